@@ -176,6 +176,7 @@ def policy_image(rules: Rules | None) -> bytes:
     lines += ((Role.RELEASE, 0, (*each.method, *(each.within or ()))) for each in rules.releases)
     lines += ((Role.SHARES, 0, ("", *pair)) for pair in rules.shares)
     lines += ((Role.STRICT, 0, ("", domain)) for domain in rules.strict)
+    lines += ((0, 0, ("", package)) for package in rules.outside)
     level = rules.level | ClassBit.NAMED_ONLY * (rules.observed is not None)
     return bytes((level,)) + b"".join(
         bytes((role, ports)) + _names(*(*names, *[""] * 6)[:6])

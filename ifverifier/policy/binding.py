@@ -43,8 +43,13 @@ def bind(
     If `strict`, a name that matches nothing is an `InputError`, and the classes' annotations
     count. Otherwise it is a warning, and they do not: a class may not set its own floor.
     """
+    platform = platform.with_outside(policy.outside_packages)
     binder = _Binder(Program(classes, platform), strict)
     rules = binder.rules
+    rules.outside = policy.outside_packages
+    for name in policy.outside:
+        if classes.keys() & splits(name.parts):
+            raise InputError(f"{name.where}: {name} is a class, and `outside` takes its package")
     rules.warnings += policy.warnings
     interfaces = {dotted(name) for name, cls in classes.items() if cls.access & ACC_INTERFACE}
     rules.is_interface = {name: name in interfaces for name in map(dotted, classes)}

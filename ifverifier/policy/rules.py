@@ -68,6 +68,8 @@ class Rules:
     shares: list[tuple[str, str]] = field(default_factory=list)
     """(owner, reader). Here and in `strict`, a package's name ends in a slash."""
     strict: list[str] = field(default_factory=list)
+    outside: list[str] = field(default_factory=list)
+    """The packages that count as a part of the platform with no contract."""
     warnings: list[str] = field(default_factory=list)
     observed: Observed | None = None
     """Set if the policy includes a RIFL file."""

@@ -57,6 +57,12 @@ class Policy:
     releases: list[Declassify] = field(default_factory=list)
     shares: list[tuple[Name, Name]] = field(default_factory=list)
     strict: list[Name] = field(default_factory=list)
+    outside: list[Name] = field(default_factory=list)
     ports: list[Port] | None = None
     """None unless a RIFL file was read."""
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def outside_packages(self) -> list[str]:
+        """Internal names, each with its final slash."""
+        return sorted({"/".join(name.parts) + "/" for name in self.outside})

@@ -29,7 +29,9 @@ _HINTS = {
     "*": "there are no wildcards",
     "<": "write types without their type arguments",
 }
-_KEYWORDS = ("secret", "public", "infer", "entry", "source", "sink", "flows", "declassify")
+_KEYWORDS = (
+    "secret", "public", "infer", "entry", "source", "sink", "flows", "declassify", "outside",
+)  # fmt: skip
 _LEVELS = {level.name.lower(): level for level in Level}
 
 
@@ -97,6 +99,8 @@ class _Parser:
                 policy.level = max(level, policy.level or level)
             case "declassify":
                 self.declassify()
+            case "outside":
+                policy.outside += self.several(lambda: self.name("a package"))
 
     def starts_with_domain(self) -> bool:
         second, third = self.peek(1).text, self.peek(2).text

@@ -40,7 +40,7 @@ class Program:
     ) -> None:
         self.rules, self.labels = rules, labels
         self.refusals: dict[Refusal, None] = {}
-        self.hierarchy = Hierarchy({**libraries, **inputs}, platform())
+        self.hierarchy = Hierarchy({**libraries, **inputs}, platform().with_outside(rules.outside))
         self.published: dict[Class, Certificate] = {}
         self.inputs = [cls for cls in map(self._admit, inputs) if cls]
         self.classes = self._with_libraries(libraries)

@@ -287,6 +287,7 @@ uint16_t ifv_flags(checker *c, address record);
 address ifv_owner(checker *c, address record);
 
 /* hierarchy.c */
+uint16_t ifv_package_length(checker *c, address name);
 uint16_t ifv_platform_flags(checker *c, address name);
 bool ifv_sees(checker *c, uint8_t loader, uint8_t other);
 address ifv_loaded_class(checker *c, address name, uint8_t loader);

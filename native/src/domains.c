@@ -88,15 +88,14 @@ bool ifv_may_flow(checker *c, const pool *p, uint8_t target, uint8_t source, boo
 /* Whether so many bytes are the name of the class being loaded, or of its package. */
 static bool names_class(checker *c, address bytes, uint16_t length) {
     address name = c->class + AT_NAMES;
-    uint16_t whole = ifv_u2(c, name), package = whole;
-    while (package && ifv_u1(c, name + 1 + package) != '/') package--;
-    return (length == whole || length == package) && ifv_same_bytes(c, bytes, name + 2, length);
+    return (length == ifv_u2(c, name) || length == ifv_package_length(c, name)) &&
+           ifv_same_bytes(c, bytes, name + 2, length);
 }
 
-/* The store's rules on domains and lambdas are kept under the empty class name, whose hash is 0. */
+/* The store's rules on packages and lambdas are kept under the empty class name, of hash 0. */
 address ifv_next_rule(checker *c, address rule, uint8_t role) {
     do rule = rule ? ifv_find_next(c, rule) : ifv_find(c, IFV_STORE, RECORD_FLOOR, 0);
-    while (rule && ifv_u1(c, rule + AT_FLAGS) != role);
+    while (rule && (ifv_u1(c, rule + AT_FLAGS) != role || ifv_u2(c, rule + AT_NAMES)));
     return rule;
 }
 

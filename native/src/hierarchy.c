@@ -4,8 +4,7 @@
  * in which the JVM looks for a field. */
 #include "checker.h"
 
-/* IS_PLATFORM, and perhaps IS_REFLECTIVE, if the name belongs to the platform. */
-uint16_t ifv_platform_flags(checker *c, address name) {
+static uint16_t flags_of_prefix(checker *c, address name) {
     address at = ifv_address(c, ROM(ROM_PREFIXES));
     uint8_t first = ifv_u1(c, name + 2);
     /* The prefixes come in runs with one first letter: the letter, the run's size, the run. */
@@ -18,6 +17,25 @@ uint16_t ifv_platform_flags(checker *c, address name) {
         prefix = ifv_after(c, prefix) + 2;
     }
     return 0;
+}
+
+/* The length of the package in a class's name, with its last slash. */
+uint16_t ifv_package_length(checker *c, address name) {
+    uint16_t length = ifv_u2(c, name);
+    while (length && ifv_u1(c, name + 1 + length) != '/') length--;
+    return length;
+}
+
+/* IS_PLATFORM, and the flags of its prefix, if the name belongs to the platform. So does a class
+ * in a package that the store's policy calls `outside`: such a rule has no role. */
+uint16_t ifv_platform_flags(checker *c, address name) {
+    uint16_t flags = flags_of_prefix(c, name);
+    for (address rule = 0; !flags && (rule = ifv_next_rule(c, rule, 0));) {
+        address package = rule + AT_NAMES + 2;
+        if (ifv_starts(c, name, package) && ifv_u2(c, package) == ifv_package_length(c, name))
+            flags = IS_PLATFORM;
+    }
+    return flags;
 }
 
 /* Whether `other` is the loader itself or one of its ancestors. */

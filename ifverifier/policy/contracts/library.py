@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cache
 from pathlib import Path
 
@@ -43,9 +44,16 @@ class Platform:
         self.prefixes = tuple(sorted(self._prefixes.items(), key=lambda p: (-len(p[0]), p[0])))
         """(prefix, whether it is reflective), longest first. The first that matches counts."""
         self._starts = tuple(self._prefixes)
+        self._outside: frozenset[str] = frozenset()
+
+    def with_outside(self, packages: Iterable[str]) -> "Platform":
+        """This platform and some more packages, none of whose methods has a contract."""
+        wider = copy(self)
+        wider._outside = self._outside.union(packages)
+        return wider
 
     def is_platform(self, name: str) -> bool:
-        return name.startswith(self._starts)
+        return name.startswith(self._starts) or name[: name.rfind("/") + 1] in self._outside
 
     def is_reflective(self, name: str) -> bool:
         """Whether the methods of a class that have no contract can read any secret."""
