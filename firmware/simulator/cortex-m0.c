@@ -42,6 +42,12 @@ static void write_bus(uc_engine *engine, uint64_t offset, unsigned size, uint64_
     bus_write(self, (uint32_t)offset, (uint8_t)value);
 }
 
+/* CBZ, CBNZ and IT came with Thumb-2, but unicorn runs them on every model. */
+static int is_short_thumb_2(uint16_t instruction)
+{
+    return (instruction & 0xF500) == 0xB100 || ((instruction & 0xFF00) == 0xBF00 && instruction & 0xF);
+}
+
 /* Counts the block's instructions, or stops before it: only here is the processor's state exact. */
 static void enter_block(uc_engine *engine, uint64_t address, uint32_t size, void *context)
 {
@@ -54,8 +60,11 @@ static void enter_block(uc_engine *engine, uint64_t address, uint32_t size, void
         uc_emu_stop(engine);
         return;
     }
-    for (uint64_t at = address / 2; at < (address + size) / 2; self->clock++)
+    for (uint64_t at = address / 2; at < (address + size) / 2; self->clock++) {
+        if (is_short_thumb_2(cpu->flash[at]))
+            board_stop(self, BOARD_CRASHED);
         at += cpu->flash[at] >= 0xE800 ? 2 : 1; /* halfwords */
+    }
 }
 
 int board_open(board *self, const uint8_t *flash, uint32_t flash_bytes)
@@ -65,7 +74,8 @@ int board_open(board *self, const uint8_t *flash, uint32_t flash_bytes)
     if (!cpu || flash_bytes > FLASH_BYTES)
         return 1;
     memcpy(cpu->flash, flash, flash_bytes);
-    return uc_open(UC_ARCH_ARM, UC_MODE_THUMB | UC_MODE_MCLASS, &cpu->engine)
+    /* UC_MODE_MCLASS would replace the model with a Cortex-M33, which allows unaligned accesses. */
+    return uc_open(UC_ARCH_ARM, UC_MODE_THUMB, &cpu->engine)
         || uc_ctl_set_cpu_model(cpu->engine, UC_CPU_ARM_CORTEX_M0)
         || uc_ctl_set_tcg_buffer_size(cpu->engine, 16u << 20)
         || uc_mem_map_ptr(cpu->engine, 0, FLASH_BYTES, UC_PROT_READ | UC_PROT_EXEC, cpu->flash)
