@@ -2,7 +2,7 @@
 MEMORY
 {
     flash (rx) : ORIGIN = 0, LENGTH = 128K
-    rom (r) : ORIGIN = 0x60200000, LENGTH = 256K
+    rom (r) : ORIGIN = 0x60200000, LENGTH = 512K
     ram (rw) : ORIGIN = 0x20000000, LENGTH = 4K
 }
 

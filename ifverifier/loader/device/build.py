@@ -6,7 +6,6 @@ import importlib.util
 import os
 import re
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -32,7 +31,6 @@ def firmware(target: Target, contracts: bytes) -> Path:
         (work / "contracts.bin").write_bytes(contracts)
         toolchain = FIRMWARE / target.name / "toolchain.cmake"
         options = [f"--toolchain={toolchain}", f"-DIFV_CONTRACTS={work / 'contracts.bin'}"]
-        options.append(f"-DPython3_EXECUTABLE={sys.executable}")
         _run(target, "cmake", "-G", "Unix Makefiles", "-S", FIRMWARE, "-B", work, *options)
         _run(target, "cmake", "--build", work, "--parallel", "2")
         return work / "firmware.elf"
@@ -68,7 +66,7 @@ def _cached(
 ) -> Path:
     tools = [f"{path} {os.stat(path).st_mtime_ns}".encode() for path in target.tools()]
     found = (file for folder in sources for file in folder.rglob("*"))
-    files = sorted(file for file in found if file.is_file() and file.suffix != ".pyc")
+    files = sorted(file for file in found if file.is_file())
     key = _digest([extra, *tools, *(file.read_bytes() for file in files)])
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ifverifier"
     result = folder / f"{target.name}-{key}{suffix}"
