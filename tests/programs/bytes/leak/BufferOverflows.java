@@ -1,0 +1,18 @@
+// Whether a put overflows tells where the secret set the limit.
+// policy: secret BufferOverflows.secret; entry BufferOverflows.run; sink Out.put; infer secrets; flows faults;
+import java.nio.BufferOverflowException;
+import java.nio.ByteBuffer;
+
+public class BufferOverflows {
+    static int secret;
+
+    public static void run(int input) {
+        ByteBuffer buffer = ByteBuffer.allocate(8);
+        buffer.limit(secret & 7);
+        try {
+            buffer.putInt(secret);
+        } catch (BufferOverflowException full) {
+            Out.put(1);
+        }
+    }
+}

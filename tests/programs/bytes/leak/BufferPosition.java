@@ -1,0 +1,15 @@
+// The secret decides how far a buffer moves.
+// policy: secret BufferPosition.secret; entry BufferPosition.run; sink Out.put; infer secrets; flows faults;
+import java.nio.ByteBuffer;
+
+public class BufferPosition {
+    static int secret;
+
+    public static void run(int input) {
+        ByteBuffer buffer = ByteBuffer.allocate(4);
+        if (secret > 0) {
+            buffer.get();
+        }
+        Out.put(buffer.position());
+    }
+}

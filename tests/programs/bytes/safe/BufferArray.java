@@ -1,0 +1,12 @@
+// The secret is packed into bytes that are never output.
+// policy: secret BufferArray.secret; entry BufferArray.run; sink Out.put; infer secrets; flows faults;
+import java.nio.ByteBuffer;
+
+public class BufferArray {
+    static int secret;
+
+    public static void run(int input) {
+        byte[] packed = ByteBuffer.allocate(8).putInt(secret).putInt(input).array();
+        Out.put(input);
+    }
+}
