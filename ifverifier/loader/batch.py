@@ -7,6 +7,7 @@ from typing import Protocol
 from ifverifier.classfile import ClassFile, java_name
 from ifverifier.loader import dictionary
 from ifverifier.loader.checker import HostChecker, Outcome, Status
+from ifverifier.loader.floor import read_floor
 from ifverifier.loader.order import supertypes_first
 from ifverifier.loader.verdicts import Verdict, rejection
 
@@ -25,7 +26,8 @@ class Checker(Protocol):
 
 @contextmanager
 def open_checker(verdict: Verdict, policy: bytes, image: bytes | None = None) -> Iterator[Checker]:
-    """The checker of the verdict's target. A device's usage is noted in the verdict at the end."""
+    """The checker of the verdict's target. The verdict gets its floor, and a device's usage."""
+    verdict.floor = read_floor(policy)
     if verdict.target == "host":
         yield HostChecker(policy, store=image)
         return

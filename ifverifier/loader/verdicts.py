@@ -7,6 +7,7 @@ from ifverifier.classfile import ClassFile, Tag, java_name
 from ifverifier.loader import dictionary
 from ifverifier.loader.chains import Chain
 from ifverifier.loader.checker import Outcome, Status
+from ifverifier.loader.floor import Floor
 from ifverifier.loader.order import supertypes
 from ifverifier.policy.contracts import platform
 
@@ -92,6 +93,8 @@ class Verdict:
     """Whether the checker says that the promise holds, so that its classes may run."""
     usage: dict[str, int] = field(default_factory=dict)
     """What a device used: `peak_ram`, `flash` and more."""
+    floor: Floor = field(default_factory=Floor)
+    """What the checker held every class to."""
 
     @property
     def ok(self) -> bool:

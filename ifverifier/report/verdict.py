@@ -11,8 +11,10 @@ from ifverifier.report.words import Style, classes, count, dump
 
 if TYPE_CHECKING:
     from ifverifier.loader.chains import Chain
+    from ifverifier.loader.floor import Floor
     from ifverifier.loader.verdicts import StoreVerdict, Verdict
 
+_LISTED = 5
 _USAGE = {
     "peak_ram": "peak RAM {:,} bytes",
     "flash": "flash {:,} bytes",
@@ -82,8 +84,36 @@ def _pending(verdict: Verdict) -> str:
 
 
 def _text(verdict: Verdict, conclusion: str, style: Style) -> str:
-    lines = [*_details(verdict, style), style(conclusion, "green" if verdict.ok else "red")]
+    lines = [*_floor(verdict.floor, style), *_details(verdict, style)]
+    lines.append(style(conclusion, "green" if verdict.ok else "red"))
     return "\n".join(lines) + "\n"
+
+
+def _floor(floor: Floor, style: Style) -> Iterator[str]:
+    if floor.origin == "none":
+        yield style(
+            "Floor: none. This store was made with no policy, so a class may release its own "
+            "secrets. A new store has a floor.",
+            "yellow",
+        )
+        return
+    limits = f"`flows {floor.flows}`, {_number(floor.releases, 'declared release')}"
+    limits += f", {_number(floor.readers, 'reader')}"
+    if floor.origin == "default":
+        yield f"Floor (the default): {limits}; each class's own entries and labels."
+    else:
+        yield f"Floor (the policy's): {limits}, {_number(floor.secrets, 'secret field')}."
+    for title, names in asdict(floor).items():
+        if isinstance(names, list) and names:
+            # What weakens the floor is never cut.
+            is_cut = len(names) > _LISTED + 1 and title not in ("releases", "readers")
+            listed = ", ".join(names[:_LISTED] if is_cut else names)
+            more = f" and {len(names) - _LISTED:,} more" if is_cut else ""
+            yield style(f"  {title}: {listed}{more}", "dim")
+
+
+def _number(items: list[str], noun: str) -> str:
+    return count(len(items), noun) if items else f"no {noun}"
 
 
 def _details(verdict: Verdict, style: Style) -> Iterator[str]:

@@ -15,7 +15,15 @@ def proved(vault, tmp_path):
 
 def test_an_honest_proof_is_accepted(vault, proved):
     result = ifverifier("check", proved, "-p", vault.policy)
-    assert result.stdout == "2 classes accepted; no assumption is pending.\n"
+    assert result.stdout.startswith("Floor (the policy's): `flows ")
+    assert "  secrets: bank.Vault.pin" in result.stdout
+    assert result.stdout.endswith("\n2 classes accepted; no assumption is pending.\n")
+
+
+def test_a_later_load_prints_the_floor_of_the_store(vault, proved, tmp_path):
+    first = report("load", proved, "--store", tmp_path / "store", "-p", vault.policy)["floor"]
+    assert first["origin"] == "policy" and "bank.Vault.pin" in first["secrets"]
+    assert report("load", proved, "--store", tmp_path / "store")["floor"] == first
 
 
 def test_a_forced_leak_is_rejected_by_name(vault, tmp_path):

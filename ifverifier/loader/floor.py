@@ -1,0 +1,91 @@
+"""The floor that a checker enforces, read back from the compiled policy that it was given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ifverifier.certificate.format import Role
+from ifverifier.classfile import decode_name
+from ifverifier.errors import InputError
+from ifverifier.flows.families import domain_name
+from ifverifier.flows.lattice import Level
+from ifverifier.policy import MethodName
+from ifverifier.policy.rules import dotted
+
+_LEVEL = 3
+_DEFAULT = 4
+_NAMES = 6
+
+
+@dataclass
+class Floor:
+    """What every class must have been proved under, at the least. Names are Java's, with dots."""
+
+    origin: Literal["policy", "default", "none"] = "none"
+    """`default` takes each class's own entries and labels. `none` is an old store with no floor."""
+    flows: str | None = None
+    secrets: list[str] = field(default_factory=list)
+    public: list[str] = field(default_factory=list)
+    entries: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    sinks: list[str] = field(default_factory=list)
+    ports: list[str] = field(default_factory=list)
+    """The methods with a parameter or a result that a RIFL file names."""
+    releases: list[str] = field(default_factory=list)
+    readers: list[str] = field(default_factory=list)
+    strict: list[str] = field(default_factory=list)
+    outside: list[str] = field(default_factory=list)
+
+
+def read_floor(image: bytes) -> Floor:
+    """The inverse of `policy_image`."""
+    if not image:
+        return Floor()
+    try:
+        level = Level(image[0] & _LEVEL).name.lower()
+        floor = Floor("default" if image[0] & _DEFAULT else "policy", level)
+        for role, ports, names in dict.fromkeys(_rules(image)):
+            _add(floor, role, ports, names)
+    except (ValueError, IndexError) as error:
+        raise InputError("the store's compiled policy is damaged") from error
+    return floor
+
+
+def _rules(image: bytes) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+    """A name such as `a.B` is compiled both as `a/B` and as `a$B`. Here they are one again."""
+    at = 1
+    while at < len(image):
+        role, ports, names = image[at], image[at + 1], []
+        at += 2
+        for _ in range(_NAMES):
+            end = at + 2 + (image[at] << 8 | image[at + 1])
+            names.append(decode_name(image[at + 2 : end]))
+            at = end
+        names[0], names[3] = dotted(names[0]), dotted(names[3])
+        yield role, ports, tuple(names)
+
+
+def _add(floor: Floor, role: int, ports: int, names: tuple[str, ...]) -> None:
+    owner, member = names[:2]
+    if role == Role.SHARES:
+        floor.readers.append(f"{domain_name(member)} shares with {domain_name(names[2])}")
+    elif role == Role.STRICT:
+        floor.strict.append(domain_name(member))
+    elif not (role or ports or owner):
+        floor.outside.append(domain_name(member))
+    elif not (owner and member):
+        return  # It repeats an entry, for lambdas or to say that its owner is a class.
+    elif role & (Role.SECRET | Role.LENGTH):
+        fields = floor.secrets if role & Role.SECRET else floor.public
+        length = " with its length" if role == Role.SECRET | Role.LENGTH else ""
+        fields.append(f"{owner}.{member}{length}")
+    elif role == Role.RELEASE:
+        within = f" in {MethodName(*names[3:])}" if names[3] else ""
+        floor.releases.append(f"{MethodName(*names[:3])}{within}")
+    else:
+        lists = {Role.ENTRY: floor.entries, Role.SOURCE: floor.sources, Role.SINK: floor.sinks}
+        methods = next((each for bit, each in lists.items() if role & bit), floor.ports)
+        if (name := str(MethodName(*names[:3]))) not in methods:
+            methods.append(name)
