@@ -10,12 +10,18 @@ from ifverifier.report.words import Style
 
 
 def prove(arguments: Namespace) -> tuple[bool, str]:
-    from ifverifier.report import baseline, text
+    from ifverifier.report import baseline, sarif, text
+    from ifverifier.report.digests import digests
     from ifverifier.report.model import Report
     from ifverifier.report.sources import Sources
 
     sources = Sources.near(arguments.inputs, arguments.source_path)
     known = baseline.read(arguments.baseline) if arguments.baseline else None
+    hashes = []
+    if arguments.format == "html":  # Before the proof, as -o may replace an input.
+        hashes += digests("Input", arguments.inputs)
+        hashes += digests("Policy", arguments.policy)
+        hashes += digests("Library", arguments.classpath)
     with console.progress("proving") as progress:
         analysis = api.prove(
             arguments.inputs,
@@ -32,6 +38,9 @@ def prove(arguments: Namespace) -> tuple[bool, str]:
     elif arguments.write_baseline:
         known = baseline.write(arguments.write_baseline, analysis.findings)
     report = Report.of(analysis, sources, known)
+    report.digests = hashes
+    if arguments.format == "sarif" and (warning := sarif.path_warning(report)):
+        console.warn(warning)
     if api.is_written(analysis, arguments.force):
         report.output = arguments.output
     elif arguments.output and report.ok:

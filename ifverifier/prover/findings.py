@@ -92,6 +92,16 @@ class Analysis:
     """The most times that one method had to be solved."""
     bytecode_iterations: float = 0.0
     """Instructions interpreted for each instruction, in a method's last solution."""
+    applets: list[str] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+    """The fields that hold the platform's secret or private keys, which need no label."""
+    pins: list[str] = field(default_factory=list)
+    other_secrets: list[str] = field(default_factory=list)
+    """In words, the secrets that no field's type or label shows."""
+    exposed: list[str] = field(default_factory=list)
+    """The unlabelled persistent arrays whose contents reach an output."""
+    would_leak: list[str] = field(default_factory=list)
+    """The public methods that no entry reaches, and that would leak if they were entries."""
 
     @property
     def ok(self) -> bool:

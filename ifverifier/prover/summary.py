@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
+from ifverifier.certificate.format import Is
+from ifverifier.certificate.hierarchy import Unresolved
+from ifverifier.classfile import ACC_PUBLIC, java_name
+from ifverifier.flows import nodes
 from ifverifier.flows.signature import HANDLES_SECRETS
+from ifverifier.policy.rules import is_key
 from ifverifier.prover.body import Body
+from ifverifier.prover.entries import Judged, Manner
+from ifverifier.prover.exposure import exposed_arrays
 from ifverifier.prover.findings import Analysis, Released, Secret
 from ifverifier.prover.program import Program
 from ifverifier.prover.wording import field_name
@@ -39,9 +46,57 @@ def summarise(program: Program, analysis: Analysis) -> None:
         seen.update(fresh)
         reached += fresh
     analysis.unreached = sorted(str(body.method) for body in bodies if body not in seen)
+    analysis.would_leak = sorted(
+        {str(body.method) for body in bodies if body not in seen and _would_leak(program, body)}
+    )
+    analysis.exposed = [field_name(key) for key in exposed_arrays(program, reached)]
+    analysis.applets = sorted(
+        java_name(cls.name) for cls in inputs if cls.flags & (Is.APPLET | Is.ABSTRACT) == Is.APPLET
+    )
+    _name_keys(program, analysis)
     analysis.methods = sum(len(cls.methods) for cls in inputs)
     analysis.class_iterations = max((body.solved for body in bodies), default=0)
     analysis.bytecode_iterations = _interpreted_per_instruction(bodies)
+
+
+def _would_leak(program: Program, body: Body) -> bool:
+    if not (program.has_secrets and body.method.access & ACC_PUBLIC):
+        return False
+    entry = Judged(body, body.method.owner, Manner.PLAIN)
+    return any(
+        program.entries._offends(entry, target, node, bits)
+        for target, value in body.signature.rows
+        for node, bits in nodes.entries(value)
+    )
+
+
+def _name_keys(program: Program, analysis: Analysis) -> None:
+    """Keys and PINs are secret by their contracts, so only their types show where they are."""
+    holders = {"keys": analysis.keys, "PINs": analysis.pins}
+    for cls in program.classes:
+        for name, descriptor in cls.fields:
+            held = descriptor.lstrip("[")
+            if held.startswith("L") and (kind := _secret_kind(program, held[1:-1])):
+                holders[kind].append(field_name((cls.name, name, descriptor)))
+    used = {_secret_kind(program, member.owner.name) for member in program.linker.contracts}
+    for kind, fields in holders.items():
+        fields.sort()
+        if kind in used and not fields:
+            analysis.other_secrets.append(f"the {kind} that it handles")
+    if program.has_secrets and not (analysis.secrets or analysis.other_secrets):
+        analysis.other_secrets.append("the secrets of its libraries or of its RIFL file")
+
+
+def _secret_kind(program: Program, class_name: str) -> str | None:
+    try:
+        names = [each.name for each in program.hierarchy.find(class_name).supertypes]
+    except Unresolved:
+        return None  # A field's type need not be among the classes given.
+    if "javacard/security/PublicKey" in names:
+        return None
+    if any(is_key(name) and name.endswith("PIN") for name in names):
+        return "PINs"
+    return "keys" if "javacard/security/KeyPair" in names or any(map(is_key, names)) else None
 
 
 def _interpreted_per_instruction(bodies: list[Body]) -> float:

@@ -5,7 +5,7 @@ from pathlib import Path
 import jinja2
 
 from ifverifier import __version__
-from ifverifier.report import card, drawing, model
+from ifverifier.report import card, claim, drawing, model
 from ifverifier.report.words import count
 from ifverifier.text import printable
 
@@ -21,6 +21,7 @@ def render(report: model.Report) -> str:
         keep_trailing_newline=True,
     )
     environment.globals.update(
+        claim=claim,
         count=count,
         drawing=drawing,
         layout=card,

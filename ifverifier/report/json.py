@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from ifverifier.prover.findings import Finding, Place, Step
+from ifverifier.report import claim
 from ifverifier.report.model import Report, headline
 from ifverifier.report.sources import Sources
 from ifverifier.report.verdict import chain_as_json
@@ -14,6 +15,8 @@ def render(report: Report) -> str:
     return dump(
         {
             "ok": report.ok,
+            "conclusion": " ".join([f"{report.conclusion}.", *claim.scope(analysis)]),
+            "protected": claim.protected(analysis) or None,
             "flows": analysis.level.name.lower(),
             "findings": [_finding(finding, sources) for finding in report.findings],
             "accepted": [_finding(finding, sources) for finding in report.accepted],
@@ -24,6 +27,10 @@ def render(report: Report) -> str:
             ],
             "entries": analysis.entries,
             "secrets": [asdict(secret) for secret in analysis.secrets],
+            "keys": analysis.keys,
+            "pins": analysis.pins,
+            "exposed": analysis.exposed,
+            "would_leak": analysis.would_leak,
             "releases": [asdict(release) for release in analysis.releases],
             "unreached": analysis.unreached,
             "uncontracted": analysis.uncontracted,

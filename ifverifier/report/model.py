@@ -11,7 +11,8 @@ from ifverifier.classfile import ClassFile, parse
 from ifverifier.loader.card import Card
 from ifverifier.loader.chains import Chain, chains
 from ifverifier.prover.findings import Analysis, Finding, Place, Refusal, Released
-from ifverifier.report import baseline
+from ifverifier.report import baseline, claim
+from ifverifier.report.digests import Digest
 from ifverifier.report.sources import Sources
 from ifverifier.report.words import count
 
@@ -51,6 +52,7 @@ class Report:
     """How many of the baseline's findings are gone."""
     output: Path | None = None
     """Where annotated classes were written."""
+    digests: Sequence[Digest] = ()
 
     @staticmethod
     def of(analysis: Proved, sources: Sources, known: baseline.Baseline | None = None) -> Report:
@@ -69,6 +71,8 @@ class Report:
             parts.append(count(len(self.findings), "new leak" if self.accepted else "leak"))
         if self.analysis.refusals:
             parts.append(f"{count(len(self.analysis.refusals), 'place')} that cannot be analysed")
+        if not (parts or self.accepted or claim.protected(self.analysis)):
+            parts.append("Nothing is secret, so nothing was proved")
         if not parts:
             parts.append("No new leak" if self.accepted else "No leak")
         if self.accepted:

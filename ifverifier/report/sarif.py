@@ -2,12 +2,15 @@
 
 import hashlib
 from collections import Counter
+from dataclasses import asdict, astuple, replace
+from pathlib import Path
 from urllib.parse import quote
 
 from ifverifier import __version__
 from ifverifier.prover.findings import Finding, Place, Refusal, Step
-from ifverifier.report.baseline import Identity, identity
-from ifverifier.report.model import KINDS, Report, headline, refused_name
+from ifverifier.report import claim
+from ifverifier.report.baseline import identity
+from ifverifier.report.model import KINDS, Report, headline, refused_name, released_name
 from ifverifier.report.sources import Sources
 from ifverifier.report.words import dump
 from ifverifier.text import printable
@@ -23,34 +26,85 @@ _RULES = {
 }
 
 
+_HELP = {
+    "reference-leak": "Whoever holds the public place can read the secret, now or later. Copy "
+    "what may be seen, or label the field that keeps the reference `secret`.",
+    "value-leak": "Follow the flow from the secret. Mend the code, label the place `secret`, or "
+    "`declassify` the narrowest call on the way if its result is meant to be seen.",
+    "implicit-leak": "What happens after a branch on a secret shows which way it went. Make both "
+    "ways look alike, or `declassify` the test if its outcome is meant to be seen.",
+    "cannot-analyse": "Nothing is proved until this is mended. The message gives the cause.",
+}
+_SEVERITIES = {
+    "reference-leak": "8.5",
+    "value-leak": "8.0",
+    "implicit-leak": "6.0",
+    "cannot-analyse": "5.0",
+}
+"""GitHub shows 7.0 and above as high, and 4.0 and above as medium."""
+
+
 def render(report: Report) -> str:
-    results = []
-    seen: Counter[Identity] = Counter()
-    for accepted, findings in ((True, report.accepted), (False, report.findings)):
-        for finding in findings:
-            key = identity(finding)
-            seen[key] += 1
-            result = _finding(finding, report.sources)
-            digest = hashlib.sha256(ascii(tuple(key)).encode()).hexdigest()[:32]
-            result["partialFingerprints"] = {"crossing/v1": f"{digest}:{seen[key]}"}
-            reasons = [{"kind": "external", "justification": "Accepted by the baseline."}]
-            result["suppressions"] = reasons if accepted else []
-            results.append(result)
-    results += map(_refusal, report.analysis.refusals)
-    rules = [
-        {
-            "id": rule,
-            "shortDescription": {"text": text},
-            "defaultConfiguration": {"level": "error"},
-            "properties": {"tags": ["security"]},
+    """Accepted findings are left out: GitHub ignores `suppressions`, and would show them."""
+    analysis, results = report.analysis, []
+    seen: Counter[tuple[object, ...]] = Counter(map(identity, report.accepted))
+    found = [(identity(each), _finding(each, report.sources)) for each in report.findings]
+    refused = [(astuple(each), _refusal(each, report.sources)) for each in analysis.refusals]
+    for key, result in (*found, *refused):
+        seen[key] += 1
+        digest = hashlib.sha256(ascii(tuple(key)).encode()).hexdigest()
+        result["partialFingerprints"] = {
+            "primaryLocationLineHash": f"{digest[:16]}:{seen[key]}",
+            "crossing/v1": f"{digest[:32]}:{seen[key]}",
         }
-        for rule, text in _RULES.items()
-    ]
+        results.append(result)
+    notes = [f"{report.conclusion}.", *claim.scope(analysis)]
+    notes += (f"Release: {released_name(each)}: {each.reason}" for each in analysis.releases)
+    notifications = [{"level": "note", "message": _message(note)} for note in notes]
+    if warning := path_warning(report):
+        notifications.append({"level": "warning", "message": _message(warning)})
+    driver = {"name": "ifverifier", "semanticVersion": __version__, "rules": [*map(_rule, _RULES)]}
     run = {
-        "tool": {"driver": {"name": "ifverifier", "semanticVersion": __version__, "rules": rules}},
+        "tool": {"driver": driver},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "columnKind": "unicodeCodePoints",
         "results": results,
+        "properties": {
+            "protected": claim.protected(analysis) or None,
+            "releases": [asdict(release) for release in analysis.releases],
+            "exposed": analysis.exposed,
+            "would_leak": analysis.would_leak,
+            "accepted": len(report.accepted),
+        },
     }
     return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def path_warning(report: Report) -> str | None:
+    """A service shows a result beside the code only if its path starts at the repository's root."""
+    paths = [(each.place, report.sources.path(each.place)) for each in report.findings]
+    for place, path in paths:
+        if path is None or path.is_absolute():
+            return (
+                f"{place.file or place.class_name}: its source is not under the current folder, so "
+                "the SARIF paths are not the repository's; run in its root, with --source-path"
+            )
+    here = Path.cwd()
+    root = next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
+    if paths and root != here:
+        return f"the SARIF paths are not the repository's; run in its root, {root}"
+    return None
+
+
+def _rule(rule: str) -> Json:
+    return {
+        "id": rule,
+        "shortDescription": {"text": _RULES[rule]},
+        "fullDescription": {"text": f"{_RULES[rule]} {_HELP[rule]}"},
+        "help": {"text": _HELP[rule], "markdown": _HELP[rule]},
+        "defaultConfiguration": {"level": "error"},
+        "properties": {"tags": ["security"], "security-severity": _SEVERITIES[rule]},
+    }
 
 
 def _finding(finding: Finding, sources: Sources) -> Json:
@@ -70,12 +124,13 @@ def _finding(finding: Finding, sources: Sources) -> Json:
     return result
 
 
-def _refusal(refusal: Refusal) -> Json:
+def _refusal(refusal: Refusal, sources: Sources) -> Json:
+    """A refusal has no line, so it is shown at the top of its class's source, if that is found."""
     name = refused_name(refusal)
-    location = {
-        "physicalLocation": {"artifactLocation": {"uri": _uri(_class_file(refusal.class_name))}},
-        "logicalLocations": [{"fullyQualifiedName": name}],
-    }
+    file = refusal.class_name.partition("$")[0].replace(".", "/") + ".java"
+    place = Place(refusal.class_name, refusal.method or "", "", file, None, 0)
+    location = _location(place if sources.path(place) else replace(place, file=None), sources)
+    location["logicalLocations"] = [{"fullyQualifiedName": name}]
     return {**_result("cannot-analyse", f"{name}: {refusal.reason}"), "locations": [location]}
 
 
@@ -94,13 +149,21 @@ def _location(place: Place, sources: Sources) -> Json:
         uri = path.as_uri()
     else:
         uri = _uri(str(path or place.file or _class_file(place.class_name)))
-    physical: Json = {"artifactLocation": {"uri": uri}}
-    if place.line:
-        line = sources.line(place)
-        snippet = {"snippet": {"text": line}} if line else {}
-        physical["region"] = {"startLine": place.line, **snippet}
+    physical = {"artifactLocation": {"uri": uri}, "region": _region(place, sources)}
     logical = {"fullyQualifiedName": f"{place.class_name}.{place.method}", "kind": "member"}
     return {"physicalLocation": physical, "logicalLocations": [logical]}
+
+
+def _region(place: Place, sources: Sources) -> Json:
+    """The line's text, as a class file has no columns. Without debug data, the file's start."""
+    number = place.line or 1
+    region: Json = {"startLine": number, "startColumn": 1, "endLine": number}
+    if (path := sources.path(place)) and (text := sources.line(place)):
+        line = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")[number - 1]
+        region["startColumn"] = len(line) - len(line.lstrip()) + 1
+        region["endColumn"] = len(line.rstrip()) + 1
+        region["snippet"] = {"text": text}
+    return region
 
 
 def _class_file(class_name: str) -> str:

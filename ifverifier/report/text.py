@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ifverifier.prover.findings import Finding, Step
-from ifverifier.report import verdict
+from ifverifier.report import claim, verdict
 from ifverifier.report.model import Report, headline, method_of, refused_name, released_name
 from ifverifier.report.sources import Sources
 from ifverifier.report.words import Style, classes, count
@@ -11,7 +11,6 @@ from ifverifier.report.words import Style, classes, count
 _LISTED = 10
 """Of a list that is long by nature. JSON and HTML have all of it."""
 _FOLDED = 3
-_FOUND = ("source", "platform")
 
 
 def render(report: Report, style: Style) -> str:
@@ -23,7 +22,12 @@ def render(report: Report, style: Style) -> str:
     for refusal in report.analysis.refusals:
         name = style(refused_name(refusal), "bold")
         lines += [f"{name}: {style('cannot be analysed:', 'red')} {style(refusal.reason)}", ""]
-    lines += [*_summary(report, style), "", _conclusion(report, style)]
+    lines += [
+        *_summary(report, style),
+        "",
+        *map(style, claim.scope(report.analysis, with_names=False)),
+    ]
+    lines.append(_conclusion(report, style))
     return "\n".join(lines) + "\n"
 
 
@@ -67,7 +71,9 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     yield f"Analysed {count(analysis.methods, 'method')} with `flows {level}`."
     yield from _section("Entries", analysis.entries, style, _LISTED)
     stated = [s.name for s in analysis.secrets if s.origin == "policy"]
-    stated += [f"{s.name} ({s.origin})" for s in analysis.secrets if s.origin in _FOUND]
+    stated += [f"{s.name} (source)" for s in analysis.secrets if s.origin == "source"]
+    for kind, names in (("keys", analysis.keys), ("PIN", analysis.pins)):
+        stated += [f"{name} ({kind})" for name in names if name not in stated]
     yield from _section("Secrets", stated, style, _LISTED)
     if inferred := [secret.name for secret in analysis.secrets if secret.origin == "inferred"]:
         yield from _section("Inferred secrets", inferred, style)
@@ -76,6 +82,13 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     if built_in := [released_name(r) for r in analysis.releases if r.built_in]:
         yield from _section("Built-in releases", built_in, style, _LISTED)
     yield from _section("Methods that no entry reaches", analysis.unreached, style, _FOLDED)
+    for title, advice, names in (
+        (claim.WOULD_LEAK, claim.WOULD_LEAK_ADVICE, analysis.would_leak),
+        (claim.EXPOSED, claim.EXPOSED_ADVICE, analysis.exposed),
+    ):
+        if names:
+            yield from _section(title, names, style, 2 * _LISTED)
+            yield f"  {advice}"
     if analysis.uncontracted:
         title = "Methods with no contract, taken as the outside world"
         yield from _section(title, analysis.uncontracted, style, 2 * _LISTED)
@@ -95,10 +108,9 @@ def _section(
 
 def _conclusion(report: Report, style: Style) -> str:
     analysis = report.analysis
-    look = "green" if analysis.ok else "yellow" if report.ok else "red"
+    is_proved = analysis.ok and claim.protected(analysis)
+    look = "green" if is_proved else "yellow" if report.ok else "red"
     line = style(f"{report.conclusion}.", look)
-    if analysis.ok and not analysis.secrets:
-        line += " But nothing is secret: `ifverifier init` starts a policy."
     if report.output:
         line += style(f" Wrote {classes(len(analysis.classes))} to {report.output}")
         line += "." if analysis.ok else ", which `check` will reject."

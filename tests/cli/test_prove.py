@@ -1,5 +1,9 @@
+import hashlib
+import html
 import json
 import os
+import re
+import subprocess
 import zipfile
 
 from support.command import failure, ifverifier, report
@@ -74,3 +78,11 @@ def test_bad_input_gets_one_line_and_no_output(vault, tmp_path):
     assert "absent.jar" in failure("prove", vault.mended, "--classpath", "absent.jar", "-o", out)
     assert not out.exists()
     assert "cannot be written" in failure("prove", vault.mended, "-o", cut / "out.jar")
+
+
+def test_the_page_gives_hashes_that_an_evaluator_can_repeat(vault):
+    page = ifverifier("prove", vault.mended, "-p", vault.policy, "--format", "html").stdout
+    assert hashlib.sha256(vault.policy.read_bytes()).hexdigest() in page
+    command = html.unescape(re.search(r"<code>(find .*?)</code>", page)[1])
+    printed = subprocess.check_output(command, shell=True, cwd=vault.mended, text=True)
+    assert printed.split()[0] in page

@@ -29,7 +29,7 @@ class Page(HTMLParser):
 
 def test_it_has_each_finding_secret_and_release():
     page = Page(analysis(finding(follow=2), finding(kind="implicit")), roots=[SOURCES])
-    assert page.tags.count("svg") == page.tags.count("article") == 2
+    assert page.tags.count("svg") == 2
     for expected in (
         "2 leaks",
         "Screen.print(pin + guess);",

@@ -62,7 +62,13 @@ def test_the_code_flow_follows_the_trace(monkeypatch):
     assert result["ruleId"] == "value-leak"
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "leaking/bank/Vault.java"},
-        "region": {"startLine": 9, "snippet": {"text": "Screen.print(pin + guess);"}},
+        "region": {
+            "startLine": 9,
+            "startColumn": 9,
+            "endLine": 9,
+            "endColumn": 35,
+            "snippet": {"text": "Screen.print(pin + guess);"},
+        },
     }
 
 
@@ -75,9 +81,32 @@ def test_fingerprints_survive_moves_and_tell_repeats_apart():
     assert prints(30, 40) == [first, second]
 
 
-def test_accepted_findings_are_suppressed():
-    found = results(analysis(finding(9), finding(10)), baseline=Counter([identity(finding())]))
-    assert [bool(result["suppressions"]) for result in found] == [True, False]
+def test_accepted_findings_are_left_out_and_the_rest_keep_their_fingerprints():
+    both = analysis(finding(9), finding(10))
+    assert results(both, baseline=Counter([identity(finding())])) == results(both)[1:]
+
+
+def test_it_has_what_github_reads():
+    (run,) = log(analysis(finding(), refusals=[Refusal("old.Code", None, "it uses jsr")]))["runs"]
+    for result in run["results"]:
+        assert re.fullmatch(r"\w{16}:1", result["partialFingerprints"]["primaryLocationLineHash"])
+        assert result["locations"][0]["physicalLocation"]["region"]["startLine"] > 0
+        rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
+        assert rule["help"]["text"] and 0 < float(rule["properties"]["security-severity"]) <= 10
+    assert "the door shows it" in [each["reason"] for each in run["properties"]["releases"]]
+
+
+def test_paths_that_are_not_the_repositorys_get_a_warning(tmp_path, monkeypatch):
+    def warning(folder, *roots):
+        monkeypatch.chdir(folder)
+        return sarif.path_warning(report_of(analysis(finding()), roots))
+
+    sources = shutil.copytree(PROGRAMS / "leaking", tmp_path / "src")
+    (tmp_path / ".git").mkdir()
+    assert warning(tmp_path, sources) is None
+    assert "--source-path" in warning(tmp_path)
+    assert "--source-path" in warning(tmp_path, PROGRAMS / "leaking")
+    assert str(tmp_path) in warning(sources, sources)
 
 
 @pytest.mark.parametrize("name", [HOSTILE, "//host/share.java", "javascript:alert(1)"])

@@ -45,10 +45,6 @@ def test_the_summary_names_what_the_verdict_rests_on():
     assert printed.endswith("\nNo leak.\n")
 
 
-def test_a_pass_for_want_of_secrets_says_so():
-    assert "nothing is secret" in render(replace(analysis(), secrets=[]))
-
-
 def test_a_long_list_is_cut_but_counted():
     printed = render(replace(analysis(), entries=[f"E.m{n}" for n in range(5000)]))
     assert "Entries: 5,000" in printed and "and 4,990 more" in printed

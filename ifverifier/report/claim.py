@@ -1,0 +1,91 @@
+"""What a verdict of `prove` amounts to, in the program's own names. Every format says the same."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ifverifier.prover.findings import Analysis
+from ifverifier.report.words import count
+
+EXPOSED = "Unlabelled lasting arrays that reach an output"
+EXPOSED_ADVICE = "Label each `secret` or `public`."
+WOULD_LEAK = "Public methods that no entry reaches, and that would leak if called"
+WOULD_LEAK_ADVICE = "Remove each, or name it as an `entry`."
+LEVELS = {
+    "explicit": "Copies and computations count. What a secret decides by a branch does not.",
+    "implicit": "Copies, computations and branches count. Uncaught faults do not.",
+    "faults": "Copies, computations, branches and uncaught faults all count.",
+}
+_NAMED = 6
+
+
+def protected(analysis: Analysis) -> str:
+    """Such as `the keys in sigKey, decKey; the PIN pw1; the field balance`."""
+    held = {*analysis.keys, *analysis.pins}
+    fields = [s.name for s in analysis.secrets if s.origin in ("policy", "inferred")]
+    fields = [name for name in fields if name not in held]
+    sources = [s.name for s in analysis.secrets if s.origin == "source"]
+    short = _shortened([*held, *fields])
+    parts = []
+    for names, one, many in (
+        (analysis.keys, "the keys in", "the keys in"),
+        (analysis.pins, "the PIN", "the PINs"),
+        (fields, "the field", "the fields"),
+    ):
+        if names:
+            parts.append(f"{many if names[1:] else one} {_listed([short[n] for n in names])}")
+    if sources:
+        parts.append(f"what comes from {_listed([_in_class(name) for name in sources])}")
+    if analysis.other_secrets:
+        parts.append(" and ".join(analysis.other_secrets))
+    elif not parts and analysis.secrets:
+        parts.append("the secrets that the platform hands out")
+    return "; ".join(parts)
+
+
+def releases(analysis: Analysis) -> str:
+    built_in = sum(release.built_in for release in analysis.releases)
+    if not analysis.releases:
+        return "no release"
+    declared = len(analysis.releases) - built_in
+    return (
+        f"{count(len(analysis.releases), 'release')} ({declared:,} declared, {built_in:,} built in)"
+    )
+
+
+def scope(analysis: Analysis, *, with_names: bool = True) -> list[str]:
+    """The sentences that go with the conclusion."""
+    if what := protected(analysis):
+        verb = "Protected" if analysis.ok else "To be protected"
+        sentences = [f"{verb}: {what}.", f"The verdict rests on {releases(analysis)}."]
+    elif analysis.ok:
+        sentences = [
+            "No field is labelled, and no key or PIN is used: `ifverifier init` starts a policy."
+        ]
+    else:
+        sentences = []
+    if names := analysis.exposed:
+        arrays = count(len(names), "unlabelled lasting array")
+        listed = _listed(list(_shortened(names).values())) if with_names else "see above"
+        sentences.append(f"Not protected: {arrays} whose contents reach an output: {listed}.")
+    if names := analysis.would_leak:
+        methods = count(len(names), "unreached public method")
+        listed = _listed([_in_class(name) for name in names]) if with_names else "see above"
+        sentences.append(f"Not judged: {methods} that would leak if called: {listed}.")
+    return sentences
+
+
+def _shortened(names: Iterable[str]) -> dict[str, str]:
+    """Each field by its own name, or with its class where two have the same."""
+    simple = {name: name.rpartition(".")[2] for name in names}
+    uses = Counter(simple.values())
+    return {name: own if uses[own] == 1 else _in_class(name) for name, own in simple.items()}
+
+
+def _in_class(name: str) -> str:
+    return ".".join(name.partition("(")[0].split(".")[-2:])
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) <= _NAMED + 1:
+        return ", ".join(names)
+    return f"{', '.join(names[:_NAMED])} and {len(names) - _NAMED:,} more"
