@@ -6,17 +6,26 @@ The prover and the checker are imported where they are used, so that each comman
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ifverifier.classfile import Bundle, ClassFile, java_name, parse, read_inputs, write_output
+from ifverifier.classfile import Bundle, check_output, java_name, parse, read_inputs, write_output
+from ifverifier.classfile.inputs import some
 from ifverifier.errors import InputError
+from ifverifier.gathering import (
+    Classes,
+    is_proved,
+    leave_out_platform,
+    libraries_of,
+    read_class_path,
+)
 from ifverifier.loader import TARGETS
-from ifverifier.paths import PathName, Paths, as_paths
+from ifverifier.paths import PathName, Paths, as_class_path, as_path, as_paths
 from ifverifier.policy import Policy, Rules, bind, read_policy
 from ifverifier.policy.contracts import platform
+from ifverifier.text import printable
 
 if TYPE_CHECKING:
     from ifverifier.loader.verdicts import StoreVerdict, Verdict
@@ -26,7 +35,6 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], None]
 Warn = Callable[[str], None]
-Classes = Mapping[str, ClassFile]
 
 
 def prove(
@@ -45,16 +53,31 @@ def prove(
     from ifverifier.report.model import Proved
 
     _known(target)
-    statements = read_policy(as_paths(policy))
-    bundle = _read(inputs, warn, writing=output is not None)
-    libraries = _libraries(classpath, bundle.classes)
+    out, path = None if output is None else as_path(output), as_class_path(classpath)
+    bundle, found = _read(inputs, warn, path, out), read_class_path(path)
+    statements = read_policy(as_paths(policy), [*bundle.classes.values(), *found.values()])
+    leave_out_platform(bundle, statements, warn)
+    libraries = libraries_of(found, bundle.classes, statements)
+    if out:
+        check_output(bundle, out, path)
     rules = _bind(statements, {**libraries, **bundle.classes}, warn, strict=True)
     analysis = analyse(bundle.classes, libraries, rules, target=target, progress=progress)
+    _refuse_stubs(analysis, bundle.classes, libraries, statements)
     if target != "host":
         _refuse_crowded(analysis, libraries)
-    if output is not None and is_written(analysis, force):
-        write_output(bundle, analysis.classes, Path(output))
+    if out and is_written(analysis, force):
+        removed = write_output(bundle, analysis.classes, out, path, is_proved)
+        if removed:
+            warn(printable(f"{some(removed)}: removed, as the inputs no longer have it"))
     return Proved(**vars(analysis), libraries=libraries, shares=rules.shares)
+
+
+def _refuse_stubs(analysis: Analysis, inputs: Classes, libraries: Classes, policy: Policy) -> None:
+    from ifverifier.stubs import stub_refusals
+
+    if refusals := stub_refusals(inputs, libraries, policy):
+        analysis.refusals += refusals
+        analysis.classes = {}
 
 
 def _refuse_crowded(analysis: Analysis, libraries: Classes) -> None:
@@ -88,8 +111,11 @@ def check(
     from ifverifier.loader.verdicts import Rejection
 
     _known(target)
-    statements = _floor(policy)
     bundle = read_inputs(as_paths(inputs))
+    for message in Bundle(dangling=bundle.dangling).warnings():  # The rest are rejections here.
+        warn(message)
+    statements = _floor(policy, bundle.classes)
+    leave_out_platform(bundle, statements, warn)
     compiled = _compiled(statements, bundle.classes, warn)
     verdict = check_all(bundle.classes.values(), compiled, target, progress)
     survey(bundle.classes, verdict)
@@ -116,11 +142,12 @@ def load(
     from ifverifier.loader.store import change, named
 
     _known(target)
-    path, names = Path(store), [unload] if isinstance(unload, str) else list(unload)
-    statements = _floor(policy)
-    digest = storefile.digest(statements)
+    path, names = as_path(store), [unload] if isinstance(unload, str) else list(unload)
     files = as_paths(inputs)
-    arriving = _read(files, warn).classes if files else {}
+    bundle = _read(files, warn) if files else Bundle()
+    statements = _floor(policy, bundle.classes)
+    leave_out_platform(bundle, statements, warn)
+    arriving, digest = bundle.classes, storefile.digest(statements)
     with nullcontext() if dry_run else replacing(path) as replace:
         before = storefile.read(path)
         if before is None and names:
@@ -171,12 +198,17 @@ def init(
     from ifverifier.prover import analyse
     from ifverifier.report import starter
 
-    classes = _read(inputs, warn).classes
-    libraries = _libraries(classpath, classes)
+    path = as_class_path(classpath)
+    bundle = _read(inputs, warn, path)
+    leave_out_platform(bundle, None, warn)
+    classes = bundle.classes
+    libraries = libraries_of(read_class_path(path), classes, Policy())
     everything = {**libraries, **classes}
     fields = starter.survey(classes, bind(Policy(), everything, platform(), strict=True))
     rules = _bind(starter.guesses(fields), everything, warn, strict=True)
-    return starter.render(fields, analyse(classes, libraries, rules, progress=progress))
+    analysis = analyse(classes, libraries, rules, progress=progress)
+    _refuse_stubs(analysis, classes, libraries, Policy())
+    return starter.render(fields, analysis)
 
 
 def _known(target: str) -> None:
@@ -184,21 +216,13 @@ def _known(target: str) -> None:
         raise InputError(f"{target}: the targets are {', '.join(TARGETS)}")
 
 
-def _read(inputs: Paths, warn: Warn, *, writing: bool = False) -> Bundle:
-    bundle = read_inputs(as_paths(inputs))
-    for message in bundle.warnings(writing=writing):
+def _read(
+    inputs: Paths, warn: Warn, classpath: Iterable[Path] = (), output: Path | None = None
+) -> Bundle:
+    bundle = read_inputs(as_paths(inputs), classpath=classpath, output=output, is_proved=is_proved)
+    for message in bundle.warnings(writing=output is not None):
         warn(message)
     return bundle
-
-
-def _libraries(classpath: Paths, classes: Classes) -> Classes:
-    """As in Java, the first of a name counts. A platform class has its contract instead."""
-    libraries: dict[str, ClassFile] = {}
-    for path in as_paths(classpath):
-        for name, cls in read_inputs([path]).classes.items():
-            if name not in classes and not platform().is_platform(name):
-                libraries.setdefault(name, cls)
-    return dict(sorted(libraries.items()))
 
 
 def _bind(statements: Policy, classes: Classes, warn: Warn, *, strict: bool) -> Rules:
@@ -208,10 +232,10 @@ def _bind(statements: Policy, classes: Classes, warn: Warn, *, strict: bool) -> 
     return rules
 
 
-def _floor(policy: Paths) -> Policy | None:
+def _floor(policy: Paths, classes: Classes) -> Policy | None:
     """No policy sets no floor, whereas an empty one permits no release."""
     files = as_paths(policy)
-    return read_policy(files) if files else None
+    return read_policy(files, classes.values()) if files else None
 
 
 def _compiled(statements: Policy | None, classes: Classes, warn: Warn) -> bytes:

@@ -20,6 +20,8 @@ def replacing(path: Path) -> Iterator[Callable[[bytes], None]]:
 
     def replace(data: bytes) -> None:
         with _naming(path):
+            if is_read_only(real):
+                raise InputError(f"{path}: cannot be written: it is read-only")
             os.ftruncate(descriptor, 0)
             with open(descriptor, "wb", closefd=False) as file:
                 file.write(data)
@@ -40,6 +42,11 @@ def replacing(path: Path) -> Iterator[Callable[[bytes], None]]:
         if _is_at(descriptor, draft):
             draft.unlink()
         os.close(descriptor)
+
+
+def is_read_only(path: Path) -> bool:
+    """Renaming over a file ignores its permissions, and so does the superuser. This does not."""
+    return os.path.exists(path) and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
 
 
 def _lock(draft: Path) -> int:

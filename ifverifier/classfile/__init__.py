@@ -16,13 +16,13 @@ from .enums import (
     ACC_SYNTHETIC,
     Tag,
 )
-from .inputs import Bundle, read_inputs
+from .inputs import Bundle, read_inputs, read_library
 from .instructions import Instruction, decode
 from .layouts import Attribute
 from .model import Bootstrap, ClassFile, Code, Field, Handler, Method
 from .mutf8 import decode_name, encode_name
 from .opcodes import MNEMONICS
-from .output import write_output
+from .output import check_output, write_output
 from .pool import Member, Pool
 from .reader import parse
 from .splice import with_attribute
@@ -31,7 +31,7 @@ __all__ = [
     "ACC_ABSTRACT", "ACC_BRIDGE", "ACC_FINAL", "ACC_INTERFACE", "ACC_NATIVE", "ACC_PRIVATE",
     "ACC_PROTECTED", "ACC_PUBLIC", "ACC_STATIC", "ACC_SYNCHRONIZED", "ACC_SYNTHETIC", "MNEMONICS",
     "Annotation", "Attribute", "Bootstrap", "Bundle", "ClassFile", "Code", "EnumValue", "Field",
-    "Handler", "Instruction", "Member", "Method", "Pool", "Tag", "decode", "decode_name",
-    "encode_name", "java_name", "java_type", "parameters", "parse", "read_inputs", "returns",
-    "with_attribute", "write_output",
+    "Handler", "Instruction", "Member", "Method", "Pool", "Tag", "check_output", "decode",
+    "decode_name", "encode_name", "java_name", "java_type", "parameters", "parse", "read_inputs",
+    "read_library", "returns", "with_attribute", "write_output",
 ]  # fmt: skip

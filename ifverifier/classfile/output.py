@@ -1,141 +1,108 @@
 """Writes classes and resources to a jar or a folder, whole or not at all."""
 
-import errno
+import io
 import os
-import shutil
 import stat
-import tempfile
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from ifverifier.atomic import is_read_only, replacing
+from ifverifier.paths import composed, real
+
+from .folders import make_folders, write_folder
 from .inputs import Bundle
+from .kinds import ARCHIVE_SUFFIXES, is_cap
 from .layouts import refusal
-from .sources import SCRATCH_PREFIX, path_fault
+from .sources import path_fault
 
 _MANIFEST = "META-INF/MANIFEST.MF"
 _TIMESTAMP = (1980, 2, 1, 0, 0, 0)  # valid in a zip in every time zone
 _UNIX = 3
 
 
-def write_output(bundle: Bundle, classes: Mapping[str, bytes], out: Path) -> None:
-    """Write `classes`, by internal name, and the bundle's resources. The bytes depend on no more.
+def check_output(bundle: Bundle, out: Path, classpath: Iterable[Path] = ()) -> None:
+    """Refuses an output whose writing would lose something that was read."""
+    target = real(out)
+    if is_cap(out.name):
+        raise refusal(out, "cannot be written (CAP files are not supported)")
+    if is_read_only(target):
+        raise refusal(out, "cannot be written (it is read-only)")
+    if not target.is_file():
+        return
+    if target not in bundle.places and target in map(real, classpath):
+        raise refusal(out, "cannot be written (it is a library on the class path)")
+    if lost := bundle.left_out.get(target):
+        raise refusal(out, f"cannot be written ({lost[0]} would be lost); name another output")
 
-    `out` becomes a jar if it ends in `.jar`, and otherwise a folder, whose other files stay.
+
+def write_output(
+    bundle: Bundle,
+    classes: Mapping[str, bytes],
+    out: Path,
+    classpath: Iterable[Path] = (),
+    is_proved: Callable[[bytes], bool] = lambda _: False,
+) -> list[str]:
+    """Writes `classes`, by internal name, and the bundle's resources. The bytes depend on no more.
+
+    `out` becomes a jar or a folder, by its name. Returns the files of an earlier run that were
+    removed from a folder; `is_proved` knows the classes that such a run wrote.
     """
-    target = Path(os.path.realpath(out))
-    files = _lay_out(bundle, classes, target)
+    target, libraries = real(out), list(map(real, classpath))
+    check_output(bundle, out, libraries)
+    paths = _lay_out(bundle, classes, target)
+    files = dict(bundle.resources)
+    for name, path in paths.items():
+        if path in files:
+            raise refusal(out, f"two files would be written to {path}")
+        files[path] = classes[name]
     for name in files:
         if fault := path_fault(name):
             raise refusal(out, f"{name} cannot be written: {fault}")
+    removed = []
     try:
         with ExitStack() as undo:
-            if out.suffix.lower() == ".jar":
-                _write_jar(files, target, undo)
+            make_folders(target.parent, undo)
+            if out.suffix.lower() in ARCHIVE_SUFFIXES:
+                if target.is_dir():
+                    raise refusal(out, "cannot be written (it is a folder)")
+                with replacing(out) as replace:
+                    replace(_jar(files))
             else:
-                _write_folder(files, target, undo)
+                originals = {paths[n]: cls.data for n, cls in bundle.classes.items() if n in paths}
+                read = {*bundle.places, *libraries}
+                removed = write_folder(files, target, originals, read, is_proved)
             undo.pop_all()
     except OSError as error:
         raise refusal(out, f"cannot be written ({error.strerror})") from None
     except UnicodeError:
         raise refusal(out, "cannot be written (a file's name is not valid Unicode)") from None
+    return [os.path.join(out, name) for name in removed]
 
 
-def _lay_out(bundle: Bundle, classes: Mapping[str, bytes], target: Path) -> dict[str, bytes]:
-    """The output's files, by path."""
-    files = dict(bundle.resources)
+def _lay_out(bundle: Bundle, classes: Iterable[str], target: Path) -> dict[str, str]:
+    """Where in the output each class goes."""
     kept: dict[str, str] = {}
     for source, places in bundle.places.items():
-        if source == target:
-            # Every class replaces itself, or an unproved twin would stay behind.
-            kept |= places
-        elif source in target.parents:
-            # The output of an earlier run is no resource.
-            files.pop(target.relative_to(source).as_posix(), None)
-        elif source.is_file():
+        if source.is_file():
             # A jar may keep its classes under a folder, such as WEB-INF/classes.
-            kept |= {n: path for n, path in places.items() if path.endswith(f"/{n}.class")}
-    for name, data in classes.items():
-        path = kept.get(name, f"{name}.class")
-        if path in files:
-            raise refusal(target, f"two files would be written to {path}")
-        files[path] = data
-    return files
+            for name, path in places.items():
+                if composed(path).endswith(composed(f"/{name}.class")):
+                    folders = path.split("/")[: -name.count("/") - 1]
+                    kept[name] = "/".join([*folders, f"{name}.class"])
+    # In place, every class replaces itself, or an unproved twin would stay behind.
+    kept |= bundle.places.get(target, {})
+    return {name: kept.get(name, f"{name}.class") for name in classes}
 
 
-def _write_jar(files: Mapping[str, bytes], target: Path, undo: ExitStack) -> None:
-    _make_folders(target.parent, undo)
-    with _scratch(target.parent) as scratch:
-        staged = Path(scratch, "new")
-        with staged.open("wb") as file:
-            with zipfile.ZipFile(file, "w") as jar:
-                # JarInputStream finds the manifest only at the start.
-                for name in sorted(files, key=lambda name: (name != _MANIFEST, name)):
-                    member = zipfile.ZipInfo(name, _TIMESTAMP)
-                    member.create_system = _UNIX
-                    member.external_attr = (stat.S_IFREG | 0o644) << 16
-                    jar.writestr(member, files[name], zipfile.ZIP_DEFLATED)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.is_file():
-            shutil.copymode(target, staged)
-        staged.replace(target)
-
-
-def _write_folder(files: Mapping[str, bytes], target: Path, undo: ExitStack) -> None:
-    exists = target.exists()
-    if exists and not target.is_dir():
-        raise OSError(errno.ENOTDIR, "it is a file, and its name does not end in .jar")
-    _make_folders(target.parent, undo)
-    with _scratch(target if exists else target.parent) as scratch:
-        staged = Path(scratch, "new")
-        staged.mkdir()
-        changed = [name for name in files if not _holds(target / name, files[name])]
-        for name in changed:
-            (staged / name).parent.mkdir(parents=True, exist_ok=True)
-            # Exclusive, because a file system that ignores case would merge two classes.
-            with (staged / name).open("xb") as file:
-                file.write(files[name])
-        if exists:
-            _merge(changed, staged, target, Path(scratch))
-        else:
-            staged.rename(target)
-
-
-def _merge(names: list[str], staged: Path, target: Path, backups: Path) -> None:
-    """Move the staged files into an existing folder; on any failure, put back what was there."""
-    with ExitStack() as undo:
-        for number, name in enumerate(names):
-            path = target / name
-            if not Path(os.path.realpath(path.parent)).is_relative_to(target):
-                raise OSError(errno.EXDEV, f"a symbolic link leads {name} out of the folder")
-            if path.is_dir():
-                raise OSError(errno.EISDIR, f"{name} is a folder there")
-            _make_folders(path.parent, undo)
-            if os.path.lexists(path):
-                # A copy, not a move: a kill must leave either the old file or the new one.
-                backup = backups / str(number)
-                shutil.copy2(path, backup, follow_symlinks=False)
-                (staged / name).replace(path)
-                undo.callback(backup.replace, path)
-            else:
-                (staged / name).replace(path)
-                undo.callback(path.unlink)
-        undo.pop_all()
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
-
-
-def _make_folders(path: Path, undo: ExitStack) -> None:
-    for folder in (*reversed(path.parents), path):
-        if not folder.is_dir():
-            folder.mkdir()
-            undo.callback(folder.rmdir)
-
-
-def _scratch(folder: Path) -> tempfile.TemporaryDirectory[str]:
-    """A private folder on the output's file system, so that renaming out of it is atomic."""
-    return tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder)
+def _jar(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as jar:
+        # JarInputStream finds the manifest only at the start.
+        for name in sorted(files, key=lambda name: (name != _MANIFEST, name)):
+            member = zipfile.ZipInfo(name, _TIMESTAMP)
+            member.create_system = _UNIX
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            jar.writestr(member, files[name], zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

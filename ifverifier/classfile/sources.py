@@ -5,25 +5,25 @@ import os
 import stat
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from ifverifier.paths import real
 
 from . import limits
 from .layouts import refusal
 
 # Everything that zipfile lets out when it is given a damaged archive.
-_BROKEN_JAR = (
+BROKEN_JAR = (
     zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError,
     ValueError,
 )  # fmt: skip
 _ENCRYPTED = 0x1
-_DIRECTORY_RECORD = b"PK\x01\x02"
+DIRECTORY_RECORD = b"PK\x01\x02"
 _TOO_DEEP = f"folders nest deeper than the limit of {limits.FOLDER_DEPTH}"
 _TOO_MANY = f"past the limit of {limits.ENTRIES:,} files"
-
-# Output is staged in folders named so. One that a killed run left behind is not input.
-SCRATCH_PREFIX = ".ifverifier-"
+_OURS = ".ifverifier-"  # drafts and records of an output
 
 
 class Entry(NamedTuple):
@@ -53,7 +53,13 @@ def is_class(name: str) -> bool:
 class Sources:
     """Reads the inputs of one command, and counts them against the limits together."""
 
-    def __init__(self) -> None:
+    def __init__(self, apart: Container[Path] = ()) -> None:
+        """`apart` has the real paths of what is not read as part of a folder."""
+        self._apart = apart
+        self.met: set[Path] = set()
+        """Those of `apart` that lie in a folder that was read."""
+        self.hidden: list[str] = []
+        self.dangling: list[str] = []
         self._bytes = self._class_bytes = self._entries = 0
 
     def file(self, path: Path, name: str) -> Entry:
@@ -64,19 +70,29 @@ class Sources:
         return Entry(name, str(path), path.read_bytes())
 
     def folder(self, path: Path, prefix: str = "", above: tuple[Path, ...] = ()) -> Iterator[Entry]:
-        """Every file under a folder, in a fixed order. Symbolic links are followed."""
-        real = path.resolve()
-        if real in above:
+        """The files under a folder, in a fixed order. Symbolic links are followed.
+
+        No package's name starts with a dot, so such a folder is passed over.
+        """
+        here = real(path)
+        if here in above:
             raise refusal(path, "a symbolic link leads back to a folder that holds it")
         if len(above) > limits.FOLDER_DEPTH:
             raise refusal(path, _TOO_DEEP)
         self._admit(str(path), prefix, 0)
         for name in sorted(os.listdir(path)):
             child = path / name
-            if not child.is_dir():
+            whole = real(child) if child.is_symlink() else here / name
+            if whole in self._apart:
+                self.met.add(whole)
+            elif name.startswith(".") and not is_class(name):
+                self.hidden += [] if name.startswith(_OURS) else [str(child)]
+            elif child.is_symlink() and not child.exists():
+                self.dangling.append(str(child))
+            elif child.is_dir():
+                yield from self.folder(child, f"{prefix}{name}/", (*above, here))
+            else:
                 yield self.file(child, prefix + name)
-            elif not name.startswith(SCRATCH_PREFIX):
-                yield from self.folder(child, f"{prefix}{name}/", (*above, real))
 
     def jar(self, path: Path) -> list[Entry]:
         """Every file in a jar. All the sizes are checked before anything is unzipped."""
@@ -84,12 +100,12 @@ class Sources:
             raise refusal(path, limits.too_large(limits.JAR_BYTES))
         data = path.read_bytes()
         # Counted first, because opening the jar makes an object for every entry.
-        if data.count(_DIRECTORY_RECORD) > limits.ENTRIES:
+        if data.count(DIRECTORY_RECORD) > limits.ENTRIES:
             raise refusal(path, _TOO_MANY)
         try:
             with zipfile.ZipFile(io.BytesIO(data)) as jar:
                 return [_unzip(jar, each, path) for each in self._members(jar, path, len(data))]
-        except _BROKEN_JAR as error:
+        except BROKEN_JAR as error:
             raise refusal(path, f"broken jar ({str(error) or 'it is cut short'})") from None
 
     def _members(self, jar: zipfile.ZipFile, path: Path, size: int) -> list[zipfile.ZipInfo]:
@@ -106,7 +122,7 @@ class Sources:
             self._admit(origin, member.filename, member.file_size)
             if member.filename.endswith("/") and not member.file_size:
                 continue
-            if fault := path_fault(member.orig_filename):
+            if fault := path_fault(_plain(member.orig_filename)):
                 raise refusal(origin, fault)
             if member.flag_bits & _ENCRYPTED:
                 raise refusal(origin, "the entry is encrypted")
@@ -131,6 +147,11 @@ class Sources:
             raise refusal(origin, f"the classes are {limits.too_large(limits.TOTAL_CLASS_BYTES)}")
 
 
+def _plain(name: str) -> str:
+    """Some tools write `./p/A.class` for `p/A.class`."""
+    return "/".join(part for part in name.split("/") if part != ".")
+
+
 def _origin(path: Path, member: zipfile.ZipInfo) -> str:
     return f"{path}!/{member.orig_filename}"
 
@@ -141,4 +162,4 @@ def _unzip(jar: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Entry:
         data = stream.read(member.file_size + 1)
     if len(data) != member.file_size:
         raise zipfile.BadZipFile(f"{member.filename} is cut short")
-    return Entry(member.filename, _origin(path, member), data)
+    return Entry(_plain(member.filename), _origin(path, member), data)

@@ -61,7 +61,7 @@ def _prove(command: argparse.ArgumentParser) -> None:
         "--output",
         metavar="OUT",
         type=_path,
-        help="where to write annotated classes: a jar if it ends in .jar, else a folder",
+        help="where to write annotated classes: a jar if it ends in .jar or .zip, else a folder",
     )
     command.add_argument(
         "--force", action="store_true", help="write them despite leaks; `check` will reject them"
@@ -69,7 +69,7 @@ def _prove(command: argparse.ArgumentParser) -> None:
     _classpath(command)
     _target(command, "fit the proofs to this checker's bounds")
     _format(command, "sarif", "html")
-    _search_path(command, "--source-path", "folders of Java sources, for quoting lines")
+    _search_path(command, "--source-path", "folders of Java sources, the only ones to quote from")
     command.add_argument(
         "--baseline", metavar="FILE", type=_path, help="fail only on findings that FILE lacks"
     )
@@ -115,7 +115,9 @@ def _policy(command: argparse.ArgumentParser, text: str) -> None:
 
 
 def _classpath(command: argparse.ArgumentParser) -> None:
-    _search_path(command, "--classpath", "libraries that are analysed but not written")
+    _search_path(
+        command, "--classpath", "libraries that are analysed but not written; 'lib/*' is its jars"
+    )
 
 
 def _target(command: argparse.ArgumentParser, text: str) -> None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from ifverifier.errors import InputError
+from ifverifier.paths import real
 from ifverifier.prover.findings import Place
 
 _LAYOUTS = ("", "src", "src/main/java", "src/java", "java", "source", "sources")
@@ -29,15 +31,17 @@ class Sources:
 
     @staticmethod
     def near(inputs: Iterable[Path], given: Iterable[Path] = ()) -> Sources:
-        """The given folders, then the usual places around the inputs, nearest first."""
+        """The given folders; with none, the usual places around the inputs, nearest first."""
         given = list(given)
         for folder in given:
             if not folder.is_dir():
                 raise InputError(f"{folder}: is not a folder of sources")
+        if given:
+            return Sources(given, (base / layout for base in given for layout in _LAYOUTS))
         starts = [path.absolute() if path.is_dir() else path.absolute().parent for path in inputs]
         around = [base for start in starts for base in (start, *start.parents[:_LEVELS_UP])]
-        bases = dict.fromkeys([*given, *around, Path()])
-        return Sources(given, (base / layout for base in bases for layout in _LAYOUTS))
+        bases = dict.fromkeys([*around, Path()])
+        return Sources((), (base / layout for base in bases for layout in _LAYOUTS))
 
     def path(self, place: Place) -> Path | None:
         """Relative to the current folder, if it lies there."""
@@ -64,10 +68,18 @@ class Sources:
         # The class file chooses this name, and must not get any other file quoted in a report.
         if file.is_absolute() or ".." in file.parts or file.suffix not in _SUFFIXES:
             return None
-        given = [root / name for name in (file, file.name) for root in self._roots]
-        for path in (*given, *(folder / file for folder in self._guesses)):
-            if os.path.isfile(path) and os.access(path, os.R_OK):
+        forms = (unicodedata.normalize(form, str(file)) for form in ("NFC", "NFD"))
+        names = list(dict.fromkeys([file, *map(PurePosixPath, forms)]))
+        bare = [PurePosixPath(name.name) for name in names]
+        given = [root / name for name in (*names, *bare) for root in self._roots]
+        for path in (*given, *(folder / name for folder in self._guesses for name in names)):
+            if os.path.isfile(path) and os.access(path, os.R_OK) and self._may_quote(real(path)):
                 lines = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
                 whole, here = Path(os.path.abspath(path)), Path.cwd()
                 return _Source(whole.relative_to(here) if here in whole.parents else whole, lines)
         return None
+
+    def _may_quote(self, path: Path) -> bool:
+        """A link must not lead out of the given folders, or to a file that is no source."""
+        inside = not self._roots or any(path.is_relative_to(real(root)) for root in self._roots)
+        return inside and path.suffix in _SUFFIXES

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ifverifier.classfile import limits, read_inputs, with_attribute, write_output
+from ifverifier.classfile import limits, parse, read_inputs, with_attribute, write_output
+from ifverifier.classfile.folders import RECORD
 from ifverifier.errors import InputError
 from support.assembler import Assembler
 
@@ -41,13 +42,18 @@ def contents(path):
     if path.is_file():
         with zipfile.ZipFile(path) as jar:
             return {name: jar.read(name) for name in jar.namelist()}
-    return {str(p.relative_to(path)): p.read_bytes() for p in path.rglob("*") if p.is_file()}
+    files = (p for p in path.rglob("*") if p.is_file() and p.name != RECORD)
+    return {str(p.relative_to(path)): p.read_bytes() for p in files}
+
+
+def is_annotated(data):
+    return data.endswith(b"x")
 
 
 def annotate(source, out):
-    bundle = read_inputs([source])
+    bundle = read_inputs([source], output=Path(out), is_proved=is_annotated)
     classes = {name: with_attribute(cls, "X", b"x") for name, cls in bundle.classes.items()}
-    write_output(bundle, classes, Path(out))
+    write_output(bundle, classes, Path(out), is_proved=is_annotated)
     return classes
 
 
@@ -98,7 +104,8 @@ def test_bad_inputs():
     assert refusal("gone") == "gone: cannot be read (No such file or directory)"
     assert refusal(make("bare", {"notes": b""})) == "bare: no class files found"
     assert refusal(make("x.jar", {"a\nb.class": b"?"})) == r"x.jar!/a\nb.class: not a class file"
-    assert refusal(make("one", {"p/A.class": A}), make("two.jar", {"Other.CLASS": A})) == (
+    other = with_attribute(parse(A, "A"), "X", b"x")
+    assert refusal(make("one", {"p/A.class": A}), make("two.jar", {"Other.CLASS": other})) == (
         "two.jar!/Other.CLASS: class p.A is defined twice, also in one/p/A.class"
     )
 
@@ -151,11 +158,11 @@ def test_a_class_cannot_leave_the_output(kind, name):
 
 
 def test_a_link_in_the_output_is_not_written_through():
-    outside = make("outside", {"A.class": b"mine"}).resolve()
+    outside = make("outside", {"A.class": A}).resolve()
     (make("out", {"other": b""}) / "p").symlink_to(outside)
     with pytest.raises(InputError, match="out of the folder"):
         annotate(make("in", FILES), "out")
-    assert contents(outside) == {"A.class": b"mine"}
+    assert contents(outside) == {"A.class": A}
     assert sorted(os.listdir("out")) == ["other", "p"]
 
 
@@ -231,7 +238,7 @@ def test_classes_go_by_name_unless_a_jar_has_a_folder_for_them():
 
 
 def test_other_files_in_the_output_folder_stay():
-    make("out", {"notes": b"mine", "p/Old.class": b"old", "p/A.class": b"stale"})
+    make("out", {"notes": b"mine", "p/Old.class": b"old", "p/A.class": b"stale x"})
     classes = annotate(make("in", {"p/A.class": A}), "out")
     assert contents("out") == {"notes": b"mine", "p/Old.class": b"old", "p/A.class": classes["p/A"]}
 
@@ -253,11 +260,11 @@ def test_a_file_or_folder_in_the_way_is_kept():
 
 @pytest.mark.parametrize(
     ("out", "moves"),
-    [("old.jar", 0), ("new/x.jar", 0), ("new/folder", 0), *(("old", n) for n in range(4))],
+    [("old.jar", 0), ("new/x.jar", 0), ("new/folder", 0), *(("old", n) for n in range(6))],
 )
 def test_a_full_disk_changes_nothing(out, moves, monkeypatch):
     make("in", FILES)
-    make("old", {"B.class": b"old", "notes": b"mine"})
+    make("old", {"B.class": b"old x", "Gone.class": b"x", "notes": b"mine"})
     make("old.jar", {"B.class": b"old"})
     before = contents("."), set(Path().rglob("*"))
     move, calls = os.replace, []

@@ -57,3 +57,23 @@ def test_a_class_cannot_get_another_file_quoted(tmp_path):
     write("src/notes.txt")
     for file in ("../Outside.java", str(tmp_path / "Outside.java"), "notes.txt", "a\0.java"):
         assert Sources([Path("src")]).line(place(1, file=file)) is None
+
+
+def test_nothing_outside_the_given_folders_is_quoted():
+    write("src/bank/Vault.java")
+    write("given/bank/Other.java")
+    assert Sources.near([Path()], [Path("given")]).line(place(1)) is None
+    Path("given/bank/Vault.java").symlink_to("../../src/bank/Vault.java")
+    assert Sources.near([Path()], [Path("given")]).line(place(1)) is None
+    assert Sources.near([Path()], [Path("given"), Path("src")]).line(place(1)) == "one"
+
+
+def test_a_link_cannot_get_another_kind_of_file_quoted():
+    write("bank/passwords")
+    Path("bank/Vault.java").symlink_to("passwords")
+    assert Sources.near([Path()]).line(place(1)) is None
+
+
+def test_a_decomposed_file_name_is_found():
+    write("Cle\u0301.java")
+    assert Sources([Path()]).line(place(1, file="Cl\xe9.java")) == "one"

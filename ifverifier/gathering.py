@@ -1,0 +1,57 @@
+"""Decides which of the classes that a command is given make up the program."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from ifverifier.classfile import Bundle, ClassFile, java_name, parse, read_library
+from ifverifier.classfile.inputs import some
+from ifverifier.errors import InputError
+from ifverifier.policy import Policy
+from ifverifier.policy.contracts import platform
+from ifverifier.text import printable
+
+Classes = Mapping[str, ClassFile]
+
+
+def read_class_path(paths: Iterable[Path]) -> Classes:
+    """As in Java, the first class of a name counts."""
+    found: dict[str, ClassFile] = {}
+    for path in dict.fromkeys(paths):
+        found = read_library(path) | found
+    return dict(sorted(found.items()))
+
+
+def libraries_of(found: Classes, inputs: Classes, statements: Policy) -> Classes:
+    """An input hides a library's class of its name. A platform class has its contract instead."""
+    is_platform = platform().with_outside(statements.outside_packages).is_platform
+    return {n: cls for n, cls in found.items() if n not in inputs and not is_platform(n)}
+
+
+def leave_out_platform(
+    bundle: Bundle, statements: Policy | None, warn: Callable[[str], None]
+) -> None:
+    """A device runs its own platform classes, so a copy among the inputs tells nothing."""
+    is_platform = platform().with_outside((statements or Policy()).outside_packages).is_platform
+    strays: dict[str, list[str]] = {}
+    for name in list(filter(is_platform, bundle.classes)):
+        strays.setdefault(name.rpartition("/")[0], []).append(bundle.leave_out(name))
+    for package, origins in strays.items():
+        whose = "the platform's" if platform().is_platform(f"{package}/") else "`outside`"
+        cause = f"left out, as package {java_name(package)} is {whose}"
+        if not bundle.classes:
+            raise InputError(f"{some(origins)}: {cause}, and no other class is left")
+        warn(printable(f"{some(origins)}: {cause}"))
+
+
+def has_certificate(cls: ClassFile) -> bool:
+    from ifverifier.certificate.format import ATTRIBUTE
+
+    return any(attribute.name == ATTRIBUTE for attribute in cls.attributes)
+
+
+def is_proved(data: bytes) -> bool:
+    """Whether a file is a class that `prove` wrote."""
+    try:
+        return has_certificate(parse(data, ""))
+    except InputError:
+        return False

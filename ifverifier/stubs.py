@@ -1,0 +1,233 @@
+"""Finds API stubs: classes whose bodies stand in for code that only the device has.
+
+Analysed as it stands, `void transmit(byte[] data) {}` proves that a key given to it goes nowhere.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+
+from ifverifier.classfile import (
+    ACC_ABSTRACT,
+    ACC_FINAL,
+    ACC_PRIVATE,
+    ACC_STATIC,
+    ACC_SYNTHETIC,
+    MNEMONICS,
+    ClassFile,
+    Member,
+    Method,
+    Tag,
+    decode,
+    java_name,
+    parameters,
+)
+from ifverifier.gathering import Classes, has_certificate
+from ifverifier.policy import Policy
+from ifverifier.prover.findings import Refusal
+
+_LONGEST = 40
+"""No placeholder has more bytes of code, so longer methods need not be decoded."""
+_ZERO = r"(?:aconst_null|.const_0) "
+_CONSTANT = r"(?:.const_\w+|.ipush|ldc\w*) "
+_THROWS = rf"(?:new dup (?:{_CONSTANT})*invokespecial |aconst_null )athrow "
+_RETURNS = rf"(?:{_CONSTANT}|new dup invokespecial |{_ZERO}a?newarray )?.?return "
+_THROW_IT = rf"{_CONSTANT}throwIt "
+_is_placeholder = re.compile(rf"{_THROWS}|(?:{_THROW_IT})?{_RETURNS}").fullmatch
+_gives_a_value = re.compile(rf"(?!{_ZERO})(?:{_CONSTANT}|new dup invokespecial ).return ").fullmatch
+_calls_super = re.compile(rf"aload_0 ((?:{_CONSTANT}|.load\w* |checkcast )*)invokespecial ").match
+_says_stub = re.compile(rb"\bstub\b", re.I).search
+
+
+class _Body(Enum):
+    WORKING = auto()
+    PLACEHOLDER = auto()
+    NEUTRAL = auto()
+    """Looks the same in a stub and in a real class."""
+
+
+def stub_refusals(inputs: Classes, libraries: Classes, policy: Policy) -> list[Refusal]:
+    """One refusal for each package of stubs that the inputs call, if only through a library."""
+    # The policy says what these methods do, so their bodies may be empty.
+    ports = [*policy.sinks, *(port.name for port in policy.ports or ())]
+    described = {tuple(re.split("[.$]", ".".join(name.parts))[-2:]) for name in ports}
+    program = _Program(inputs, libraries)
+    refusals: dict[str, Refusal] = {}
+    for caller, cls, method in program.placeholder_calls():
+        package = _package(cls.name)
+        simple_name = re.split("[/$]", cls.name)[-1]
+        if package in refusals or (simple_name, method.name) in described or has_certificate(cls):
+            continue
+        if cls.name in inputs:
+            is_stub = program.is_stub_input(caller, cls, method)
+            otherwise = "prove it by itself first"
+        else:
+            is_stub = program.is_stub_library(caller, cls, method)
+            otherwise = "give it as an input"
+        if is_stub:
+            remedy = (
+                f"outside {java_name(package)}" if package else f"sink {cls.name}.{method.name}"
+            )
+            reason = (
+                f"{cls.origin.partition('!/')[0]} looks like API stubs, whose bodies do not tell"
+                f" what becomes of the data that {java_name(caller.name)} gives them; add"
+                f" `{remedy};` to the policy, or, if this is the code that really runs, {otherwise}"
+            )
+            refusals[package] = Refusal(java_name(cls.name), method.name, reason)
+    return [refusals[package] for package in sorted(refusals)]
+
+
+class _Program:
+    def __init__(self, inputs: Classes, libraries: Classes) -> None:
+        self._inputs = inputs
+        self._classes = {**libraries, **inputs}
+        self._body = cache(_body)
+        self._references = cache(_references)
+        self._ancestors = cache(self._find_ancestors)
+        self._census = cache(self._take_census)
+        self._packages: dict[str, list[ClassFile]] = defaultdict(list)
+        self._declared: dict[tuple[str, str], list[tuple[ClassFile, Method]]] = defaultdict(list)
+        for cls in self._classes.values():
+            self._packages[_package(cls.name)].append(cls)
+            for method in cls.methods:
+                self._declared[method.name, method.descriptor].append((cls, method))
+        self._placeholders = cache(self._find_placeholders)
+
+    def placeholder_calls(self) -> Iterator[tuple[ClassFile, ClassFile, Method]]:
+        """Each class that the inputs reach, with each placeholder that a call in it may run."""
+        reached, seen = list(self._inputs), set(self._inputs)
+        for name in reached:
+            caller = self._classes[name]
+            references = self._references(caller)
+            for used in (*self._ancestors(name), *(each.owner for each in references)):
+                if used in self._classes and used not in seen:
+                    seen.add(used)
+                    reached.append(used)
+            for call in references:
+                if call.owner in self._classes:
+                    for cls, method in self._placeholders(call):
+                        yield caller, cls, method
+
+    def is_stub_library(self, caller: ClassFile, cls: ClassFile, method: Method) -> bool:
+        package = _package(cls.name)
+        if _package(caller.name) == package and caller.name not in self._inputs:
+            return False
+        working, placeholders = self._census(package)
+        if not working:
+            return True
+        if self._may_override(cls, method):  # A real library's way to say "nothing to do".
+            return False
+        # One class of stubs among real helpers, unless it is an adapter for callers to extend.
+        is_adapter = cls.access & ACC_ABSTRACT and _is_virtual(method)
+        is_hollow = not is_adapter and _Body.WORKING not in map(self._body, cls.methods)
+        return placeholders > working or (is_hollow and bool(parameters(method.descriptor)))
+
+    def is_stub_input(self, caller: ClassFile, cls: ClassFile, method: Method) -> bool:
+        """Programs have empty methods of their own, so this takes more evidence."""
+        package = _package(cls.name)
+        working, placeholders = self._census(package)
+        if working or _package(caller.name) == package:
+            return False
+        if method.code and "athrow" in _spelling(method) and _says_stub(cls.data):
+            return True
+        on_card = any(b"javacard/" in each.data for each in self._packages[_package(caller.name)])
+        takes_array = any(each.startswith("[") for each in parameters(method.descriptor))
+        return bool(package) and on_card and (takes_array or placeholders > 1)
+
+    def _find_placeholders(self, call: Member) -> list[tuple[ClassFile, Method]]:
+        declared = self._declared.get((call.name, call.descriptor), ())
+        own = [pair for pair in declared if pair[0].name == call.owner]
+        if call.name == "<init>" or any(method.code for _, method in own):
+            declared = own
+        return [
+            (cls, method)
+            for cls, method in declared
+            if self._body(method) is _Body.PLACEHOLDER
+            and (cls.name in self._ancestors(call.owner) or call.owner in self._ancestors(cls.name))
+            and not self._is_hook(cls, method)
+        ]
+
+    def _take_census(self, package: str) -> tuple[int, int]:
+        """How many of a package's methods work, and how many are placeholders with no excuse."""
+        bodies = Counter(
+            body
+            for cls in self._packages[package]
+            if not cls.name.endswith("Exception")  # Stubs often come with real exceptions.
+            for method in cls.methods
+            if (body := self._body(method)) is not _Body.PLACEHOLDER
+            or not (self._is_hook(cls, method) or self._may_override(cls, method))
+        )
+        return bodies[_Body.WORKING], bodies[_Body.PLACEHOLDER]
+
+    def _is_hook(self, cls: ClassFile, method: Method) -> bool:
+        """Whether the method is left empty for subclasses: its own class calls it, or an input or
+        a working method overrides it."""
+        if not _is_virtual(method) or (cls.access | method.access) & ACC_FINAL:
+            return False
+        return Member(cls.name, method.name, method.descriptor) in self._references(cls) or any(
+            other is not cls
+            and cls.name in self._ancestors(other.name)
+            and (other.name in self._inputs or self._body(override) is _Body.WORKING)
+            for other, override in self._declared[method.name, method.descriptor]
+        )
+
+    def _may_override(self, cls: ClassFile, method: Method) -> bool:
+        above = self._ancestors(cls.name)[1:]
+        return _is_virtual(method) and (
+            any(name.startswith("java/") and name != "java/lang/Object" for name in above)
+            or any(
+                other.name in above for other, _ in self._declared[method.name, method.descriptor]
+            )
+        )
+
+    def _find_ancestors(self, name: str) -> list[str]:
+        """The class, then its supertypes."""
+        found = [name]
+        for each in found:
+            if cls := self._classes.get(each):
+                found += [n for n in (cls.super_name, *cls.interfaces) if n and n not in found]
+        return found
+
+
+def _body(method: Method) -> _Body:
+    if not method.code or method.name == "<clinit>" or method.access & ACC_SYNTHETIC:
+        return _Body.NEUTRAL
+    if method.name in ("values", "valueOf") and method.access & ACC_STATIC:  # Any enum has these.
+        return _Body.NEUTRAL
+    if len(method.code.bytecode) > _LONGEST:
+        return _Body.WORKING
+    code, takes_nothing = _spelling(method), method.descriptor.startswith("()")
+    if method.name == "<init>" and (call := _calls_super(code)):
+        code = code[call.end() :]
+        if _is_placeholder(code) and (takes_nothing or "load" in call[1]):
+            return _Body.NEUTRAL
+    if takes_nothing and _gives_a_value(code):  # Such as `version() { return 3; }`.
+        return _Body.NEUTRAL
+    return _Body.PLACEHOLDER if _is_placeholder(code) else _Body.WORKING
+
+
+def _spelling(method: Method) -> str:
+    """The mnemonics, each with a space after it. A card's way to throw is spelt `throwIt`."""
+    words = []
+    for instruction in decode(method.code) if method.code else ():
+        word = MNEMONICS[instruction.opcode]
+        if word == "invokestatic" and method.pool.member(instruction.operand).name == "throwIt":
+            word = "throwIt"
+        words.append(word + " ")
+    return "".join(words)
+
+
+def _references(cls: ClassFile) -> dict[Member, None]:
+    """The fields and methods that a class names, in order."""
+    pool, tags = cls.pool, (Tag.FIELD, Tag.METHOD, Tag.INTERFACE_METHOD)
+    return dict.fromkeys(pool.member(i) for i in range(1, len(pool)) if pool.tag(i) in tags)
+
+
+def _is_virtual(method: Method) -> bool:
+    return not method.access & (ACC_STATIC | ACC_PRIVATE) and method.name != "<init>"
+
+
+def _package(name: str) -> str:
+    return name.rpartition("/")[0]
