@@ -53,6 +53,8 @@ def stub_refusals(inputs: Classes, libraries: Classes, policy: Policy) -> list[R
     # The policy says what these methods do, so their bodies may be empty.
     ports = [*policy.sinks, *(port.name for port in policy.ports or ())]
     described = {tuple(re.split("[.$]", ".".join(name.parts))[-2:]) for name in ports}
+    if not _may_hold_stubs(inputs) and all(map(has_certificate, libraries.values())):
+        return []  # The usual case, which need not pay for following every call.
     program = _Program(inputs, libraries)
     refusals: dict[str, Refusal] = {}
     for caller, cls, method in program.placeholder_calls():
@@ -77,6 +79,20 @@ def stub_refusals(inputs: Classes, libraries: Classes, policy: Policy) -> list[R
             )
             refusals[package] = Refusal(java_name(cls.name), method.name, reason)
     return [refusals[package] for package in sorted(refusals)]
+
+
+def _may_hold_stubs(inputs: Classes) -> bool:
+    """Whether a package has placeholders and no method that works."""
+    working: set[str] = set()
+    hollow: set[str] = set()
+    for cls in inputs.values():
+        if (package := _package(cls.name)) not in working:
+            bodies = set(map(_body, cls.methods))
+            if _Body.WORKING in bodies and not _is_exception(cls):
+                working.add(package)
+            elif _Body.PLACEHOLDER in bodies:
+                hollow.add(package)
+    return bool(hollow - working)
 
 
 class _Program:
@@ -154,7 +170,7 @@ class _Program:
         bodies = Counter(
             body
             for cls in self._packages[package]
-            if not cls.name.endswith("Exception")  # Stubs often come with real exceptions.
+            if not _is_exception(cls)
             for method in cls.methods
             if (body := self._body(method)) is not _Body.PLACEHOLDER
             or not (self._is_hook(cls, method) or self._may_override(cls, method))
@@ -223,6 +239,11 @@ def _references(cls: ClassFile) -> dict[Member, None]:
     """The fields and methods that a class names, in order."""
     pool, tags = cls.pool, (Tag.FIELD, Tag.METHOD, Tag.INTERFACE_METHOD)
     return dict.fromkeys(pool.member(i) for i in range(1, len(pool)) if pool.tag(i) in tags)
+
+
+def _is_exception(cls: ClassFile) -> bool:
+    """Stubs often come with exceptions that work, so these say nothing of their package."""
+    return cls.name.endswith("Exception")
 
 
 def _is_virtual(method: Method) -> bool:
