@@ -71,6 +71,7 @@ class _Decoder:
             self.pool.families,
         )
         certificate.named_only = bool(bits & ClassBit.NAMED_ONLY)
+        certificate.keeps_this = bool(bits & ClassBit.KEEPS_THIS)
         certificate.labels = [self._label() for _ in cls.fields]
         certificate.methods = [self._method(method) for method in cls.methods]
         for index in claimed_constants(cls):

@@ -124,6 +124,7 @@ class _Encoder:
             raise TooLarge(f"its signatures and values take more than {fmt.MAX_POOL} bytes")
         bits = certificate.level | ClassBit.ALL_PUBLIC * certificate.all_public
         bits |= ClassBit.NAMED_ONLY * certificate.named_only
+        bits |= ClassBit.KEEPS_THIS * certificate.keeps_this
         head = bytes((fmt.CERTIFICATE_VERSION, bits | ClassBit.STRICT * certificate.strict))
         blocks = (len(block).to_bytes(2) + block for block in (self.pool.data, self.tables))
         return head + b"".join(blocks) + body

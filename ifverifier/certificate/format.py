@@ -48,6 +48,14 @@ class ClassBit(IntEnum):
     STRICT = 8
     NAMED_ONLY = 16
     """Proved under RIFL: what entries return or throw is not an output unless it is named."""
+    KEEPS_THIS = 32
+    """No instance method writes local 0, so what is loaded from there is `this`, and not null."""
+
+
+OWN_ENTRIES = 4
+"""Above the level in a floor's first byte: it names no entry, and takes each class's own."""
+DEFAULT_FLOOR = 3 | OWN_ENTRIES
+"""`flows faults`, no release and no reader."""
 
 
 class Role(IntEnum):
@@ -162,7 +170,7 @@ class Is(IntEnum):
     ENTERED = 0x2000
     ENUM = 0x4000
     KEY = 0x8000
-    """A card's key or PIN."""
+    """A card's key or PIN, or a class that works on them."""
 
 
 class Access(IntEnum):
@@ -186,24 +194,26 @@ class Store(IntEnum):
     FLOOR = 7
     SELECTOR = 8
     SLOTS = 9
-    BUCKETS = 29
+    BUCKETS = 31
 
 
-STORE_SLOT_BYTES = 10
+STORE_SLOT_BYTES = 11
 
 
 class Rom(IntEnum):
     """The offsets in the contracts' header, which the opcode table and the `Name`s follow."""
 
-    ID = 0
-    MASK = 4
-    BUCKETS = 6
-    POOL = 10
-    PREFIXES = 14
-    OUTSIDE = 18
-    NATIVE = 22
-    REFLECTION = 26
-    OPCODES = 30
+    LAYOUT = 0
+    ID = 4
+    MASK = 8
+    BUCKETS = 10
+    POOL = 14
+    PREFIXES = 18
+    OUTSIDE = 22
+    NATIVE = 26
+    REFLECTION = 30
+    KEY_READER = 34
+    OPCODES = 38
 
 
 class Name(Enum):
@@ -245,3 +255,12 @@ class Name(Enum):
     RECORDS = "java/lang/runtime/ObjectMethods"
     SWITCHES = "java/lang/runtime/SwitchBootstraps"
     TYPE_SWITCH = "typeSwitch"
+    ENUM_SWITCH = "enumSwitch"
+    CONSTANTS = "java/lang/invoke/ConstantBootstraps"
+    INVOKE = "invoke"
+    ENUM_DESCRIPTION = "java/lang/Enum$EnumDesc"
+    CLASS_DESCRIPTION = "java/lang/constant/ClassDesc"
+    OF = "of"
+    SECURITY_TYPE = "Ljavacard/security/"
+    INSTALL = "install"
+    INSTALL_TYPE = "([BSB)V"

@@ -16,9 +16,10 @@ from ifverifier.classfile import (
     ClassFile,
     Method,
     java_name,
+    parameters,
 )
 from ifverifier.flows import nodes
-from ifverifier.flows.signature import OUTSIDE, REFLECTION, Group, Signature
+from ifverifier.flows.signature import KEY_READER, OUTSIDE, REFLECTION, Group, Signature
 from ifverifier.policy.contracts import Platform, PlatformClass, PlatformMethod
 from ifverifier.policy.rules import is_key
 
@@ -107,6 +108,11 @@ class Hierarchy:
     def is_platform(self, name: str) -> bool:
         return name.startswith(ARRAY) or self.platform.is_platform(name)
 
+    def platform_flags(self, name: str) -> int:
+        """What the start of a platform class's name says of it."""
+        reflective, keyed = self.platform.is_reflective(name), self.platform.is_keyed(name)
+        return Is.PLATFORM | Is.REFLECTIVE * reflective | Is.KEY * keyed
+
     def find(self, name: str) -> Class:
         if name.startswith(ARRAY):
             name = ARRAY
@@ -162,7 +168,7 @@ class Hierarchy:
 
     def _platform_class(self, name: str) -> Class:
         known = self._array() if name == ARRAY else self.platform.get(name)
-        flags = Is.PLATFORM | Is.REFLECTIVE * self.platform.is_reflective(name)
+        flags = self.platform_flags(name)
         if known is None:
             return self._inherit(
                 Class(name, flags | Is.UNKNOWN | Is.INCOMPLETE | Is.LOOSE), OBJECT, ()
@@ -185,7 +191,12 @@ class Hierarchy:
 
     def outside(self, cls: Class, key: Key) -> Member:
         """What stands for a method of the platform that has no contract."""
-        contract = REFLECTION if cls.flags & Is.REFLECTIVE else OUTSIDE
+        given = (each.lstrip("[") for each in parameters(key[1]))
+        contract = OUTSIDE
+        if cls.flags & Is.REFLECTIVE:
+            contract = REFLECTION
+        elif cls.flags & Is.KEY or any(each.startswith(Name.SECURITY_TYPE.value) for each in given):
+            contract = KEY_READER
         return Member(self.find(OBJECT), *key, 0, contract=contract)
 
     def select(self, cls: Class, key: Key, *, named: bool) -> tuple[list[Member], int]:

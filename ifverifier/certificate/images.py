@@ -9,12 +9,13 @@ from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from ifverifier.certificate import layout
 from ifverifier.certificate.format import (
     BUILT_IN_RELEASE,
+    DEFAULT_FLOOR,
     RESULT_SEEN,
     At,
     ClassBit,
-    Is,
     Name,
     Record,
     Role,
@@ -25,7 +26,7 @@ from ifverifier.certificate.opcodes import EFFECTS
 from ifverifier.certificate.pool import PoolWriter, name
 from ifverifier.classfile import encode_name
 from ifverifier.errors import InputError
-from ifverifier.flows.signature import NATIVE, OUTSIDE, REFLECTION
+from ifverifier.flows.signature import KEY_READER, NATIVE, OUTSIDE, REFLECTION
 from ifverifier.policy.contracts import SETS, platform
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
 RECORD = struct.Struct(">IHBBHIHHBB")
 """Next, hash, kind, loader, size, owner, data, flags, groups, captured."""
 _ROM = 1 << 30
+NO_FLOOR = b"\0"
+"""The compiled policy under which each class is held only to the one that it carries."""
 
 
 def name_hash(text: str) -> int:
@@ -45,14 +48,6 @@ def name_hash(text: str) -> int:
 
 def _member_hash(key: Key) -> int:
     return name_hash(key[0]) * 7 + name_hash(key[1])
-
-
-def name_offsets() -> dict[Name, int]:
-    offsets, at = {}, Rom.OPCODES + 2 * len(EFFECTS)
-    for known in Name:
-        offsets[known] = at
-        at += len(name(known.value))
-    return offsets
 
 
 def contracts_image(sets: Iterable[str] = SETS) -> bytes:
@@ -85,6 +80,7 @@ class _Contracts:
 
         pool = PoolWriter(None)
         special = {Rom.OUTSIDE: OUTSIDE, Rom.NATIVE: NATIVE, Rom.REFLECTION: REFLECTION}
+        special[Rom.KEY_READER] = KEY_READER
         contracts = [method.contract for cls in self.classes for method in cls.methods.values()]
         offsets = {each: pool.signature(each) for each in (*special.values(), *contracts) if each}
         pool_at = self._point(Rom.POOL)
@@ -113,6 +109,7 @@ class _Contracts:
         self._point(Rom.BUCKETS)
         self.data += struct.pack(f">{len(self.buckets)}I", *self.buckets)
         struct.pack_into(">H", self.data, Rom.MASK, len(self.buckets) - 1)
+        struct.pack_into(">I", self.data, Rom.LAYOUT, layout.fingerprint())
         struct.pack_into(">I", self.data, Rom.ID, zlib.crc32(self.data))
         return bytes(self.data)
 
@@ -122,13 +119,10 @@ class _Contracts:
         return _ROM | len(self.data)
 
     def _prefixes(self) -> None:
-        prefixes = sorted(
-            (*self.hierarchy.platform.prefixes, (ARRAY, False)), key=lambda p: p[0][0]
-        )
-        for letter, run in groupby(prefixes, key=lambda prefix: prefix[0][0]):
+        prefixes = sorted((*self.hierarchy.platform.prefixes, ARRAY), key=lambda each: each[0])
+        for letter, run in groupby(prefixes, key=lambda each: each[0]):
             entries = b"".join(
-                name(prefix) + (Is.PLATFORM | Is.REFLECTIVE * reflective).to_bytes(2)
-                for prefix, reflective in run
+                name(prefix) + self.hierarchy.platform_flags(prefix).to_bytes(2) for prefix in run
             )
             self.data += letter.encode("ascii") + len(entries).to_bytes(2) + entries
         self.data += bytes(3)
@@ -156,16 +150,16 @@ def _names(*texts: str) -> bytes:
 
 
 def policy_image(rules: Rules | None) -> bytes:
-    """The input of `ifv_format`: the least level, then each rule's role, ports and six names."""
+    """The input of `ifv_format`: the least level, then each rule's role, ports and six names.
+    With no rules it is the default floor."""
     if rules is None:
-        return b""
+        return bytes((DEFAULT_FLOOR,))
     lines: list[tuple[int, int, tuple[str, ...]]] = []
     for owner, field, with_length in rules.secret_names:
         lines.append((Role.SECRET | Role.LENGTH * with_length, 0, (owner, field)))
     seen = rules.observed.seen_fields if rules.observed else ()
     lines += ((Role.LENGTH, 0, key[:2]) for key in seen)
-    named = ((Role.ENTRY, rules.entries), (Role.SOURCE, rules.sources), (Role.SINK, rules.sinks))
-    lines += ((role, 0, tuple(method)) for role, methods in named for method in methods)
+    lines += ((role, 0, tuple(method)) for method, role in roles_of(rules))
     lines += ((0, ports, tuple(method)) for method, ports in ports_of(rules))
     lines += (
         (Role.ENTRY, ports, ("", *method[1:]))
@@ -182,6 +176,15 @@ def policy_image(rules: Rules | None) -> bytes:
         bytes((role, ports)) + _names(*(*names, *[""] * 6)[:6])
         for role, ports, names in sorted(set(lines))
     )
+
+
+def roles_of(rules: Rules) -> list[tuple[MethodName, Role]]:
+    named = {
+        Role.ENTRY: rules.entries,
+        Role.SOURCE: rules.sources + rules.loose_sources,
+        Role.SINK: rules.sinks + rules.loose_sinks,
+    }
+    return [(method, role) for role, methods in named.items() for method in methods]
 
 
 def ports_of(rules: Rules) -> list[tuple[MethodName, int]]:

@@ -82,6 +82,7 @@ class Certificate:
     callbacks: dict[int, Signature] = field(default_factory=dict)
     """By `Group`."""
     named_only: bool = False
+    keeps_this: bool = False
 
     @property
     def signatures(self) -> list[Signature]:

@@ -19,6 +19,8 @@ COPIES = 8
 """Pointers taken from `p0^p` are its elements, so an array of primitives yields none."""
 KEY = 0x80
 """In a guard: it rules out the write to `Static^p`, but not the callbacks."""
+ELEMENTS = 0x40
+"""In a guard: it is about the elements of an array, as for `String.format`."""
 INHERITED = OPEN | HANDLES_SECRETS
 """The flags that a caller takes from its callees."""
 
@@ -62,6 +64,15 @@ class Signature(NamedTuple):
             if node == target:
                 return value
         return None
+
+    def names(self, first: int) -> bool:
+        """Whether it speaks of any node from `first` on."""
+        return any(target >= first or value >> 3 * first for target, value in self.rows)
+
+    def allows(self, other: Signature) -> bool:
+        """Whether the other does no more than this one says."""
+        joined = self.join(other._replace(guard=0, flags=other.flags & ~COPIES))
+        return joined._replace(flags=joined.flags & ~HANDLES_SECRETS | self.flags) == self
 
     def join(self, other: Signature) -> Signature:
         if self == other or not (other.rows or other.flags):
@@ -192,5 +203,23 @@ OUTSIDE = Signature.of(
 NATIVE = OUTSIDE.join(Signature.of({nodes.IO: nodes.explicit(nodes.SEC)}, FOLDED))
 """Native code: the outside world, able to read any secret."""
 
+KEY_READER = NATIVE._replace(flags=NATIVE.flags | HANDLES_SECRETS)
+"""A method with no contract that works on a card's keys, or is given one: it may read any."""
+
 REFLECTION = OUTSIDE.join(Signature.of({nodes.STATIC: 7 << 3 * nodes.SEC}, FOLDED))
 """Reflection, which can also hand out a secret object. No release hides that."""
+
+
+def _harmless() -> Signature:
+    public = (nodes.STATIC, nodes.IO, nodes.public_node(0))
+    secret = (nodes.SEC, nodes.STATIC_SECRET, nodes.IO_SECRET, nodes.secret_node(0))
+    anything = nodes.explicit(nodes.value_node(0)) | sum(7 << 3 * node for node in public)
+    rows = dict.fromkeys((FAULT, EX, R), anything & DATA) | dict.fromkeys(public, anything)
+    rows |= {node: anything | 7 << 3 * node for node in (RESULT, nodes.THROWN)}
+    rows |= dict.fromkeys(secret, anything & DATA | sum(7 << 3 * node for node in secret))
+    return Signature.of(rows, FOLDED)
+
+
+HARMLESS = _harmless()
+"""All that a method can do without leaking, short of calling the outside world. It is assumed of
+a method that is yet to be written."""

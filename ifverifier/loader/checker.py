@@ -51,6 +51,7 @@ class Status(IntEnum):
     FULL = 60
     WRITE_FAILED = 61
     BAD_STORE = 62
+    BAD_CONTRACTS = 63
 
 
 class Outcome(NamedTuple):

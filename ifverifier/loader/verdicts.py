@@ -41,6 +41,7 @@ REASONS = {
     Status.FULL: "the target's storage is full",
     Status.WRITE_FAILED: "the target's storage could not be written",
     Status.BAD_STORE: "the dictionaries are damaged, or were made for other contracts",
+    Status.BAD_CONTRACTS: "the contracts' image was made for another version of the checker",
 }
 
 

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, TypeVar
 from ifverifier.classfile import ACC_INTERFACE, ACC_STATIC, ClassFile, java_name
 from ifverifier.errors import InputError
 from ifverifier.flows.lattice import Level
-from ifverifier.policy import mismatch
+from ifverifier.policy import mismatch, streams
 from ifverifier.policy.annotations import DECLASSIFY, PUBLIC, SECRET, reason_of
+from ifverifier.policy.handed import handed_out
 from ifverifier.policy.names import conventional_class, conventional_domain, splits
 from ifverifier.policy.observing import observe
 from ifverifier.policy.program import Declared, Program, simple_name
@@ -44,7 +45,8 @@ def bind(
     count. Otherwise it is a warning, and they do not: a class may not set its own floor.
     """
     platform = platform.with_outside(policy.outside_packages)
-    binder = _Binder(Program(classes, platform), strict)
+    program = Program(classes, platform)
+    binder = _Binder(program, strict)
     rules = binder.rules
     rules.outside = policy.outside_packages
     for name in policy.outside:
@@ -54,14 +56,16 @@ def bind(
     interfaces = {dotted(name) for name, cls in classes.items() if cls.access & ACC_INTERFACE}
     rules.is_interface = {name: name in interfaces for name in map(dotted, classes)}
     rules.infer = policy.infer or policy.ports is not None
-    rules.level = policy.level or Level.IMPLICIT
+    rules.level = policy.level or (Level.FAULTS if policy.ports is None else Level.IMPLICIT)
     rules.level_stated = policy.level is not None
     for name in policy.secrets:
         binder.secret(name)
     for name in policy.public:
         binder.public(name)
     rules.entries = _unique(entry for name in policy.entries for entry in binder.entry(name))
-    rules.sources = _unique(method for name in policy.sources for method in binder.channel(name))
+    rules.entries = _unique((*rules.entries, *handed_out(program, rules.entries)))
+    rules.stated_sources = [(str(n), n.where, list(binder.channel(n))) for n in policy.sources]
+    rules.sources = _unique(method for *_, methods in rules.stated_sources for method in methods)
     rules.sinks = _unique(method for name in policy.sinks for method in binder.channel(name))
     for method, caller, reason in policy.releases:
         binder.release(method, caller, reason)
@@ -72,7 +76,13 @@ def bind(
         for port in policy.ports:
             binder.port(port, rules.observed)
         observe(rules, rules.observed, platform)
-    for channel in (*rules.sources, *rules.sinks):
+    reached = [each for source in rules.sources for each in streams.reached(program, source)]
+    rules.sources = _unique((*rules.sources, *reached))
+    rules.loose_sources, rules.loose_sinks = (
+        _unique(each._replace(owner="") for each in named if streams.is_overridable(program, each))
+        for named in (rules.sources, rules.sinks)
+    )
+    for channel in rules.sinks:
         known = platform.get(channel.owner)
         if known and any(
             m.group is not None and channel.covers(*k) for k, m in known.methods.items()
@@ -121,6 +131,14 @@ class _Binder:
             raise InputError(f"{name.where}: {message}")
         self.warn(name, message)
 
+    def no_member(self, name: Name, message: str, readings: list[tuple[str, ...]]) -> None:
+        """If its class is here with all its supertypes, no later class can be what was meant."""
+        program = self.program
+        owners = (owner for parts in readings for owner in splits(parts[:-1]))
+        if any(owner in program.classes and not program.unseen(owner) for owner in owners):
+            raise InputError(f"{name.where}: {message}")
+        self.unmatched(name, message)
+
     # Fields
 
     def secret(self, name: Name, *, whole: bool = False) -> list[FieldKey]:
@@ -136,7 +154,7 @@ class _Binder:
                 self.label(key, True, name.where)
                 found.append(key)
         if not found:
-            self.unmatched(name, mismatch.no_field(self.program, name))
+            self.no_member(name, mismatch.no_field(self.program, name), [p for p, _ in readings])
         if not self.strict:
             for parts, with_length in readings:
                 for owner in splits(parts[:-1]):
@@ -151,7 +169,7 @@ class _Binder:
         for key in found:
             self.keep_public(key, name.where)
         if not found:
-            self.unmatched(name, mismatch.no_field(self.program, name))
+            self.no_member(name, mismatch.no_field(self.program, name), [name.parts])
             owner = conventional_class(name.parts[:-1])
             self.said_public.setdefault((owner, name.parts[-1]), name.where)
         return found
@@ -192,7 +210,7 @@ class _Binder:
         if program.is_platform(owner) and not any(map(program.knows, splits(name.parts[:-1]))):
             self.warn(name, mismatch.no_contract(program, name, owner))
         elif not found:
-            self.unmatched(name, mismatch.no_method(program, name))
+            self.no_member(name, mismatch.no_method(program, name), [name.parts])
         return found
 
     def as_named(self, name: Name, found: dict[str, list[Declared]]) -> Iterator[MethodName]:

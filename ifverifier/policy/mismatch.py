@@ -46,10 +46,7 @@ def no_domain(program: Program, name: Name) -> str:
 
 def no_contract(program: Program, name: Name, owner: str) -> str:
     hint = suggestion(owner, map(java_name, program.platform.names()), cutoff=0.93)
-    return (
-        f"{java_name(owner)} has no contract, so {name} is taken as written "
-        f"and does not cover calls through a supertype{hint}"
-    )
+    return f"{java_name(owner)} has no contract, so {name} is taken as written{hint}"
 
 
 def _nearest_class(parts: Sequence[str], classes: Iterable[str]) -> str | None:

@@ -57,13 +57,20 @@ class Rules:
     public: set[FieldKey] = field(default_factory=set)
     """Fields that inference must leave public."""
     infer: bool = False
-    level: Level = Level.IMPLICIT
+    level: Level = Level.FAULTS
     level_stated: bool = False
     secret_names: list[tuple[str, str, bool]] = field(default_factory=list)
     """(class, field, whether its length is secret too), also for classes not seen."""
     entries: list[MethodName] = field(default_factory=list)
     sources: list[MethodName] = field(default_factory=list)
     sinks: list[MethodName] = field(default_factory=list)
+    loose_sources: list[MethodName] = field(default_factory=list)
+    loose_sinks: list[MethodName] = field(default_factory=list)
+    """With no class: these hold in every class that has a supertype with no contract."""
+    stated_sources: list[tuple[str, str, list[MethodName]]] = field(
+        default_factory=list, compare=False, repr=False
+    )
+    """Each name after `source`, where it stands, and what it covers."""
     releases: list[Release] = field(default_factory=list)
     shares: list[tuple[str, str]] = field(default_factory=list)
     """(owner, reader). Here and in `strict`, a package's name ends in a slash."""

@@ -8,6 +8,7 @@ from ifverifier.certificate.format import HOST, SMALL, Name
 from ifverifier.classfile import ClassFile
 from ifverifier.flows.lattice import Label
 from ifverifier.policy import Rules
+from ifverifier.prover import channels
 from ifverifier.prover.certify import annotated
 from ifverifier.prover.domains import Readers
 from ifverifier.prover.findings import Analysis
@@ -40,12 +41,18 @@ def analyse(
         if bare_keys and plain.exposes_keys:
             return solve({**labels, **dict.fromkeys(bare_keys, Label.CONTENTS)})
         readers = choose_readers(plain, with_readers)
-        return with_readers(readers, None if readers else plain)
+        program = with_readers(readers, None if readers else plain)
+        program.assumed.judge()
+        return program
 
     attempt = Search(rules, solve).run()
     program = attempt.program
+    if not program.refusals:
+        channels.check_sources(program)
     if program.has_secrets:
         _refuse_hidden_calls(program)
+    if not attempt.leaks:
+        channels.refuse_wrappers(program)
     # The checker takes this for a leak. It has no trace, so those that have one come first.
     if not attempt.leaks and program.entries.is_open():
         for member in program.entries.platform_sources:

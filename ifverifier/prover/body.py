@@ -12,7 +12,7 @@ from ifverifier.certificate.opcodes import EFFECTS, Op, Rule
 from ifverifier.classfile import ACC_STATIC, Code, Instruction, Tag, decode, parameters, returns
 from ifverifier.flows import nodes
 from ifverifier.prover.constants import Call, Constants, size_of
-from ifverifier.prover.exact import Agreed, agreed_constants, exact_throws
+from ifverifier.prover.exact import Agreed, agreed_constants, exact_throws, uses_of_this
 from ifverifier.prover.links import Link, Provider, type_of
 
 Operation = tuple[int, int, Any, Any]
@@ -58,6 +58,8 @@ class Body(Provider):
     agreed: dict[int, list[Agreed]] = field(default_factory=dict, repr=False)
     throws: dict[int, tuple[int, str]] = field(default_factory=dict, repr=False)
     """For a throw of an object that has just been made: where it was made, and its class."""
+    on_this: dict[int, int] = field(default_factory=dict, repr=False)
+    """For a call or a field's use whose receiver is `this`: where that was loaded."""
 
     placement: dict[int, int] = field(default_factory=dict, repr=False)
     """By offset: the visible node of the objects made there, or below 0 a shared private one."""
@@ -113,6 +115,12 @@ class Body(Provider):
             self.agreed = agreed_constants(self.operations, self.targets, pushed, handlers)
         if self.handlers:
             self.throws = exact_throws(self.operations, self.targets)
+        if not self.method.access & ACC_STATIC:
+            self.on_this = uses_of_this(self.operations, self.targets)
+            self.constants.keeps_this &= not any(
+                rule in (Rule.STORE, Rule.INCREMENT) and not local
+                for rule, _, local, _ in self.operations
+            )
 
     def _take_parameters(self, strict: bool) -> None:
         method = self.method

@@ -19,7 +19,7 @@ from ifverifier.flows.nodes import (
     THROWN,
     R,
 )
-from ifverifier.flows.signature import COPIES, FOLDED, KEY, Signature
+from ifverifier.flows.signature import COPIES, ELEMENTS, FOLDED, KEY, Signature
 from ifverifier.prover.heap import CATCH, Heap
 
 Row = tuple[int, list[tuple[int, int]]]
@@ -134,7 +134,10 @@ class Application:
     def guard(self) -> bool:
         """Rules out the write to Static^p if it can. Returns whether the callbacks are too."""
         guard = self.plan.signature.guard
-        if guard and not self.argument((guard & ~KEY) - 1) & self.heap.pointers:
+        if not guard:
+            return False
+        guarded = self.argument((guard & ~(KEY | ELEMENTS)) - 1)
+        if not (self.heap.load(guarded) if guard & ELEMENTS else guarded) & self.heap.pointers:
             self.skipped = STATIC
         return self.skipped == STATIC and not guard & KEY
 

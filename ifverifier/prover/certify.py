@@ -30,6 +30,7 @@ def certificate_of(program: Program, cls: Class) -> Certificate:
         {index: _assumption(constants, index, link) for index, link in constants.links.items()},
         {group: link.signature for group, link in program.callbacks.get(cls, {}).items()},
         program.roles.named_only,
+        constants.keeps_this,
     )
 
 
@@ -81,8 +82,8 @@ def _method(program: Program, member: Member) -> MethodCertificate:
 
 def _assumption(constants: Constants, index: int, link: Link) -> Assumption:
     """A contract is looked up, not copied, wherever its class is sure to be loaded."""
-    member, pool = link.sources[0].provider.member, constants.pool
-    is_contract = bool(member and member.contract == link.signature and not link.released)
+    pool = constants.pool
+    is_contract = link.resolved.contract == link.signature and not link.released
     if pool.tag(index) == Tag.INVOKE_DYNAMIC:
         is_loaded = index not in constants.lambdas
     else:

@@ -22,6 +22,7 @@ _HANDLE_OPCODES = {
     lambdas.NEW: Op.SPECIAL,
     lambdas.INTERFACE: Op.INTERFACE,
 }
+_SWITCHES = {(Name.SWITCHES.value, each.value) for each in (Name.TYPE_SWITCH, Name.ENUM_SWITCH)}
 
 
 def size_of(descriptor: str) -> int:
@@ -77,6 +78,8 @@ class Constants:
         assert cls.file is not None
         self.program, self.cls, self.file, self.pool = program, cls, cls.file, cls.file.pool
         self.domain = program.domains.of(cls)
+        self.keeps_this = True
+        """Whether no instance method writes local 0."""
         self.initialisers: dict[int, Init] = {}
         self.links: dict[int, Link] = {}
         """What the class assumes of each method and call site."""
@@ -149,8 +152,7 @@ class Constants:
         factory = lambdas.factory_of(self.file, index)
         _, arguments = self.file.bootstraps[self.pool.dynamic(index)[0]]
         pure = factory and factory[0] in (Name.CONCATENATION.value, Name.RECORDS.value)
-        pure = pure or factory == (Name.SWITCHES.value, Name.TYPE_SWITCH.value)
-        if pure and all(map(self._is_plain, arguments)):
+        if (pure or factory in _SWITCHES) and all(map(self._is_plain, arguments)):
             string = self.program.hierarchy.find(Name.STRING.value)
             key = (Name.VALUE_OF.value, Name.VALUE_OF_TYPE.value)
             self.links[index] = self.program.linker.link(string, key, Mode.EXACT, self.domain)
@@ -158,7 +160,7 @@ class Constants:
     def _is_plain(self, argument: int) -> bool:
         tag = self.pool.tag(argument)
         if tag != Tag.HANDLE:
-            return tag != Tag.DYNAMIC
+            return tag != Tag.DYNAMIC or lambdas.is_enum_label(self.file, argument)
         kind, field = self.pool.handle(argument)
         return kind == lambdas.GET_FIELD and not self.label(field)[1].label
 

@@ -71,8 +71,9 @@ def _graph(body: Body, exits: dict[int, Exits]) -> tuple[dict[int, list[int]], d
         completes, throws, faults = rule not in _STOPS, rule == Rule.THROW, rule in _FAULTS
         if rule == Rule.INVOKE:
             completes, throws, faults = exits[offset]
+            faults |= first.has_receiver and not first.constructs and offset not in body.on_this
         elif rule in (Rule.GET, Rule.PUT):
-            throws, faults = first.initialises, not first.is_static
+            throws, faults = first.initialises, not first.is_static and offset not in body.on_this
         elif rule == Rule.NEW:
             throws = first
         others = list(second) if rule in _JUMPS else []
@@ -146,7 +147,11 @@ def region_ends(
                     parent[block], changed = common, True
         ends = {offset: parent[block] for offset, block in ended.items()}
         ends = {offset: end if end >= EXIT else _BEFORE - end for offset, end in ends.items()}
-        # The checker forgets a class at a frame, and each end has one.
+        # The checker forgets a class, and which slots hold `this`, at a frame. Each end has one.
+        for end in set(ends.values()) - body.targets:
+            if lost := [use for use, load in body.on_this.items() if load < end <= use]:
+                body.on_this = {use: at for use, at in body.on_this.items() if use not in lost}
+                return region_ends(body, exits_of)
         for throw, (made, _) in list(body.throws.items()):
             if any(made < end <= throw for end in ends.values()):
                 del body.throws[throw]

@@ -107,11 +107,15 @@ class Domains:
         return signature.with_nodes(lambda n: n if n < first else self.node(families[n - first]))
 
     def translated(self, signature: Signature, source: str | None, target: str | None) -> Signature:
-        """A signature of one domain's code, as another's sees it."""
-        if source == target:
+        """A signature of one domain's code, as another's sees it. A library names a domain's
+        secrets by their family, where the domain's own code has its plain secret nodes."""
+        if source is None and target is None:
             return signature
-        theirs = None if source is None else self._nodes[Family.of(source)]
+        theirs = None if source in (None, target) else self._nodes[Family.of(source)]
         ours = None if target is None else self._nodes[Family.of(target)]
+
+        if theirs is None and not signature.names(nodes.FIRST_FAMILY):
+            return signature
 
         def name(node: int) -> int:
             if node < nodes.FIRST_FAMILY:

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple
 
-from ifverifier.certificate.format import Is, Name, Role
+from ifverifier.certificate.format import Is, Name, Role, Type
 from ifverifier.certificate.hierarchy import FINALIZE, NOT_SELECTED, Class, Key, Member
-from ifverifier.classfile import ACC_ABSTRACT, ACC_PRIVATE, ACC_PUBLIC, ACC_STATIC
+from ifverifier.classfile import ACC_ABSTRACT, ACC_PRIVATE, ACC_PUBLIC, ACC_STATIC, returns
 from ifverifier.flows import nodes
 from ifverifier.flows.families import Family, FamilyKind
 from ifverifier.flows.lattice import Level
 from ifverifier.flows.signature import OPEN
 from ifverifier.prover.linker import Offer
-from ifverifier.prover.links import Provider, Source
+from ifverifier.prover.links import Provider, Source, type_of
 from ifverifier.prover.roles import OBSERVED, Standing
 
 if TYPE_CHECKING:
     from ifverifier.prover.program import Program
 
 _MAINS = {(Name.MAIN.value, each.value) for each in (Name.MAIN_TYPE, Name.VOID_TYPE)}
+_INSTALL = (Name.INSTALL.value, Name.INSTALL_TYPE.value)
 
 
 class Manner(Enum):
@@ -60,8 +62,12 @@ class Entries:
         """The entries that the policy or the platform names."""
         self._always: dict[Judged, None] = {}
         self._overrides: dict[Judged, None] = {}
+        self._called: dict[tuple[Provider, str, bool], None] = {}
+        """The entries that the policy names, each with its descriptor and whether it has `this`."""
         self._has_loose = any(cls.flags & Is.LOOSE for cls in program.classes)
         """Whether some object may implement an interface that its class does not show."""
+        self.misfits: dict[Judged, None] = {}
+        """The overrides that do more than a proved library assumed."""
         self.finalisers: list[Class] = []
         self.unboxers: list[Member] = []
         self.platform_sources: list[Member] = []
@@ -101,21 +107,27 @@ class Entries:
         if any(rules.may_be_lambda(each) and each.covers(*key) for each, _ in ports):
             program.refuse(cls.name, key[0], "a lambda cannot have a RIFL source or sink")
         is_entry |= any(rules.may_be_lambda(each) and each.covers(*key) for each in rules.entries)
+        if is_entry:
+            self._called[target, key[1], False] = None
         if is_entry or cls in self._public:
             self._always[Judged(target, cls, Manner.PLAIN)] = None
         return is_entry
 
     def is_open(self) -> bool:
         """Whether the outside can call any lambda, and any override of a platform method. It can
-        once it is called itself; so can a lambda's callbacks and, on a card, another applet."""
+        once it is called itself, or is handed an object by an entry. So can a lambda's callbacks
+        and, on a card, another applet."""
         signatures = (each.provider.signature for each in self._always)
+        if not self._program.roles.named_only and any(starmap(_hands_out, self._called)):
+            return True
         return any(each.flags & OPEN or each.callbacks for each in signatures) or (
             self._has_loose
             and any(cls.flags & (Is.APPLET | Is.SHAREABLE) for cls in self._program.classes)
         )
 
     def judged(self) -> list[Judged]:
-        return list(self._always | self._overrides if self.is_open() else self._always)
+        judged = self._always | self._overrides if self.is_open() else self._always
+        return list(judged | self.misfits)
 
     def leaks(self) -> Iterator[Leak]:
         for entry in self.judged() if self._program.has_secrets else ():
@@ -123,12 +135,12 @@ class Entries:
                 bits = sum(
                     bits << 3 * node
                     for node, bits in nodes.entries(value)
-                    if self._offends(entry, target, node, bits)
+                    if self.offends(entry, target, node, bits)
                 )
                 if bits:
                     yield Leak(entry, target, bits)
 
-    def _offends(self, entry: Judged, target: int, node: int, bits: int) -> bool:
+    def offends(self, entry: Judged, target: int, node: int, bits: int) -> bool:
         level = Level.IMPLICIT if bits == 1 else Level.EXPLICIT
         if target == nodes.FAULT:
             level = Level.IMPLICIT if entry.manner is Manner.MAY_BE_CAUGHT else Level.FAULTS
@@ -139,8 +151,8 @@ class Entries:
             return bits == 7 and (nodes.is_secret(target) or (unseen and _is_outcome(node)))
         if nodes.is_secret(target):
             return not self._may_flow(entry, target, node, bits == 7)
-        shared = entry.manner is Manner.SHARED and node >= nodes.FIRST_FAMILY
-        return not (shared and goes_to_caller(target))
+        is_shared = len(self._program.domains.family(node, None).readers) > 1
+        return not (entry.manner is Manner.SHARED and is_shared and goes_to_caller(target))
 
     def _may_flow(self, entry: Judged, target: int, source: int, shared: bool) -> bool:
         domains = self._program.domains
@@ -168,8 +180,11 @@ class Entries:
         if standing.overrides_platform and standing.roles & Role.SOURCE and is_instance:
             self.platform_sources.append(member)
         if access & ACC_ABSTRACT:
+            if standing.roles and _is_platforms(cls, member):
+                reason = f"the policy names {member}, and the platform implements it; override it"
+                program.refuse(cls.name, member.name, reason)
             if standing.roles & OBSERVED:  # A lambda has no roles to give a callback.
-                self._offer(member, standing, standing.groups, loose=False)
+                self._offer(cls, member, standing, standing.groups, loose=False)
             return
         if not own and program.roles.gains_ports(cls, member):
             reason = f"it has a RIFL source or sink, so it must override {member}"
@@ -177,8 +192,11 @@ class Entries:
         if not own and program.roles.outgrows_certificate(cls, member):
             reason = f"it is a source or a sink, but {member} was not proved as one; override it"
             program.refuse(cls.name, member.name, reason)
-        is_main = key in _MAINS and not access & ACC_PRIVATE
-        if standing.roles & Role.ENTRY or standing.is_platform_entry or is_main:
+        is_start = key in _MAINS and not access & ACC_PRIVATE
+        is_start |= key == _INSTALL and bool(cls.flags & Is.LOOSE)  # A vendor's base applet.
+        if standing.roles & Role.ENTRY:
+            self._called[program.providers[member], key[1], not access & ACC_STATIC] = None
+        if standing.roles & Role.ENTRY or standing.is_platform_entry or is_start:
             self._enter(cls, member, Manner.PLAIN)
         elif standing.is_shareable and not access & NOT_SELECTED:
             self._enter(cls, member, Manner.SHARED)
@@ -197,12 +215,14 @@ class Entries:
                 self.unboxers.append(member)
             self._overrides[Judged(provider, member.owner, Manner.MAY_BE_CAUGHT)] = None
         groups = standing.groups | (program.callback_groups.get(key, 0) if loose else 0)
-        self._offer(member, standing, groups, loose=loose)
+        self._offer(cls, member, standing, groups, loose=loose)
 
-    def _offer(self, member: Member, standing: Standing, groups: int, *, loose: bool) -> None:
+    def _offer(
+        self, cls: Class, member: Member, standing: Standing, groups: int, *, loose: bool
+    ) -> None:
         program = self._program
         source = Source(program.providers.get(member, Provider()), program.domains.of(member.owner))
-        offer = Offer(source, standing.roles * (not program.roles.is_released(member)))
+        offer = Offer(source, cls, standing.roles * (not program.roles.is_released(member)))
         program.linker.offer((member.name, member.descriptor), offer, groups, loose=loose)
 
     def _enter(self, cls: Class, member: Member, manner: Manner) -> None:
@@ -214,6 +234,25 @@ class Entries:
 
     def _judge(self, member: Member, manner: Manner) -> None:
         self._always[Judged(self._program.providers[member], member.owner, manner)] = None
+
+
+def _is_platforms(cls: Class, member: Member) -> bool:
+    """Whether a class may implement its interface's method by inheriting the platform's."""
+    key = (member.name, member.descriptor)
+    return bool(member.owner.flags & ~cls.flags & Is.INTERFACE) and any(
+        at.flags & Is.INCOMPLETE or (not at.file and key in at.methods) for at in cls.chain()
+    )
+
+
+def _hands_out(entry: Provider, descriptor: str, has_this: bool) -> bool:
+    """Whether it may return an object, or put one in an argument."""
+    returns_object = type_of(returns(descriptor)) is Type.DEEP
+    arguments = range(nodes.public_node(has_this), nodes.FIRST_FAMILY, 3)
+    return any(
+        value & nodes.POINTS
+        and (target in arguments or (target == nodes.RESULT and returns_object))
+        for target, value in entry.signature.rows
+    )
 
 
 def _within(inner: Family, outer: Family) -> bool:

@@ -9,6 +9,8 @@ from ifverifier.certificate.opcodes import Rule
 if TYPE_CHECKING:
     from ifverifier.prover.body import Operation
 
+_FOLLOWED = 16
+
 
 def _stack_effect(operation: Operation) -> tuple[int, int] | None:
     """The slots that it takes and gives, if it is one that an expression can hold."""
@@ -48,6 +50,62 @@ def exact_throws(operations: list[Operation], targets: set[int]) -> dict[int, tu
                 break
             above += effect[0] - effect[1]
     return found
+
+
+def uses_of_this(operations: list[Operation], targets: set[int]) -> dict[int, int]:
+    """The calls and the uses of fields whose receiver was loaded from local 0 since the last jump
+    target, each with the offset of that load. Only the stack's first 16 slots are followed."""
+    found: dict[int, int] = {}
+    heights = {0: 0}
+    stack: list[int | None] | None = None
+    for operation in operations:
+        rule, offset, first, second = operation
+        if offset in targets or not offset:
+            # A target that nothing has jumped to yet is a handler, or the top of a loop.
+            height = len(stack) if stack is not None else heights.get(offset, _FOLLOWED // 2)
+            stack = [None] * height
+        if stack is None:
+            continue
+        takes, gives = _slots(operation)
+        taken = stack[len(stack) - takes :] if takes else []
+        del stack[len(stack) - len(taken) :]
+        has_receiver = rule == Rule.INVOKE and first.has_receiver
+        has_receiver |= rule in (Rule.GET, Rule.PUT) and not first.is_static
+        if has_receiver and taken and taken[0] is not None:
+            found[offset] = taken[0]
+        if rule == Rule.DUPLICATE:
+            stack += taken[-first:] + taken
+        elif rule == Rule.SWAP:
+            stack += taken[::-1]
+        else:
+            stack += [offset if rule == Rule.LOAD and not first else None] * gives
+        stack[_FOLLOWED:] = [None] * (len(stack) - _FOLLOWED)
+        if rule in (Rule.BRANCH, Rule.GOTO, Rule.SWITCH):
+            heights.update(dict.fromkeys(second, len(stack)))
+        if rule in (Rule.GOTO, Rule.SWITCH, Rule.RETURN, Rule.THROW):
+            stack = None
+    return found
+
+
+def _slots(operation: Operation) -> tuple[int, int]:
+    """The stack slots that any instruction takes and gives. A dup or a swap takes all it moves."""
+    rule, _, first, second = operation
+    match rule:
+        case Rule.DUPLICATE:
+            return first + second, 2 * first + second
+        case Rule.STORE:
+            return second, 0
+        case Rule.ARRAY_STORE:
+            return 2 + first, 0
+        case Rule.PUT:
+            return first.size + (not first.is_static), 0
+        case Rule.NEW_ARRAY:
+            return first, 1
+        case Rule.SWAP:
+            return 2, 2
+        case Rule.BRANCH | Rule.GOTO | Rule.SWITCH | Rule.RETURN | Rule.THROW | Rule.MONITOR:
+            return first, 0
+    return _stack_effect(operation) or (0, 0)
 
 
 class Agreed(NamedTuple):

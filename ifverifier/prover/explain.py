@@ -93,6 +93,9 @@ class Explainer:
         steps = [*map(step_at, before), *map(step_at, onwards)]
         steps[-1] = replace(steps[-1], text=f"{steps[-1].text}, which reaches {target}")
         places = self._promotions(written, last.site, keeps_public)
+        if not keeps_public and not any(stop.field for stop in written):
+            # A new object is public because of where it is stored, which may be after the write.
+            places = self._promotions(self._ways.keepers(last), last.site, contents=True)
         finding = Finding(
             kind,
             place_of(site.trace.body, site.write.offset),

@@ -222,7 +222,8 @@ class Interpreter(Edges):
             heap.store(secret, value & POINTS)
         else:
             heap.store(holder, value | selects & DEPENDS)
-        self._raise(thrown, None if field.is_static else selects, True)
+        is_safe = field.is_static or self.offset in self.body.on_this
+        self._raise(thrown, None if is_safe else selects, True)
 
     def _return(self, size: int) -> None:
         value = self.heap.typed(self._pop(size), self.body.result_type)
@@ -247,7 +248,7 @@ class Interpreter(Edges):
             return True, True, False
         rows = plan_of(call.link.signature).rows
         throws = call.initialises or EX in rows
-        faults = FAULT in rows or (call.has_receiver and not call.constructs)
+        faults = FAULT in rows
         for link in self._callbacks(call.link) if call.link.signature.callbacks else ():
             throws |= link.signature.row(EX) is not None
             faults |= link.signature.row(FAULT) is not None
@@ -280,7 +281,7 @@ class Interpreter(Edges):
         signature, context, fault = link.signature, self.pc, None
         if call.has_receiver:
             context |= arguments[0] & DEPENDS if link.mode is Mode.VIRTUAL else 0
-            fault = None if call.constructs else arguments[0] & DATA
+            fault = None if call.constructs or offset in self.body.on_this else arguments[0] & DATA
         covering = control.covering(self.body, offset) if self.body.handlers else ()
         on_this = call.has_receiver and heap.is_this(arguments[0])
         if call.folds or signature.flags & FOLDED:

@@ -38,6 +38,26 @@ def factory_of(file: ClassFile, index: int) -> tuple[str, str] | None:
     return file.pool.member(factory)[:2] if file.pool.tag(factory) == Tag.METHOD else None
 
 
+def is_enum_label(file: ClassFile, constant: int) -> bool:
+    """Whether a computed constant is `EnumDesc.of(ClassDesc.of("E"), "A")`, as in a switch."""
+    pool = file.pool
+
+    def calls(handle: int, owner: Name, name: Name) -> bool:
+        kind, method = pool.handle(handle)
+        return kind == STATIC and pool.member(method)[:2] == (owner.value, name.value)
+
+    for maker, middle in ((Name.ENUM_DESCRIPTION, [Tag.DYNAMIC]), (Name.CLASS_DESCRIPTION, [])):
+        factory, arguments = file.bootstraps[pool.dynamic(constant)[0]]
+        if [pool.tag(each) for each in arguments] != [Tag.HANDLE, *middle, Tag.STRING]:
+            return False
+        if not (
+            calls(factory, Name.CONSTANTS, Name.INVOKE) and calls(arguments[0], maker, Name.OF)
+        ):
+            return False
+        constant = arguments[1]
+    return True
+
+
 def site_at(file: ClassFile, index: int) -> Site | None:
     """None unless the call site makes a lambda in the one way that the checker knows."""
     pool = file.pool

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ifverifier.certificate.format import Is, Mode, Role
 from ifverifier.certificate.hierarchy import Class, Hierarchy, Key, Member
-from ifverifier.classfile import ACC_ABSTRACT, ACC_FINAL, ACC_PRIVATE, ACC_STATIC, java_name
-from ifverifier.flows.signature import FOLDED, OUTSIDE, REFLECTION
+from ifverifier.certificate.opcodes import EFFECTS, Rule
+from ifverifier.classfile import ACC_ABSTRACT, ACC_FINAL, ACC_PRIVATE, ACC_STATIC, decode, java_name
+from ifverifier.flows.signature import HARMLESS, KEY_READER, OUTSIDE, REFLECTION
 from ifverifier.prover.domains import Domains
 from ifverifier.prover.links import Link, Provider, Source
 from ifverifier.prover.roles import OBSERVED, Roles
@@ -18,6 +19,7 @@ class Offer(NamedTuple):
     """Code that can be called without its class being named."""
 
     source: Source
+    origin: Class
     roles: int = 0
 
 
@@ -32,7 +34,7 @@ class Linker:
         self._hierarchy, self._domains, self._roles = hierarchy, domains, roles
         self._providers = dict(providers)
         self.links: dict[object, Link] = {}
-        self._classes: dict[Link, Class] = {}
+        self._calls: list[Link] = []
         self.offers: dict[Key, list[Offer]] = {}
         self.callback_offers: dict[int, list[Offer]] = {}
         self.uncontracted: set[str] = set()
@@ -56,7 +58,9 @@ class Linker:
             name = f"{java_name(cls.name)}.{key[0]}"
             link = Link(name=name, descriptor=key[1], mode=mode, domain=domain, released=released)
             link.mutes = self._roles.named_only
-            self.links[identity], self._classes[link] = link, cls
+            self.links[identity] = link
+            self._calls.append(link)
+            link.named, link.resolved = cls, self.resolve(cls, key)[0]
             self._add_methods(link, cls, key)
         return self.links[identity]
 
@@ -75,23 +79,23 @@ class Linker:
                 self.callback_offers.setdefault(group, []).append(offer)
 
     def close(self) -> None:
-        """Once every offer is known. An interface that nothing implements is the outside world's,
-        which leaves room for an implementation to be loaded later."""
-        for link, cls in self._classes.items():
-            key = (link.name.rpartition(".")[2], link.descriptor)
+        """Once every offer is known. A method that nothing implements yet, or a hook that waits
+        for a subclass, leaves room for any harmless implementation to be loaded later."""
+        for link in self._calls:
+            cls, key = link.named, (link.resolved.name, link.descriptor)
             if link.mode is Mode.VIRTUAL and cls.flags & (Is.INTERFACE | Is.PLATFORM):
                 self._add_offers(link, self.offers.get(key, []))
-            if not link.sources:
-                unknown = Provider(OUTSIDE._replace(flags=FOLDED))
-                link.sources.append(Source(unknown, self._domains.of(cls)))
+            if not link.sources or (link.mode is Mode.VIRTUAL and _is_hook(cls, link.resolved)):
+                link.sources.append(Source(Provider(HARMLESS), self._domains.of(cls)))
 
     def _add_offers(self, link: Link, offers: list[Offer]) -> None:
         link.sources += (offer.source for offer in offers)
         for offer in offers:
+            link.origins[offer.source] = offer.origin
             link.roles |= offer.roles & OBSERVED
+            link.fills_this |= bool(offer.roles & Role.SOURCE)
 
     def _add_methods(self, link: Link, named: Class, key: Key) -> None:
-        sources: dict[Source, None] = {}
         for cls in [named, *named.subtypes] if link.mode is Mode.VIRTUAL else [named]:
             for member in self._hierarchy.select(cls, key, named=cls is named)[0]:
                 released = link.released and member.owner in named.supertypes
@@ -100,12 +104,13 @@ class Linker:
                 if self._roles.matter and not released and not self._roles.is_released(member):
                     roles = self._roles.standing(cls, key).roles & OBSERVED
                     link.roles |= roles
+                    link.fills_this |= bool(roles & Role.SOURCE) and member.contract is None
                     if roles & Role.SOURCE and member.release:
                         link.withdraws = True
                         self.withdrawn.add(member)
                 if source := self._source(cls, member, released):
-                    sources[source] = None
-        link.sources += sources
+                    link.origins.setdefault(source, cls)
+        link.sources += link.origins
 
     def _source(self, cls: Class, member: Member, released: bool) -> Source | None:
         if member.contract is None:
@@ -117,7 +122,17 @@ class Linker:
         if member not in self._providers:
             self._providers[member] = Provider(member.contract, member)
             self.contracts[member] = None
-            if member.contract in (OUTSIDE, REFLECTION):
+            if member.contract in (OUTSIDE, KEY_READER, REFLECTION):
                 owner = next((c for c in cls.supertypes if c.flags & Is.INCOMPLETE), cls)
                 self.uncontracted.add(f"{java_name(owner.name)}.{member.name}")
         return Source(self._providers[member], None, released)
+
+
+def _is_hook(cls: Class, method: Member) -> bool:
+    """A method that only returns, or returns a constant, in a class that has no instance yet."""
+    code = method.declaration and method.declaration.code
+    if not code or not all(each.flags & Is.ABSTRACT for each in (cls, *cls.subtypes)):
+        return False
+    first, *rest = decode(code)
+    is_return = EFFECTS[first.opcode].rule is Rule.RETURN
+    return is_return or (len(rest) == 1 and EFFECTS[first.opcode].rule is Rule.COMPUTE)

@@ -9,16 +9,16 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ifverifier.certificate.format import Mode, Role, Type
-from ifverifier.certificate.hierarchy import Member
-from ifverifier.classfile import ACC_STATIC, ACC_SYNCHRONIZED, parameters
+from ifverifier.certificate.format import Mode, Name, Role, Type
+from ifverifier.certificate.hierarchy import Class, Member
+from ifverifier.classfile import ACC_STATIC, ACC_SYNCHRONIZED, parameters, returns
 from ifverifier.flows import nodes
 from ifverifier.flows.families import Family, FamilyKind
 from ifverifier.flows.nodes import DATA, EX, FAULT, IO, STATIC, THROWN, R
 from ifverifier.flows.signature import BOTTOM, COPIES, FOLDED, HANDLES_SECRETS, Renaming, Signature
 from ifverifier.prover.domains import Domains
 
-CALLBACK_DESCRIPTOR = "(Ljava/lang/Object;)V"
+CALLBACK_DESCRIPTOR = Name.VALUE_OF_TYPE.value
 
 
 def type_of(descriptor: str) -> Type:
@@ -102,7 +102,14 @@ class Link(Provider):
     roles: int = 0
     withdraws: bool = False
     """It is a source in place of a built-in release, so whether it fails is secret too."""
+    fills_this: bool = False
+    """It is a source, and the program's own code, which may put the secret in its object."""
+    named: Class = field(init=False, repr=False)
+    resolved: Member = field(init=False, repr=False)
+    """The first method that the reference itself resolves to."""
     sources: list[Source] = field(default_factory=list, repr=False)
+    origins: dict[Source, Class] = field(default_factory=dict, repr=False)
+    """For each source, a class that declares it, inherits it or makes a lambda of it."""
     _seen: dict[int, Signature] = field(default_factory=dict, repr=False)
 
     def adapted(self, source: Source, signature: Signature, domains: Domains) -> Signature:
@@ -144,16 +151,26 @@ class Link(Provider):
             joined = joined._replace(flags=joined.flags & ~COPIES, guard=0)
         return self._with_roles(joined) if self.roles else joined
 
+    def _filled(self, signature: Signature) -> range:
+        """The nodes that a source fills if it writes them. The platform's own object only holds a
+        position or a mode."""
+        fills_this = self.fills_this and not self.is_static
+        if not fills_this and all(type_of(p) is Type.VALUE for p in parameters(self.descriptor)):
+            return range(0)
+        skips_this = not (fills_this or self.is_static or signature.flags & FOLDED)
+        return range(nodes.public_node(skips_this), nodes.FIRST_FAMILY, 3)
+
     def _with_roles(self, signature: Signature) -> Signature:
         if self.roles & Role.SINK:
             seen = _arguments(signature, self.descriptor, self.is_static, True)
             signature = signature.adding(IO, seen)
         if self.roles & Role.SOURCE:
-            first = nodes.public_node(not self.is_static and not signature.flags & FOLDED)
-            arguments = range(first, nodes.FIRST_FAMILY, 3)
+            arguments = self._filled(signature)
+            returns_object = type_of(returns(self.descriptor)) is not Type.VALUE
             for target, value in signature.rows:
                 kept = (node for node, bits in nodes.entries(value) if bits & 4)
-                filled = [node for node in kept if target == nodes.RESULT or node in arguments]
+                is_returned = target == nodes.RESULT and returns_object
+                filled = [node for node in kept if is_returned or node in arguments]
                 gives = target == R or target in arguments or (target == FAULT and self.withdraws)
                 for node in filled + [target] * gives:
                     signature = signature.adding(node, nodes.explicit(nodes.IO_SECRET))

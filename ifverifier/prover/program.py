@@ -15,6 +15,7 @@ from ifverifier.flows.signature import HANDLES_SECRETS, NATIVE
 from ifverifier.policy import FieldKey, Rules
 from ifverifier.policy.contracts import platform
 from ifverifier.prover import lambdas
+from ifverifier.prover.assumed import Assumed
 from ifverifier.prover.body import Body
 from ifverifier.prover.constants import Constants
 from ifverifier.prover.domains import Domains, Readers, referenced
@@ -61,6 +62,10 @@ class Program:
             self._link_published(cls, claims)
         self.services = self._link_services()
         self.bodies = [body for body in self.bodies if self._prepare(body)]
+        for body in self.bodies:
+            if not body.constants.keeps_this:
+                body.on_this = {}
+        self.assumed = Assumed(self)
         self.linker.close()
         self.callbacks: dict[Class, dict[int, Link]] = {}
 
@@ -178,7 +183,7 @@ class Program:
                 self.entries.add_lambda(target, cls, key, is_entry=assumption.released)
 
     def _offer_lambda(self, cls: Class, key: Key, target: Provider, shape: Lambda) -> None:
-        offer = Offer(Source(target, self.domains.of(cls), made_by=shape))
+        offer = Offer(Source(target, self.domains.of(cls), made_by=shape), cls)
         self.linker.offer(key, offer, self.callback_groups.get(key, 0), loose=True)
 
     def _link_services(self) -> dict[Member, Link]:

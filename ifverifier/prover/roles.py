@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ifverifier.certificate.format import RESULT_SEEN, Is, Role
 from ifverifier.certificate.hierarchy import Class, Key, Member
-from ifverifier.certificate.images import ports_of
+from ifverifier.certificate.images import ports_of, roles_of
 from ifverifier.certificate.model import Certificate
 from ifverifier.classfile import ACC_ABSTRACT
 from ifverifier.policy import MethodName, Release, Rules
@@ -32,14 +32,8 @@ class Roles:
     ) -> None:
         self._rules = rules
         self._named: dict[str, list[tuple[MethodName, int]]] = {}
-        kinds = (
-            (rules.entries, Role.ENTRY),
-            (rules.sources, Role.SOURCE),
-            (rules.sinks, Role.SINK),
-        )
-        for methods, role in kinds:
-            for method in methods:
-                self._named.setdefault(method.owner, []).append((method, role))
+        for method, role in roles_of(rules):
+            self._named.setdefault(method.owner, []).append((method, role))
         self.named_only = rules.observed is not None
         self.named_ports = ports_of(rules)
         self._published = {
@@ -100,6 +94,8 @@ class Roles:
                 roles |= role * name.covers(*key)
             if member := cls.methods.get(key):
                 roles |= self._declared.get(member, 0) & INHERITED
+            for name, role in self._named.get("", ()) if cls.flags & Is.LOOSE else ():
+                roles |= role * name.covers(*key)
         return roles
 
     def outgrows_certificate(self, cls: Class, inherited: Member) -> bool:

@@ -64,7 +64,7 @@ def _would_leak(program: Program, body: Body) -> bool:
         return False
     entry = Judged(body, body.method.owner, Manner.PLAIN)
     return any(
-        program.entries._offends(entry, target, node, bits)
+        program.entries.offends(entry, target, node, bits)
         for target, value in body.signature.rows
         for node, bits in nodes.entries(value)
     )

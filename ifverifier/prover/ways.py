@@ -51,6 +51,17 @@ def _strongest(bits: int) -> int:
     return pointers | (bits & nodes.EXPLICIT or bits)
 
 
+def _passed(trace: Trace, value: int) -> set[int]:
+    """The offsets that a pointer has come through."""
+    found: set[int] = set()
+    pending = list(trace.sources(value & POINTS))
+    for at in pending:
+        if at not in found:
+            found.add(at)
+            pending += trace.sources(trace.inputs[at] & POINTS)
+    return found
+
+
 class Ways:
     def __init__(self, navigator: Navigator) -> None:
         self._navigator = navigator
@@ -129,6 +140,17 @@ class Ways:
                 if path and ends(path[0]):
                     self._follow(Stop(trace, path[0]), caller, found, pending)
         return list(found)
+
+    def keepers(self, chain: Chain) -> list[Stop]:
+        """The stores that put the object written at a site in a field, in the same method."""
+        trace, write, _ = chain.site
+        written = _passed(trace, write.through)
+        stores = (
+            Stop(trace, each.offset)
+            for each in trace.writes()
+            if each.offset != write.offset and written & _passed(trace, each.value)
+        )
+        return [stop for stop in stores if stop.rule == Rule.PUT]
 
     def _follow(
         self,

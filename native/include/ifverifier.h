@@ -70,7 +70,8 @@ typedef enum ifv_status {
     /* Storage. */
     IFV_FULL = 60,            /* no room in the store or the scratch area */
     IFV_WRITE_FAILED = 61,    /* the write callback failed */
-    IFV_BAD_STORE = 62        /* not formatted, damaged, or made for other contracts */
+    IFV_BAD_STORE = 62,       /* not formatted, damaged, or made for other contracts */
+    IFV_BAD_CONTRACTS = 63    /* the contracts' image was made for another version of the checker */
 } ifv_status;
 
 typedef enum ifv_area {
@@ -123,7 +124,8 @@ typedef union ifv_workspace {
     uint8_t bytes[IFV_WORKSPACE_BYTES];
 } ifv_workspace;
 
-/* Makes an empty store. The input is its compiled policy, which is empty if it has none.
+/* Makes an empty store. The input is its compiled policy, or empty for the default:
+ * `flows faults`, no release and no reader.
  * `buckets` is the size of its hash table: about one for each 128 bytes of store. */
 ifv_status ifv_format(ifv_workspace *workspace, const ifv_config *config, uint16_t buckets);
 

@@ -210,6 +210,16 @@ static void open_note(checker *c, signature *s, uint24 note) {
     open_callee(c, s, note & CLAIM_CONTRACT ? &c->contracts : &c->own, NOTE_DATA(note));
 }
 
+/* Whether the guarded argument, or each of its elements, is null, a string or a box. */
+static bool points_nowhere(checker *c, const signature *s) {
+    interpreter *m = &c->u.run;
+    ifv_get(c, m->term, argument(c, s, (s->guard & ~(SIGNATURE_KEY | SIGNATURE_ELEMENTS)) - 1));
+    if (!(s->guard & SIGNATURE_ELEMENTS)) return !ifv_next_pointer(c, m->term, 0);
+    ifv_clear(c, m->sum, EVERYTHING);
+    for (uint8_t node = 0; (node = ifv_next_pointer(c, m->term, node));) ifv_follow(c, m->sum, node);
+    return !ifv_next_pointer(c, m->sum, 0);
+}
+
 /* The arguments are taken, and `result` and `fault` hold what the receiver adds. */
 static void call(checker *c, const signature *s, address result_type) {
     interpreter *m = &c->u.run;
@@ -218,8 +228,7 @@ static void call(checker *c, const signature *s, address result_type) {
     bool guarded = false;
     if (groups || s->flags & SIGNATURE_FOLDED) push_join(c);
     if (s->guard) {
-        ifv_get(c, m->term, argument(c, s, (s->guard & ~SIGNATURE_KEY) - 1));
-        guarded = !ifv_next_pointer(c, m->term, 0);
+        guarded = points_nowhere(c, s);
         if (guarded && !(s->guard & SIGNATURE_KEY)) groups = 0;
     }
     call_back(c, groups, CALLBACK_CONDITIONS);
@@ -295,8 +304,8 @@ void ifv_invoke(checker *c, uint8_t opcode, uint16_t index) {
         ifv_get(c, m->term, m->slot[m->arguments]);
         m->on_this = ifv_is_this(c, m->term);
         if (mode == MODE_VIRTUAL) ifv_join(c, m->result, m->term, DEPENDS);
-        if (!constructs) ifv_join(c, m->fault, m->term, DATA);
-        m->faults = !constructs;
+        m->faults = !constructs && !ifv_holds_this(c, m->arguments);
+        if (m->faults) ifv_join(c, m->fault, m->term, DATA);
     }
     open_note(c, &s, note);
     if (OK(c)) call(c, &s, result_type);

@@ -143,11 +143,12 @@ typedef struct {
     uint16_t quiet_until; /* no frame or step is due before this offset */
     uint16_t region, next_region;
     uint16_t fresh_class; /* if not 0, exactly that of the object in `fresh_slot` */
+    uint16_t this_slots;  /* a bit for each of the stack's first slots that holds `this` */
     signature own, private_rows;
     slot_index locals, top, limit, arguments, flying, fresh_slot;
     uint8_t words; /* in one value */
     uint8_t first_private, nodes, site, catch_node, count, result_type, frame_widths;
-    bool alive, follows, result_seen, released, has_this, on_this, throws, faults, links;
+    bool alive, follows, result_seen, released, has_this, keeps_this, on_this, throws, faults, links;
     value pc, result, fault, thrown, sum, term, row;
     word done[MAX_WORDS];
     reference slot[IFV_MAX_SLOTS + 1];
@@ -179,6 +180,8 @@ enum {
     STATE_HAS_LOOSE = 0x4000     /* there is a lambda, or a class with an unknown supertype */
 };
 #define STATE_ON_CARD 0x8000u /* some class is an applet, or Shareable */
+#define STATE_PROVED_BASE 0x10000ul  /* an applet overrides a method of a base class proved alone */
+#define STATE_CLASS_DOMAIN 0x20000ul /* some domain is one class, and not a whole package */
 
 typedef struct {
     ifv_place place; /* first, as in ifv_workspace */
@@ -190,7 +193,8 @@ typedef struct {
 #endif
     uint8_t status;
     uint8_t class_bits, floor_level;
-    uint16_t state, constants, this_class, super_class;
+    uint24 state;
+    uint16_t constants, this_class, super_class;
     address end;    /* of the store */
     address class;  /* the record of the class being loaded */
     address cursor; /* in the certificate */
@@ -253,6 +257,7 @@ address ifv_past(checker *c, address at, uint8_t byte);
 bool ifv_same_bytes(checker *c, address a, address b, uint16_t length);
 bool ifv_same(checker *c, address a, address b);
 bool ifv_is(checker *c, address name, uint16_t known);
+bool ifv_is_at(checker *c, address text, uint16_t known);
 bool ifv_starts(checker *c, address name, address prefix);
 uint16_t ifv_hash(checker *c, address name);
 
@@ -321,6 +326,7 @@ uint8_t ifv_family(checker *c, const pool *p, uint8_t kind, address readers);
 bool ifv_may_flow(checker *c, const pool *p, uint8_t target, uint8_t source, bool shared,
                   bool is_called);
 address ifv_next_rule(checker *c, address rule, uint8_t role);
+bool ifv_is_shared_family(checker *c, const pool *p, uint8_t node);
 void ifv_check_domain(checker *c);
 void ifv_check_label(checker *c, uint16_t label, bool is_static);
 
@@ -395,6 +401,7 @@ void ifv_dynamic(checker *c, uint16_t index);
 /* instructions.c */
 void ifv_push(checker *c, reference r, uint8_t slots);
 reference *ifv_pop(checker *c, uint8_t slots);
+bool ifv_holds_this(checker *c, slot_index slot);
 void ifv_step(checker *c);
 
 /* method.c */

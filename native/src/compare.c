@@ -156,6 +156,15 @@ bool ifv_covers(checker *c, address class) {
     if (class && !(how & HOW_CONTRACT) && !ifv_u2(c, l->domain))
         l->domain = ifv_owner(c, class) + 4;
     l->foreign = ifv_u2(c, l->domain) && !ifv_same(c, l->domain, DOMAIN(&l->to));
+    /* A library that was proved alone cannot name the applet that overrides its method. It runs in
+     * its caller's domain, which is that applet's if there is no other. Nor can another package
+     * call a method of an applet's class: the card's firewall stops it. */
+    if (l->foreign && !ifv_u2(c, DOMAIN(&l->to)) &&
+        ifv_family(c, &l->to, FAMILY_CODE, l->domain) == NO_NODE) {
+        l->foreign = false;
+        c->state |= class && ifv_flags(c, l->class) & IS_APPLET ? STATE_PROVED_BASE
+                                                                : STATE_OWNERLESS_SECRET;
+    }
 
     folded = actual.flags & SIGNATURE_FOLDED;
     moved = how & (HOW_LAMBDA | HOW_CALLBACK) || folded != l->folds;
@@ -179,8 +188,19 @@ bool ifv_covers(checker *c, address class) {
     return l->covered;
 }
 
-static bool is_argument(linker *l, uint8_t node, bool is_static) {
-    uint8_t first = parameter_node(l, !is_static, 1);
+/* The first node that a source fills if it writes it. The program's own method may fill `this`.
+ * The platform's object only holds a position or a mode, so there it is the arguments alone. */
+static uint8_t first_filled(checker *c, bool is_static, bool *returns_object) {
+    linker *l = LINK(c);
+    address at = l->descriptor + 3;
+    bool fills_this = !is_static && !(l->actual.flags & HOW_CONTRACT), fills = fills_this;
+    uint8_t slots;
+    while (!ifv_at_result(c, &at)) fills |= ifv_type(c, &at, &slots) != TYPE_VALUE;
+    *returns_object = ifv_type(c, &at, &slots) != TYPE_VALUE;
+    return fills ? parameter_node(l, !is_static && !fills_this, 1) : NO_NODE;
+}
+
+static bool is_filled(uint8_t node, uint8_t first) {
     return node >= first && node < NO_NODE && ifv_part(node - first) == 0;
 }
 
@@ -188,20 +208,23 @@ static bool is_argument(linker *l, uint8_t node, bool is_static) {
 void ifv_check_roles(checker *c, uint8_t roles, bool is_static) {
     linker *l = LINK(c);
     signature rows;
+    bool returns_object;
+    uint8_t first;
     if (!(roles & (ROLE_SINK | ROLE_SOURCE))) return;
     open_bound(c);
+    first = first_filled(c, is_static, &returns_object);
     if (roles & ROLE_SOURCE) ifv_has_secrets(c);
     if (roles & ROLE_SINK) need_arguments(c, NODE_IO, KIND_VALUE, is_static, true);
     for (rows = l->bound; roles & ROLE_SOURCE && ifv_next_row(c, &rows);) {
         entry e = {0, 0, 0};
         /* With a contract's release withdrawn, whether it fails is secret too. */
-        if (rows.target == ROW_R || is_argument(l, rows.target, is_static) ||
+        if (rows.target == ROW_R || is_filled(rows.target, first) ||
             (rows.target == ROW_FAULT && l->actual.roles & BUILT_IN_RELEASE))
             need(c, rows.target, NODE_IO_SECRET, KIND_VALUE);
         /* It may fill an argument that it has kept, and what it returns may be kept too. */
         for (e.next = rows.value; ifv_next_entry(c, &l->to, &e);) {
             if (e.kind == KIND_REFERENCE &&
-                (rows.target == NODE_RESULT || is_argument(l, e.node, is_static)))
+                ((rows.target == NODE_RESULT && returns_object) || is_filled(e.node, first)))
                 need(c, e.node, NODE_IO_SECRET, KIND_VALUE);
         }
     }

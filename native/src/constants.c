@@ -115,27 +115,6 @@ static void link_lambda(checker *c, uint16_t index, address arguments, uint24 cl
     ifv_admit_lambda(c, claim & LAMBDA_IS_ENTRY);
 }
 
-/* Concatenation, a record's own methods and a switch on types do no more to their arguments than
- * String.valueOf can, provided that their handles only read public fields. */
-static void check_pure(checker *c, address class_name, address name, address arguments) {
-    uint16_t count = ifv_u2(c, arguments - 2);
-    uint8_t kind;
-    REQUIRE(c,
-            ifv_is(c, class_name, NAME_CONCATENATION) || ifv_is(c, class_name, NAME_RECORDS) ||
-                (ifv_is(c, class_name, NAME_SWITCHES) && ifv_is(c, name, NAME_TYPE_SWITCH)),
-            IFV_NO_ASSUMPTION);
-    for (; count-- && OK(c); arguments += 2) {
-        uint16_t argument = ifv_u2(c, arguments), field;
-        uint8_t tag = ifv_tag(c, argument);
-        REQUIRE(c, tag != TAG_DYNAMIC, IFV_NO_ASSUMPTION);
-        if (tag != TAG_HANDLE) continue;
-        field = handled(c, argument, &kind);
-        REQUIRE(c,
-                kind == HANDLE_GET_FIELD && ifv_tag(c, field) == TAG_FIELD && !ifv_note(c, field),
-                IFV_NO_ASSUMPTION);
-    }
-}
-
 /* Steps on from the bootstrap method found last, since compilers list them in the order of use. */
 static void find_bootstrap(checker *c, uint16_t wanted, uint16_t *number, address *at) {
     address table = c->u.load.bootstraps;
@@ -145,6 +124,52 @@ static void find_bootstrap(checker *c, uint16_t wanted, uint16_t *number, addres
         *number = 0;
     }
     for (; *number < wanted && OK(c); ++*number) *at += 4 + 2 * (address)ifv_u2(c, *at + 2);
+}
+
+static bool is_static_handle(checker *c, uint16_t handle, uint16_t class_name, uint16_t name) {
+    uint8_t kind;
+    uint16_t method = handled(c, handle, &kind);
+    return kind == HANDLE_STATIC && ifv_is(c, name_member(c, method), class_name) &&
+           ifv_is(c, LINK(c)->name, name);
+}
+
+/* A computed constant may run any code. The one kind that is let through is a switch's label,
+ * EnumDesc.of(ClassDesc.of("E"), "A"), which only names an enum's constant. */
+static void check_label(checker *c, uint16_t constant) {
+    for (uint8_t count = 3; count > 1 && OK(c); count--) {
+        uint16_t number = 0, maker = count == 3 ? NAME_ENUM_DESCRIPTION : NAME_CLASS_DESCRIPTION;
+        address at = 0;
+        find_bootstrap(c, ifv_u2(c, ifv_constant(c, constant, TAG_DYNAMIC)), &number, &at);
+        REQUIRE(c,
+                is_static_handle(c, ifv_u2(c, at), NAME_CONSTANTS, NAME_INVOKE) &&
+                    ifv_u2(c, at + 2) == count &&
+                    is_static_handle(c, ifv_u2(c, at + 4), maker, NAME_OF) &&
+                    ifv_tag(c, ifv_u2(c, at + 2 + 2 * count)) == TAG_STRING,
+                IFV_NO_ASSUMPTION);
+        constant = ifv_u2(c, at + 6);
+    }
+}
+
+/* Concatenation, a record's own methods and a switch on types do no more to their arguments than
+ * String.valueOf can, provided that their handles only read public fields. */
+static void check_pure(checker *c, address class_name, address name, address arguments) {
+    uint16_t count = ifv_u2(c, arguments - 2);
+    uint8_t kind;
+    REQUIRE(c,
+            ifv_is(c, class_name, NAME_CONCATENATION) || ifv_is(c, class_name, NAME_RECORDS) ||
+                (ifv_is(c, class_name, NAME_SWITCHES) &&
+                 (ifv_is(c, name, NAME_TYPE_SWITCH) || ifv_is(c, name, NAME_ENUM_SWITCH))),
+            IFV_NO_ASSUMPTION);
+    for (; count-- && OK(c); arguments += 2) {
+        uint16_t argument = ifv_u2(c, arguments), field;
+        uint8_t tag = ifv_tag(c, argument);
+        if (tag == TAG_DYNAMIC) check_label(c, argument);
+        if (tag != TAG_HANDLE) continue;
+        field = handled(c, argument, &kind);
+        REQUIRE(c,
+                kind == HANDLE_GET_FIELD && ifv_tag(c, field) == TAG_FIELD && !ifv_note(c, field),
+                IFV_NO_ASSUMPTION);
+    }
 }
 
 /* A call site with no claim is taken for reflection. */

@@ -66,6 +66,13 @@ static address readers_of(checker *c, const pool *p, uint8_t node) {
     return ifv_u2(c, readers) ? readers : READERS(ifv_label(c, p, 0));
 }
 
+/* Whether the node is a family that some rule shares: one with a reader beside its owner. */
+bool ifv_is_shared_family(checker *c, const pool *p, uint8_t node) {
+    address readers = READERS(label_of(c, p, node)), end = ifv_after(c, readers);
+    return node >= NODE_FIRST_PARAMETER && node < FIRST_PARAMETER(p) &&
+           readers + 3 + name_length(c, readers + 2, end) < end;
+}
+
 /* Whether one secret node may depend on another, or share an object with it. */
 bool ifv_may_flow(checker *c, const pool *p, uint8_t target, uint8_t source, bool shared,
                   bool is_called) {
@@ -136,6 +143,7 @@ APART void ifv_check_domain(checker *c) {
             IFV_NOT_SHARED);
     REQUIRE(c, !p->families || ifv_family(c, p, FAMILY_CODE, READERS(own)) == NODE_FIRST_PARAMETER,
             IFV_BAD_CERTIFICATE);
+    if (length - 1u != ifv_package_length(c, c->class + AT_NAMES)) c->state |= STATE_CLASS_DOMAIN;
     if (!first) c->u.load.first_domain = READERS(own);
     else if (!ifv_same(c, first, READERS(own))) c->state |= STATE_SEVERAL_DOMAINS;
 }

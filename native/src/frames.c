@@ -140,6 +140,6 @@ void ifv_arrive(checker *c) {
     enter_regions(c, ifv_short(c, &at));
     m->flying = 0;
     visit_slots(c, at, true);
-    m->fresh_class = 0;
+    m->fresh_class = m->this_slots = 0;
     m->alive = true;
 }

@@ -4,9 +4,31 @@
  * stored or raised inside a region takes that condition. */
 #include "checker.h"
 
+static uint16_t stack_bit(interpreter *m, slot_index slot) {
+    return (slot_index)(slot - m->locals) < 16 ? (uint16_t)(1u << (slot - m->locals)) : 0;
+}
+
+/* Whether a stack slot was loaded from local 0 since the last frame. It is then not null. */
+bool ifv_holds_this(checker *c, slot_index slot) {
+    return c->u.run.this_slots & stack_bit(&c->u.run, slot);
+}
+
+static void note_this(interpreter *m, slot_index slot, bool is_this) {
+    m->this_slots &= (uint16_t)~stack_bit(m, slot);
+    if (is_this) m->this_slots |= stack_bit(m, slot);
+}
+
+static void copy_slot(checker *c, slot_index to, slot_index from) {
+    c->u.run.slot[to] = c->u.run.slot[from];
+    note_this(&c->u.run, to, ifv_holds_this(c, from));
+}
+
 void ifv_push(checker *c, reference r, uint8_t slots) {
     interpreter *m = &c->u.run;
-    while (slots-- && REQUIRE(c, m->top < m->limit, IFV_BAD_CLASS)) m->slot[m->top++] = r;
+    while (slots-- && REQUIRE(c, m->top < m->limit, IFV_BAD_CLASS)) {
+        note_this(m, m->top, false);
+        m->slot[m->top++] = r;
+    }
 }
 
 /* The slots stay readable until something is kept or pushed. */
@@ -42,6 +64,7 @@ static void touch(checker *c, slot_index slot) {
 static void move_local(checker *c, uint8_t rule, uint16_t local, uint8_t slots) {
     interpreter *m = &c->u.run;
     if (!REQUIRE(c, local < m->locals && slots <= m->locals - local, IFV_BAD_CLASS)) return;
+    REQUIRE(c, rule == RULE_LOAD || local || !m->keeps_this, IFV_BAD_CERTIFICATE);
     if (rule == RULE_INCREMENT) {
         reference kept = m->slot[local];
         if (IS_CONSTANT(kept)) kept = ifv_keep(c, m->pc);
@@ -51,7 +74,9 @@ static void move_local(checker *c, uint8_t rule, uint16_t local, uint8_t slots) 
     for (uint8_t half = 0; half < slots && OK(c); half++) {
         if (rule == RULE_LOAD) {
             ifv_push(c, m->slot[local + half], 1);
-            if (OK(c)) touch(c, m->top - 1);
+            if (!OK(c)) return;
+            touch(c, m->top - 1);
+            note_this(m, m->top - 1, m->keeps_this && !local);
         } else if (ifv_pop(c, 1)) {
             m->slot[local + slots - 1 - half] = m->slot[m->top];
             touch(c, (slot_index)(local + slots - 1 - half));
@@ -71,8 +96,8 @@ static void duplicate(checker *c, uint8_t size, uint8_t skipped, bool keep) {
     if (keep) ifv_push(c, 0, size);
     else m->top++; /* There is one slot to spare. */
     if (!OK(c)) return;
-    for (slot = m->top; slot-- > first + size;) m->slot[slot] = m->slot[slot - size];
-    for (slot = 0; slot < size; slot++) m->slot[first + slot] = m->slot[m->top - size + slot];
+    for (slot = m->top; slot-- > first + size;) copy_slot(c, slot, slot - size);
+    for (slot = 0; slot < size; slot++) copy_slot(c, first + slot, m->top - size + slot);
     if (!keep) m->top--;
     for (slot = skipped ? first : first + size; slot < m->top; slot++) touch(c, slot);
 }
@@ -153,7 +178,7 @@ static void access_field(checker *c, uint16_t index, bool is_static, bool stores
         ifv_set(m->term, NODE_STATIC, POINTS);
     } else {
         pop_into(c, m->term, 1);
-        may_fault(c, m->term);
+        if (!ifv_holds_this(c, m->top)) may_fault(c, m->term);
         ifv_join(c, m->result, m->term, stores ? DEPENDS : DATA);
     }
     if ((label & 3) == LABEL_SECRET) to_labelled(c, label);
@@ -322,6 +347,8 @@ static void compute(checker *c, uint8_t opcode, uint8_t rule, uint8_t takes, uin
         break;
     }
     if (m->throws || m->faults || (m->links && m->handlers)) ifv_raise(c, exact_class);
+    /* A proof may open a region that is not needed here, and count on it later. */
+    if (m->next_region) ifv_branch(c, m->pc);
 }
 
 /* Checks the instruction at the present offset, and moves on to the next. */

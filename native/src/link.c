@@ -67,10 +67,24 @@ static void meet(checker *c, address class, address method) {
     conflict(c, method);
 }
 
+/* Whether a parameter of the method at hand is a key, or something else that holds one. */
+static bool takes_key(checker *c) {
+    uint8_t slots;
+    for (address at = LINK(c)->descriptor + 3; !ifv_at_result(c, &at); ifv_type(c, &at, &slots)) {
+        while (ifv_u1(c, at) == '[') at++;
+        if (ifv_is_at(c, at, NAME_SECURITY_TYPE)) return true;
+    }
+    return false;
+}
+
+/* A platform method with no contract. One that can get at a key is taken to send it. */
 static void meet_outside(checker *c, address class) {
-    bool reflects = ifv_flags(c, class) & IS_REFLECTIVE;
+    uint16_t flags = ifv_flags(c, class);
+    uint8_t stand_in = flags & IS_REFLECTIVE             ? ROM_REFLECTION
+                       : flags & IS_KEY || takes_key(c) ? ROM_KEY_READER
+                                                         : ROM_OUTSIDE;
     c->state |= STATE_EXPOSED_KEYS;
-    meet(c, class, ifv_address(c, reflects ? ROM(ROM_REFLECTION) : ROM(ROM_OUTSIDE)));
+    meet(c, class, ifv_address(c, ROM(stand_in)));
 }
 
 /* With no method in a superclass: every default method, and the platform's first contract. */

@@ -16,6 +16,10 @@ static void prepare(checker *c, const ifv_config *config) {
     }
 #endif
     c->place.method = c->place.offset = c->place.constant = IFV_NOWHERE;
+    /* The checker finds names in the image by their offsets. In any other layout it would take
+     * "<clinit>" for some other name, and pass over what it must judge. */
+    REQUIRE(c, config->size[IFV_CONTRACTS] > ROM_OPCODES && ifv_u4(c, ROM(ROM_LAYOUT)) == LAYOUT,
+            IFV_BAD_CONTRACTS);
     ifv_open_pool(c, &c->contracts, ifv_address(c, ROM(ROM_POOL)));
 }
 
@@ -147,6 +151,9 @@ APART static void link_class(checker *c) {
     c->cursor = methods;
     /* What is loose may implement a Shareable interface, so another applet may call it. */
     if (c->state & STATE_HAS_LOOSE && c->state & STATE_ON_CARD) c->state |= STATE_OPEN;
+    /* The firewall does not run between the classes of one package. */
+    if (c->state & STATE_PROVED_BASE && c->state & STATE_CLASS_DOMAIN)
+        c->state |= STATE_OWNERLESS_SECRET;
     /* These depend on the whole store, so any of the classes involved may be the one to fail. */
     REQUIRE(c, !ifv_leaks(c, STATE_ENTRIES), IFV_LEAK);
     REQUIRE(c, !(c->state & STATE_OPEN && ifv_leaks(c, STATE_OVERRIDES)), IFV_LEAK);
@@ -185,7 +192,7 @@ ifv_status ifv_format(ifv_workspace *workspace, const ifv_config *config, uint16
     c->end = STORE(STORE_CONTRACTS);
     for (uint8_t i = 0; i < 4; i++) ifv_put(c, ifv_u1(c, ROM(ROM_ID) + i), 1);
     ifv_put(c, mask, 2);
-    ifv_put(c, size ? ifv_u1(c, 0) : 0, 1);
+    ifv_put(c, size ? ifv_u1(c, 0) : DEFAULT_FLOOR, 1);
     while (c->end < ifv_first_record(c) && OK(c)) ifv_put(c, 0, 1);
     while (at < size && OK(c)) {
         address record;

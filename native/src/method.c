@@ -135,6 +135,7 @@ APART static void start(checker *c, address *method) {
     m->result_seen = content.groups & RESULT_SEEN;
     m->released = content.roles & ROLE_RELEASE;
     m->has_this = c->class_bits & CLASS_STRICT && !(content.flags & ACCESS_STATIC);
+    m->keeps_this = c->class_bits & CLASS_KEEPS_THIS && !(content.flags & ACCESS_STATIC);
     ifv_open_signature(c, &m->own, &c->own, content.data);
     REQUIRE(c, !(m->own.flags & ~SIGNATURE_OPEN) && !m->own.guard, IFV_BAD_CERTIFICATE);
     open_proof(c, proof[1],
@@ -146,7 +147,7 @@ static void run(checker *c) {
     interpreter *m = &c->u.run;
     m->region = m->quiet_until = 0;
     m->flying = 0;
-    m->fresh_class = 0;
+    m->fresh_class = m->this_slots = 0;
     m->alive = true;
     FORGET(m->rows);
     FORGET(m->places);

@@ -9,7 +9,7 @@ static uint8_t state_of(checker *c, uint8_t field) {
 
 static void raise_state(checker *c, uint8_t field, uint8_t level) {
     uint8_t old = state_of(c, field);
-    if (level > old) c->state = (uint16_t)(c->state + ((unsigned)(level - old) << field));
+    if (level > old) c->state = c->state + ((unsigned)(level - old) << field);
 }
 
 /* Leaks count only once some class has a secret, and then at that class's level too. */
@@ -85,6 +85,14 @@ uint16_t ifv_roles(checker *c, address class) {
         }
         if (ifv_u1(c, l->name + 2) == '<') break;
     }
+    /* A supertype with no contract may extend anything: a FileInputStream is an InputStream. The
+     * store's policy lists the platform's sources and sinks under the empty class name. */
+    for (uint8_t role = ROLE_SOURCE; role <= ROLE_SINK && ifv_flags(c, class) & IS_LOOSE; role *= 2) {
+        for (address rule = 0; (rule = ifv_next_rule(c, rule, role));) {
+            if (covers_method(c, rule + AT_NAMES + 2, l->name, l->descriptor))
+                roles |= (uint16_t)(role << FLOOR_SHIFT);
+        }
+    }
     return roles;
 }
 
@@ -126,7 +134,7 @@ static void judge(checker *c, uint8_t field, uint8_t as) {
                     continue;
                 REQUIRE(c, field != STATE_ENTRIES || level > LEVEL(c), IFV_NOT_SHARED);
             } else if (as == SHARED_ENTRY && goes_to_caller(p, s.target) &&
-                       e.node >= NODE_FIRST_PARAMETER && e.node < FIRST_PARAMETER(p)) {
+                       ifv_is_shared_family(c, p, e.node)) {
                 continue;
             }
             if (level < lowest) lowest = level;
@@ -134,6 +142,29 @@ static void judge(checker *c, uint8_t field, uint8_t as) {
     }
     raise_state(c, field, lowest <= LEVEL(c) ? LEVEL_FAULTS : LEVEL_FAULTS + 1 - lowest);
     REQUIRE(c, !ifv_leaks(c, STATE_ENTRIES), IFV_LEAK);
+}
+
+/* An entry that was just judged may return an object, or put one in an argument. Its caller can
+ * then ask that object for its text, or run it if it is a lambda, as the outside world can. */
+static void note_handed_out(checker *c, bool has_receiver) {
+    linker *l = LINK(c);
+    const pool *p = &l->from;
+    address at = l->descriptor + 3;
+    uint8_t slots, first = (uint8_t)(FIRST_PARAMETER(p) + 3 * has_receiver);
+    bool returns_object;
+    signature s;
+    if (c->class_bits & CLASS_NAMED_ONLY) return;
+    while (!ifv_at_result(c, &at)) ifv_type(c, &at, &slots);
+    returns_object = ifv_type(c, &at, &slots) == TYPE_DEEP;
+    for (ifv_open_signature(c, &s, p, l->actual.data); ifv_next_row(c, &s);) {
+        bool is_argument = s.target >= first && s.target < NO_NODE && !ifv_is_secret(p, s.target);
+        entry e = {0, 0, 0};
+        for (e.next = s.value; ifv_next_entry(c, p, &e);) {
+            if (e.kind == KIND_REFERENCE &&
+                (is_argument || (s.target == NODE_RESULT && returns_object)))
+                c->state |= STATE_OPEN;
+        }
+    }
 }
 
 /* Makes the linker's `actual` known to those who may call it without naming its class: all who
@@ -173,6 +204,7 @@ void ifv_admit_lambda(checker *c, bool is_entry) {
     }
     c->state |= STATE_HAS_LOOSE;
     if (is_entry || c->class_bits & CLASS_ALL_PUBLIC) judge(c, STATE_ENTRIES, PLAIN_ENTRY);
+    if (is_entry) note_handed_out(c, false);
     publish(c, OVERRIDES_PLATFORM, true);
 }
 
@@ -196,8 +228,11 @@ static void recall_method(checker *c, address method) {
     ifv_set_member(c, method + AT_NAMES, ifv_after(c, method + AT_NAMES));
 }
 
-static bool is_main(checker *c, uint8_t access) {
+/* Where the platform starts a program. A supertype with no contract may be a vendor's applet. */
+static bool is_start(checker *c, uint8_t access) {
     linker *l = LINK(c);
+    if (ifv_flags(c, c->class) & IS_LOOSE && ifv_is(c, l->name, NAME_INSTALL))
+        return ifv_is(c, l->descriptor, NAME_INSTALL_TYPE);
     return !(access & ACCESS_PRIVATE) && ifv_is(c, l->name, NAME_MAIN) &&
            (ifv_is(c, l->descriptor, NAME_MAIN_TYPE) || ifv_is(c, l->descriptor, NAME_VOID_TYPE));
 }
@@ -209,6 +244,16 @@ static bool is_replaced(checker *c, uint8_t access) {
          at = ifv_superclass(c, at)) {
         address nearer = ifv_find_member(c, at, RECORD_METHOD);
         if (nearer && (access & NOT_SELECTED || !(ifv_flags(c, nearer) & NOT_SELECTED)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the class being loaded may inherit the method at hand from a class of the platform. */
+static bool is_platforms(checker *c) {
+    for (address at = c->class; at; at = ifv_superclass(c, at)) {
+        uint16_t flags = ifv_flags(c, at);
+        if (flags & IS_INCOMPLETE || (flags & IS_PLATFORM && ifv_find_member(c, at, RECORD_METHOD)))
             return true;
     }
     return false;
@@ -240,18 +285,20 @@ static void judge_hidden_calls(checker *c, uint16_t roles, uint8_t access) {
 APART static bool admit_method(checker *c, address method) {
     linker *l = LINK(c);
     uint8_t access = (uint8_t)ifv_flags(c, method), declared = l->actual.roles, floor, held;
-    uint16_t roles;
+    uint16_t roles, flags = ifv_flags(c, c->class);
     bool own = l->actual.owner == c->class, special = ifv_u1(c, l->name + 2) == '<';
     bool is_entry, is_instance = !special && !(access & ACCESS_STATIC);
+    bool is_public = own && c->class_bits & CLASS_ALL_PUBLIC && access & ACCESS_PUBLIC;
     if (!own && (special || is_replaced(c, access))) return false;
     roles = ifv_roles(c, c->class);
-    if (is_main(c, access)) roles |= PLATFORM_ENTRY;
+    if (is_start(c, access)) roles |= PLATFORM_ENTRY;
     if (access & NOT_SELECTED) roles &= (uint16_t)~SHAREABLE_ENTRY;
     floor = (uint8_t)roles >> FLOOR_SHIFT;
     held = (uint8_t)roles | floor;
     l->actual.roles = declared & ROLE_RELEASE ? 0 : held;
     if (own) {
-        REQUIRE(c, !(floor & ~roles & ~(roles & PLATFORM_ENTRY ? ROLE_ENTRY : 0)), IFV_WEAK_POLICY);
+        REQUIRE(c, !(floor & ~roles & ~(roles & PLATFORM_ENTRY || is_public ? ROLE_ENTRY : 0)),
+                IFV_WEAK_POLICY);
         REQUIRE(c,
                 !c->floor_level || !(declared & ROLE_RELEASE) ||
                     ifv_floor(c, c->class) & ROLE_RELEASE,
@@ -261,6 +308,11 @@ APART static bool admit_method(checker *c, address method) {
     if (roles & OVERRIDES_PLATFORM && held & ROLE_SOURCE && is_instance)
         raise_state(c, STATE_OVERRIDES, LEVEL_FAULTS);
     if (access & ACCESS_ABSTRACT) {
+        /* The platform's code would be the entry, source or sink, and it is not checked. */
+        REQUIRE(c,
+                own || !(held & (ROLE_ENTRY | ROLE_SOURCE | ROLE_SINK)) || flags & IS_INTERFACE ||
+                    !(ifv_flags(c, l->actual.owner) & IS_INTERFACE) || !is_platforms(c),
+                IFV_WEAK_POLICY);
         /* A lambda has no roles to give a callback, so the method that it implements does. */
         if (held & (ROLE_SOURCE | ROLE_SINK)) publish(c, 0, false);
         return false;
@@ -272,11 +324,11 @@ APART static bool admit_method(checker *c, address method) {
     }
 
     is_entry = roles & (PLATFORM_ENTRY | SHAREABLE_ENTRY) ||
-               (c->floor_level ? floor : (uint8_t)roles) & ROLE_ENTRY;
+               (c->floor_level && !(c->floor_level & OWN_ENTRIES) ? floor : held) & ROLE_ENTRY;
     if (is_entry) c->state |= STATE_HAS_ENTRY;
-    if (held & ROLE_ENTRY || roles & PLATFORM_ENTRY ||
-        (own && c->class_bits & CLASS_ALL_PUBLIC && access & ACCESS_PUBLIC)) {
+    if (held & ROLE_ENTRY || roles & PLATFORM_ENTRY || is_public) {
         judge(c, STATE_ENTRIES, PLAIN_ENTRY);
+        if (held & ROLE_ENTRY) note_handed_out(c, !(access & ACCESS_STATIC));
         is_entry = true;
     } else if (is_entry) {
         judge(c, STATE_ENTRIES, SHARED_ENTRY);

@@ -151,6 +151,13 @@ HOT bool ifv_is(checker *c, address name, uint16_t known) {
     return ifv_same(c, name, ROM(known));
 }
 
+/* Whether the text from here on, which has no length before it, starts with a known name. */
+bool ifv_is_at(checker *c, address text, uint16_t known) {
+    uint16_t length = ifv_u2(c, ROM(known)), same = 0;
+    while (same < length && ifv_u1(c, text + same) == ifv_u1(c, ROM(known) + 2 + same)) same++;
+    return same == length;
+}
+
 HOT bool ifv_starts(checker *c, address name, address prefix) {
     uint16_t length = ifv_u2(c, prefix);
     return length <= ifv_u2(c, name) && ifv_same_bytes(c, name + 2, prefix + 2, length);

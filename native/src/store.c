@@ -45,7 +45,7 @@ void ifv_open(checker *c) {
     address slot = slot_of(selector);
     c->end = ifv_address(c, slot);
     c->u.load.first_domain = ifv_address(c, slot + 4);
-    c->state = ifv_u2(c, slot + 8);
+    c->state = ifv_u3(c, slot + 8);
     c->floor_level = ifv_u1(c, STORE(STORE_FLOOR));
     REQUIRE(c,
             ifv_u1(c, STORE(STORE_VERSION)) == STORE_FORMAT &&
@@ -67,7 +67,7 @@ void ifv_finish(checker *c) {
     address slot = slot_of((uint8_t)~ifv_u1(c, STORE(STORE_SELECTOR)));
     ifv_write(c, slot, c->end, 4);
     ifv_write(c, slot + 4, c->u.load.first_domain, 4);
-    ifv_write(c, slot + 8, c->state, 2);
+    ifv_write(c, slot + 8, c->state, 3);
 }
 
 HOT void ifv_put(checker *c, uint24 number, uint8_t bytes) {

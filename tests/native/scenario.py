@@ -7,7 +7,8 @@ from typing import NamedTuple
 from native.draft import Draft
 from native.driver import BOUNDS, Driver
 
-from ifverifier.certificate.images import policy_image
+from ifverifier.certificate.images import NO_FLOOR, policy_image
+from ifverifier.flows.lattice import Level
 from ifverifier.loader.checker import Status
 from ifverifier.policy import MethodName, Rules
 
@@ -20,11 +21,12 @@ def named(text):
 
 
 def policy(**changes):
-    """`secret A.secret; entry A.run; sink Out.put;`, with these changes."""
+    """`secret A.secret; entry A.run; sink Out.put; flows implicit;`, with these changes."""
     usual = {
         "secret_names": [("A", "secret", False)],
         "entries": [named("A.run")],
         "sinks": [named("Out.put")],
+        "level": Level.IMPLICIT,
     }
     return Rules(**usual | changes)
 
@@ -99,7 +101,7 @@ class Run(NamedTuple):
 
     def prepare(self, checker):
         """Takes every step but the last."""
-        floor = policy_image(self.scenario.floor if self.has_floor else None)
+        floor = policy_image(self.scenario.floor) if self.has_floor else NO_FLOOR
         assert checker.format(floor).status == Status.OK
         for position, step in enumerate(self.scenario.steps[:-1]):
             outcome = _take(step, checker)

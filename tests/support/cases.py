@@ -17,7 +17,7 @@ from support.lab import Lab
 
 PROGRAMS = Path(__file__).parent.parent / "programs"
 OUT = PROGRAMS / "Out.java"
-DEFAULT_POLICY = "secret {0}.secret; entry {0}.run; sink Out.put; infer secrets;"
+DEFAULT_POLICY = "secret {0}.secret; entry {0}.run; sink Out.put; infer secrets; flows implicit;"
 
 
 @dataclass(frozen=True)
@@ -99,11 +99,11 @@ class Program:
         return analyse(self.classes, {}, self.rules())
 
     def checker(self, *, floor):
-        """An empty store, with or without the policy as its floor."""
-        from ifverifier.certificate.images import policy_image
+        """An empty store, with the policy as its floor or with none at all."""
+        from ifverifier.certificate.images import NO_FLOOR, policy_image
         from support.twins import Twins
 
-        return Twins(policy_image(self.rules(strict=False) if floor else None))
+        return Twins(policy_image(self.rules(strict=False)) if floor else NO_FLOOR)
 
     def check(self, *, floor):
         """The C checker's answer to the annotated classes, as `load_all` gives it."""

@@ -10,6 +10,7 @@ from ifverifier.flows.lattice import Kind
 from ifverifier.flows.nodes import DATA, DEPENDS, EX, FAULT, FIRST_PARAMETER, RESULT, THROWN, R
 from ifverifier.flows.signature import (
     COPIES,
+    ELEMENTS,
     HANDLES_SECRETS,
     KEY,
     OUTSIDE,
@@ -130,7 +131,8 @@ class _Builder:
             for name in rest.split():
                 self.callbacks |= 1 << group_named(name)
         elif word in ("guard", "key"):
-            self.guard = self._positions(rest)[0] + 1 | KEY * (word == "key")
+            self.guard = self._positions(rest.removesuffix("[]"))[0] + 1 | KEY * (word == "key")
+            self.guard |= ELEMENTS * rest.endswith("[]")
         elif word == "group":
             self.group = group_named(rest)
         elif clause in _FLAGS:

@@ -35,14 +35,14 @@ class Platform:
     def __init__(self, files: Iterable[tuple[str, str]]) -> None:
         """Takes the name and the text of each contract file."""
         self._effects: dict[str, Effect] = {}
-        self._prefixes: dict[str, bool] = {}
+        self._prefixes: dict[str, str] = {}
         self._blocks: dict[str, list[tuple[Header, Statement]]] = {}
         self._full_names: dict[str, str] = {}
         self._classes: dict[str, PlatformClass] = {}
         for origin, text in files:
             self._read(text, origin)
-        self.prefixes = tuple(sorted(self._prefixes.items(), key=lambda p: (-len(p[0]), p[0])))
-        """(prefix, whether it is reflective), longest first. The first that matches counts."""
+        self.prefixes = tuple(sorted(self._prefixes, key=lambda each: (-len(each), each)))
+        """Longest first. The first that matches counts."""
         self._starts = tuple(self._prefixes)
         self._outside: frozenset[str] = frozenset()
 
@@ -57,7 +57,14 @@ class Platform:
 
     def is_reflective(self, name: str) -> bool:
         """Whether the methods of a class that have no contract can read any secret."""
-        return next((flag for prefix, flag in self.prefixes if name.startswith(prefix)), False)
+        return self._kind(name) == "reflective"
+
+    def is_keyed(self, name: str) -> bool:
+        """Whether the methods of a class that have no contract can read a card's keys."""
+        return self._kind(name) == "keyed"
+
+    def _kind(self, name: str) -> str | None:
+        return next((self._prefixes[each] for each in self.prefixes if name.startswith(each)), None)
 
     def names(self) -> Iterable[str]:
         return self._blocks.keys()
@@ -76,8 +83,8 @@ class Platform:
                     package = rest.strip().replace(".", "/") + "/"
                 elif word == "effect":
                     self._add_effect(rest.strip())
-                elif word in ("platform", "reflective"):
-                    self._prefixes.update(dict.fromkeys(rest.split(), word == "reflective"))
+                elif word in ("platform", "reflective", "keyed"):
+                    self._prefixes.update(dict.fromkeys(rest.split(), word))
                 else:
                     self._add_classes(package, statement)
                     continue
@@ -102,7 +109,9 @@ class Platform:
                 raise ValueError(
                     f"{simple} is {'not declared' if header.adds else 'declared twice'}"
                 )
-            name = self._full_names.setdefault(simple, package + simple)
+            # A class whose simple name is taken is declared, and referred to, by its full name.
+            full = self._resolve(simple) if "." in simple else package + simple
+            name = self._full_names.setdefault(simple, full)
             self._blocks.setdefault(name, []).append((header, statement))
 
     def _resolve(self, name: str) -> str:

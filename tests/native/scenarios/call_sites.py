@@ -85,6 +85,24 @@ def pure(factory=RECORDS, argument=None, label=Label.PUBLIC, mode=Mode.EXACT, fl
     return draft.assumes(site(draft, factory, *arguments), flows, mode)
 
 
+def enum_label(
+    inner="java/lang/constant/ClassDesc of", factory="java/lang/invoke/ConstantBootstraps invoke"
+):
+    draft = Draft(version=65)
+    pool = draft.pool
+
+    def handle(method):
+        return pool.handle(STATIC, pool.member(Tag.METHOD, *method.split(), "()V"))
+
+    def made(*arguments):
+        text = pool.add(Tag.STRING, u2(pool.utf8("A")))
+        number = draft.assembler.bootstrap(handle(factory), *arguments, text)
+        return pool.dynamic(Tag.DYNAMIC, number, "invoke", "LE;")
+
+    label = made(handle("java/lang/Enum$EnumDesc of"), made(handle(inner)))
+    return draft.assumes(site(draft, f"{SWITCHES} typeSwitch", label), VALUE_OF)
+
+
 def reader(kind):
     return lambda pool: pool.handle(kind, pool.member(Tag.FIELD, "A", "f", "I"))
 
@@ -185,7 +203,11 @@ SCENARIOS = {
     "a call site with no bootstrap method": Scenario(S.BAD_CLASS, without_bootstraps()),
     "a record's method": Scenario(S.OK, pure(argument=reader(GET_FIELD))),
     "a switch on types": Scenario(S.OK, pure(f"{SWITCHES} typeSwitch")),
-    "a switch on enums taken as pure": Scenario(S.NO_ASSUMPTION, pure(f"{SWITCHES} enumSwitch")),
+    "a switch on enums": Scenario(S.OK, pure(f"{SWITCHES} enumSwitch")),
+    "a switch of an unknown kind": Scenario(S.NO_ASSUMPTION, pure(f"{SWITCHES} otherSwitch")),
+    "a switch on an enum's constant": Scenario(S.OK, enum_label()),
+    "a label that any method computes": Scenario(S.NO_ASSUMPTION, enum_label(inner="B of")),
+    "a label of another factory": Scenario(S.NO_ASSUMPTION, enum_label(factory="B invoke")),
     "any other factory taken as pure": Scenario(S.NO_ASSUMPTION, pure("B bootstrap")),
     "a record's method that reads a secret field": Scenario(
         S.NO_ASSUMPTION, pure(argument=reader(GET_FIELD), label=Label.SECRET)

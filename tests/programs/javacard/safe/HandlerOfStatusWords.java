@@ -1,4 +1,5 @@
 // A handler of status words cannot catch a bad index.
+// policy: flows implicit;
 // policy: secret cases.HandlerOfStatusWords.counts, cases.HandlerOfStatusWords.slot;
 package cases;
 

@@ -1,4 +1,5 @@
-// A secret index may fail, which does not count by default.
+// A secret index may fail, which does not count below `flows faults`.
+// policy: flows implicit;
 // policy: secret cases.UncaughtFaultOnCard.position, cases.UncaughtFaultOnCard.log;
 package cases;
 

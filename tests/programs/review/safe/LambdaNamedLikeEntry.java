@@ -1,4 +1,5 @@
 // A lambda has the name and type of an entry, but no lambda can implement a class's method.
+// policy: flows implicit;
 // policy: secret LambdaNamedLikeEntry.secret, LambdaNamedLikeEntry.kept;
 // policy: entry LambdaNamedLikeEntry.run, LambdaNamedLikeEntry.get; sink Out.put;
 public class LambdaNamedLikeEntry {
