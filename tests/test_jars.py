@@ -1,4 +1,5 @@
-"""Real libraries, from Debian's libjzlib-java, libasm-java and libbcprov-java, with no policy."""
+"""Real libraries, with no policy: from Maven, and Debian's libjzlib-java, libasm-java and
+libbcprov-java."""
 
 import filecmp
 import os
@@ -14,10 +15,18 @@ from ifverifier.classfile import read_inputs
 from support.assembler import Assembler
 from support.command import report
 from support.java import compile_java, java_run
+from support.maven import maven_jar
 
 INSTALLED = Path("/usr/share/java")
 PROGRAMS = Path(__file__).parent / "jars"
 MOST_GROWTH = 0.25
+PUBLISHED = {
+    # Each library, then those that hold its supertypes.
+    "guava": ["com.google.guava:guava:31.1-jre", "com.google.guava:failureaccess:1.0.1"],
+    "commons-lang3": ["org.apache.commons:commons-lang3:3.12.0"],
+    "commons-collections": ["commons-collections:commons-collections:3.2.2"],
+    "kotlin-stdlib": ["org.jetbrains.kotlin:kotlin-stdlib:1.9.24"],
+}
 
 each_jar = pytest.mark.parametrize(
     "name", ["jzlib", "asm", pytest.param("bcprov", marks=pytest.mark.slow)]
@@ -62,6 +71,16 @@ def test_every_class_is_annotated_and_accepted(proved, name):
     assert all(cls.attributes[-1].name == ATTRIBUTE for cls in classes.values())
     verdict = report("check", proved(name))
     assert len(verdict["accepted"]) == len(classes) and not verdict["pending"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_a_published_library_is_proved_and_accepted(name, tmp_path):
+    jars, out = [maven_jar(each) for each in PUBLISHED[name]], tmp_path / "proved.jar"
+    result = report("prove", *jars, "-o", out)
+    assert not result["findings"] and not result["refusals"]
+    verdict = report("check", out)
+    assert len(verdict["accepted"]) == len(read_inputs(jars).classes) and not verdict["pending"]
 
 
 @each_jar

@@ -9,6 +9,8 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +40,7 @@ public class Lab {
             NegativeArraySizeException.class, NullPointerException.class,
             ConcurrentModificationException.class, NoSuchElementException.class, Error.class);
     private static final Map<String, StandardJavaFileManager> FILES = new HashMap<>();
+    private static ClassLoader simulator;
 
     public static void main(String[] words) throws Exception {
         if (words.length > 0) {
@@ -49,12 +52,25 @@ public class Lab {
             words = request.split("\t");
             String reply;
             try {
-                reply = "ok\t" + (words[0].equals("compile") ? compile(words) : observe(words));
+                reply = "ok\t" + switch (words[0]) {
+                    case "compile" -> compile(words);
+                    case "simulator" -> useSimulator(Path.of(words[1]));
+                    default -> observe(words);
+                };
             } catch (Exception | LinkageError failure) {
                 reply = "error\t" + failure;
             }
             CONSOLE.println(reply.replaceAll("\\R", " "));
         }
+    }
+
+    /** Loads jCardSim once for all programs, since that takes far longer than running one. */
+    private static String useSimulator(Path jar) throws IOException {
+        if (simulator == null) {
+            URL[] urls = {jar.toUri().toURL()};
+            simulator = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
+        }
+        return "";
     }
 
     /** Takes: release, class path, output folder, sources. */
@@ -183,6 +199,9 @@ public class Lab {
 
         @Override
         protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (simulator != null && (name.startsWith("javacard") || name.startsWith("com.licel."))) {
+                return simulator.loadClass(name);
+            }
             if (name.startsWith("java") || name.startsWith("jdk.")) {
                 return super.loadClass(name, resolve);
             }

@@ -1,12 +1,10 @@
 """Compiling and running the Java programs that tests use."""
 
 import os
-import shutil
 import subprocess
-from functools import cache
 from pathlib import Path
 
-import pytest
+from support.maven import maven_jar
 
 JCARDSIM_VERSION = "3.0.6.0"
 
@@ -37,17 +35,8 @@ def java_run(classpath, main, *arguments, options=(), stdin="", check=True, time
     return _run(command, check=check, stdin=stdin, timeout=timeout)
 
 
-@cache
 def jcardsim_jar():
-    """jCardSim from the local Maven repository, fetched if need be. Skips the test without it."""
-    folder = Path.home() / ".m2/repository/com/klinec/jcardsim" / JCARDSIM_VERSION
-    jar = folder / f"jcardsim-{JCARDSIM_VERSION}.jar"
-    if not jar.exists() and shutil.which("mvn"):
-        artifact = f"-Dartifact=com.klinec:jcardsim:{JCARDSIM_VERSION}"
-        _run(["mvn", "-B", "-q", "dependency:get", "-Dtransitive=false", artifact], check=False)
-    if not jar.exists():
-        pytest.skip("jCardSim is not in ~/.m2, and Maven could not fetch it")
-    return jar
+    return maven_jar(f"com.klinec:jcardsim:{JCARDSIM_VERSION}")
 
 
 def _paths(paths):

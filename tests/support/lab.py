@@ -38,6 +38,10 @@ class Lab:
         out.mkdir(parents=True, exist_ok=True)
         self._ask("compile", release, os.pathsep.join(map(str, classpath)) or out, out, *sources)
 
+    def use_simulator(self, jar):
+        """Let programs call the Java Card API, and the rest of jCardSim, from this jar."""
+        self._ask("simulator", jar)
+
     def observe(self, folder, name, secrets, inputs, *, state=False):
         """For each secret, what is seen of a fresh copy of the program, called once for each input.
 

@@ -9,7 +9,15 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from soundness.generated.trial import release_of, shrink_result, trials, write_regression
+from soundness.generated.trial import (
+    KINDS,
+    MIX,
+    release_of,
+    shrink_result,
+    trials,
+    write_regression,
+)
+from soundness.generated.verdicts import TOGETHER_ONLY
 
 from support.cases import PROGRAMS
 
@@ -20,12 +28,15 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--out", type=Path, default=PROGRAMS / "regressions", help="for failures")
     parser.add_argument("--shrink", type=int, default=3, help="failures to write, of each kind")
+    parser.add_argument("--kind", choices=KINDS, help="make programs of this kind only")
     options = parser.parse_args()
 
+    kinds = [options.kind] if options.kind else MIX
     tally, faults = Counter(), Counter()
-    for seed, result in enumerate(trials(options.seed, options.count), options.seed):
+    for seed, result in enumerate(trials(options.seed, options.count, kinds), options.seed):
         tally.update(programs=1, leak=result.leaks, accepted=result.accepted)
         tally.update(refused=not (result.leaks or result.accepted))
+        tally.update(misfit=result.detail == TOGETHER_ONLY and not result.leaks)
         if result.fault:
             faults[result.fault] += 1
             if faults[result.fault] <= options.shrink:
@@ -40,6 +51,7 @@ def main():
     quiet = tally["programs"] - tally["leak"]
     print(f"{tally['programs']} programs: {tally['leak']} leak, {tally['accepted']} are accepted")
     print(f"{tally['refused']} of the {quiet} with no observed leak are refused")
+    print(f"{tally['misfit']} of those because {TOGETHER_ONLY}")
     print(f"failures: {dict(faults) or 'none'}")
     return bool(faults)
 

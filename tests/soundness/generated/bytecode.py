@@ -163,7 +163,7 @@ class BytecodeProgram:
     def policy(self):
         name = self.name
         labels = "infer secrets;" if self.infer else f"secret {name}.hidden;"
-        level = " flows faults;" * self.faults
+        level = f" flows {'faults' if self.faults else 'implicit'};"
         return f"secret {name}.secret; entry {name}.run; sink Out.put; {labels}{level}"
 
     def smaller(self):

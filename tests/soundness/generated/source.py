@@ -77,7 +77,8 @@ class SourceProgram:
         lines = [f"secret {self.name}.{field};" for field in labelled]
         lines += [f"entry {self.name}.run;", "sink Out.put;"]
         lines += [f"source {self.name}.read;"] * ("int read()" in self.text)
-        return " ".join(lines + ["infer secrets;"] * self.infer + ["flows faults;"] * self.faults)
+        lines += ["infer secrets;"] * self.infer
+        return " ".join([*lines, f"flows {'faults' if self.faults else 'implicit'};"])
 
     def smaller(self):
         for at in _used(lambda at: self.members[at]):
@@ -86,12 +87,16 @@ class SourceProgram:
 
     def listing(self):
         """The source, indented, in the form of a case in tests/programs."""
-        lines, depth = [f"// policy: {self.policy}"], 0
-        for line in self.text.splitlines():
-            depth -= line.startswith("}")
-            lines.append("    " * depth + line if line else "")
-            depth += line.endswith("{")
-        return "\n".join(lines) + "\n"
+        return indented(f"// policy: {self.policy}\n{self.text}")
+
+
+def indented(text):
+    lines, depth = [], 0
+    for line in text.splitlines():
+        depth -= line.startswith("}")
+        lines.append("    " * depth + line if line else "")
+        depth += line.endswith("{")
+    return "\n".join(lines) + "\n"
 
 
 def generate(seed):
