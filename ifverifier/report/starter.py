@@ -84,7 +84,7 @@ def render(fields: Sequence[Candidate], analysis: Analysis) -> str:
         "# A starter policy, from `ifverifier init`. Review each line, and use it with -p.",
         "",
         "# Which flows count: explicit (copies only), implicit (branches too), or faults.",
-        "flows implicit;",
+        "flows faults;",
         "",
         "# Secrets. Those switched on are guesses; remove the # from any other that must not",
         "# get out. What a Java Card key or PIN object holds is secret even without a label.",
@@ -121,8 +121,10 @@ def _entries(analysis: Analysis) -> Iterator[str]:
 def _findings(analysis: Analysis) -> Iterator[str]:
     for refusal in analysis.refusals:
         yield f"# {refused_name(refusal)} cannot be analysed: {refusal.reason}"
-    if analysis.ok:
-        yield "# With this policy nothing leaks."
+    if analysis.ok and not analysis.secrets:
+        yield "# With this policy nothing is secret, so nothing is proved."
+    elif analysis.ok:
+        yield "# None of these secrets leaks. A field with no label is taken to be public."
     elif analysis.findings:
         found = count(len(analysis.findings), "leak")
         yield f"# This policy finds {found}. Mend the code, or switch on a statement that is true."

@@ -18,7 +18,10 @@ def minimal(tmp_path_factory):
         command = [sys.executable, "-m", "ifverifier.loader.device", "core"]
         subprocess.run(command, stdout=contracts, check=True, cwd=ROOT)
 
-    def run(*classes):
+    image = (work / "contracts.bin").read_bytes()
+
+    def run(*classes, contracts=lambda image: image):
+        (work / "contracts.bin").write_bytes(contracts(image))
         for number, data in enumerate(classes):
             (work / f"{number}.class").write_bytes(data)
         command = ["./minimal", "contracts.bin", *(f"{n}.class" for n in range(len(classes)))]
@@ -38,3 +41,8 @@ def test_it_waits_for_a_missing_class(minimal, shop):
 
 def test_it_rejects_a_class_that_breaks_an_assumption(minimal, shop):
     assert minimal(shop["first"]["First"], shop["both"]["Service"]) == (1, "verdict: 32")
+
+
+def test_it_refuses_contracts_that_were_made_for_another_checker(minimal, shop):
+    status, said = minimal(shop["first"]["First"], contracts=lambda image: b"old!" + image[4:])
+    assert status == 1 and said.endswith(": 63")

@@ -40,6 +40,9 @@ class Device(DeviceChecker):
         start = at["NVM_BANK_A" if nvm[at["NVM_ACTIVE"]] == at["MARK_A"] else "NVM_BANK_B"]
         nvm[start + offset : start + offset + len(data)] = data
 
+    def replace(self, area, data):
+        raise Inexpressible("other contracts")
+
     def allow_writes(self, count):
         raise Inexpressible("a write that reports failure")
 

@@ -65,6 +65,9 @@ class Driver:
     def image(self):
         return self._ask("i")
 
+    def replace(self, area, data):
+        self._send("a", area, data)
+
     def overwrite(self, offset, data):
         self._send("d", offset, data)
 

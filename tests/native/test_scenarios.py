@@ -17,7 +17,7 @@ def dictionaries(image):
 def test_it_gives_its_status_and_a_rejection_changes_nothing(programs, run):
     with run.driver(programs) as checker:
         run.prepare(checker)
-        if run.status in (Status.OK, Status.BAD_STORE):
+        if run.status in (Status.OK, Status.BAD_STORE, Status.BAD_CONTRACTS):
             run.finish(checker)
         else:
             before = dictionaries(checker.image())

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ifverifier.flows.lattice import Level
 from support.cases import all_cases, lab
 from support.lab import differing
 
@@ -17,7 +18,8 @@ RUNNABLE = [case for case in all_cases() if not case.on_card and runs(case) != "
 
 
 def witness(case):
-    folder, faults = case.compiled().folder, "flows faults" in case.policy_text
+    program = case.compiled()
+    folder, faults = program.folder, program.rules().level is Level.FAULTS
     if runs(case) == "apart":
         first, again, other = lab().observe_apart(folder, case.name, (0, 0, 1), (0, 0))
         assert first == again, "runs with the same secret differ"
