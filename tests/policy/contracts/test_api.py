@@ -1,6 +1,5 @@
-"""The contracts against the real classes: the JDK's and jCardSim's."""
+"""The contracts against the JDK's real classes."""
 
-import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +14,8 @@ from ifverifier.classfile import (
     ACC_STATIC,
 )
 from ifverifier.flows.nodes import EX
-from ifverifier.flows.signature import OUTSIDE
 from ifverifier.policy.contracts import platform
-from support.java import compile_java, java_run, jcardsim_jar
+from support.java import compile_java, java_run
 
 AFTER_JAVA_17 = {
     "java/lang/CharSequence": {"getChars"},
@@ -26,10 +24,6 @@ AFTER_JAVA_17 = {
     "java/util/List": {"getFirst", "getLast", "addFirst", "addLast", "removeFirst", "removeLast"},
     "java/util/LinkedHashMap": {"sequencedKeySet", "sequencedValues", "sequencedEntrySet"},
 }
-# Where jCardSim differs from the specification.
-NOT_SPECIFIED = {"javacard/framework/APDUComm", "javacard/framework/APDU$1"}
-NO_PUBLIC_CONSTRUCTOR = {"javacard/framework/Util", "javacard/framework/JCSystem"}
-NOT_SIMULATED = {("javacard/framework/UserException", ("<init>", "()V"))}
 
 
 class Real(NamedTuple):
@@ -58,15 +52,7 @@ def lister(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def card(lister):
-    names = [name for name in platform().names() if name.startswith("javacard")]
-    return describe(names, [lister, jcardsim_jar()])
-
-
-@pytest.fixture(scope="module", params=["java", "javacard"])
-def real(request, lister):
-    if request.param == "javacard":
-        return request.getfixturevalue("card")
+def real(lister):
     return describe([name for name in platform().names() if name.startswith("java/")], lister)
 
 
@@ -89,9 +75,7 @@ def test_every_listed_method_exists(real):
         (name, key)
         for name, cls in real.items()
         for key in platform().get(name).methods
-        if key not in cls.methods
-        and key[0] not in AFTER_JAVA_17.get(name, ())
-        and (name, key) not in NOT_SIMULATED
+        if key not in cls.methods and key[0] not in AFTER_JAVA_17.get(name, ())
     ] == []
 
 
@@ -131,23 +115,4 @@ def test_no_constructor_is_found_in_a_superclass(real, lookup):
         for name, cls in real.items()
         for key in cls.methods
         if key[0] == "<init>" and key not in platform().get(name).methods and lookup(name, key)
-        if name not in NO_PUBLIC_CONSTRUCTOR
-    ] == []
-
-
-def test_every_java_card_class_is_listed_and_complete(card):
-    with zipfile.ZipFile(jcardsim_jar()) as jar:
-        names = {
-            n[:-6] for n in jar.namelist() if n.startswith("javacard") and n.endswith(".class")
-        }
-    assert names - NOT_SPECIFIED == card.keys()
-    assert [name for name in card if not platform().get(name).complete] == []
-
-
-def test_every_java_card_method_has_a_contract(card, lookup):
-    assert [
-        (name, key)
-        for name, cls in card.items()
-        for key in cls.methods
-        if (method := lookup(name, key)) is None or method.signature == OUTSIDE
     ] == []

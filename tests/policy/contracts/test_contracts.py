@@ -10,6 +10,9 @@ COPY = "javacard/framework/Util.arrayCopy([BS[BSS)S"
 GET_KEY = "javacard/security/AESKey.getKey([BS)B"
 SET_KEY = "javacard/security/AESKey.setKey([BS)V"
 DIGEST = "javacard/security/MessageDigest.doFinal([BSS[BS)S"
+CIPHER = "javacardx/crypto/Cipher.doFinal([BSS[BS)S"
+KDF = "javacardx/security/derivation/DerivationFunction"
+GP = "org/globalplatform"
 THROW_IT = "javacard/framework/ISOException.throwIt(S)V"
 
 
@@ -53,7 +56,26 @@ def method(lookup):
         ("javacard/security/ECPrivateKey.isInitialized()Z", "R", "v:Static v:p0"),
         (DIGEST, "p4^p", "v:p0 v:p0^p v:p1 v:p1^p v:p2 v:p3 v:p4 v:p5"),
         (DIGEST, "R", "v:p0"),
-        ("javacardx/crypto/Cipher.doFinal([BSS[BS)S", "p4^p", "v:p0 v:p1 v:p2 v:p3 v:p4 v:p5"),
+        (CIPHER, "p4^p", "v:p0 v:p0^p v:p1 v:p1^p v:p2 v:p3 v:p4 v:p5"),
+        (CIPHER, "Fault", "v:Static v:p0 i:p0^p v:p1 i:p1^p v:p2 v:p3 v:p4 v:p5"),
+        ("javacard/security/RSAPrivateKey.getModulus([BS)S", "p1^p", "v:Static v:p0 v:p1 v:p2"),
+        ("javacard/security/XECPublicKey.getEncoded([BS)S", "p1^p", "v:Static v:p0 v:p1 v:p2"),
+        ("javacard/security/XECPrivateKey.getEncoded([BS)S", "p1^p", "v:Sec v:p0 v:p0^s v:p1 v:p2"),
+        ("javacard/security/SM4Key.getKey([BS)B", "p1^p", "v:Sec v:p0 v:p0^s v:p1 v:p2"),
+        ("javacard/framework/JCSystem.getUnusedCommitCapacity()S", "R", "v:IO i:Sec"),
+        (
+            "javacard/framework/JCSystem.getAvailableMemory([BSB)V",
+            "p0^p",
+            "v:IO i:Sec v:p0 v:p1 v:p2",
+        ),
+        (f"{KDF}.lastBytes([BSS)S", "p1^p", "v:Sec v:p0 v:p0^s v:p1 v:p2 v:p3"),
+        (
+            f"{GP}/Authority.recoverKey([BSS[BS)S",
+            "p4^p",
+            "v:IO v:Sec v:p0 v:p1 v:p1^p v:p2 v:p3 v:p4 v:p5",
+        ),
+        (f"{GP}/SecureChannel.wrap([BSS)S", "IO", "v:p0 v:p1 v:p1^p v:p2 v:p3"),
+        (f"{GP}/CVM.verify([BSBB)S", "R", "v:IO v:p0 v:p1 v:p1^p v:p2 v:p3 v:p4"),
     ],
 )
 def test_row(method, rows, text, target, sources):
@@ -95,6 +117,8 @@ def test_flags(method):
         "javacard/framework/MultiSelectable.deselect(Z)V",
         "javacard/framework/AppletEvent.uninstall()V",
         "javacard/framework/ISOException.getReason()S",
+        f"{GP}/upgrade/OnUpgradeListener.onSave()L{GP}/upgrade/Element;",
+        f"{GP}/contactless/CLApplet.notifyCLEvent(S)V",
     ],
 )
 def test_entries(method, text):
