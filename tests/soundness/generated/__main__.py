@@ -32,7 +32,7 @@ def main():
     options = parser.parse_args()
 
     kinds = [options.kind] if options.kind else MIX
-    tally, faults = Counter(), Counter()
+    tally, faults = Counter(programs=0), Counter()
     for seed, result in enumerate(trials(options.seed, options.count, kinds), options.seed):
         tally.update(programs=1, leak=result.leaks, accepted=result.accepted)
         tally.update(refused=not (result.leaks or result.accepted))

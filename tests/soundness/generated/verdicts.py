@@ -14,7 +14,7 @@ from support.cases import load_all
 from support.twins import Twins
 
 REFUSED = (Status.LEAK, Status.NOT_SHARED)
-TOGETHER_ONLY = "an override does more than its library assumed"
+TOGETHER_ONLY = "their library was proved apart"
 _REMEDY = "prove the two together"
 _PERMISSION = re.compile(r"flows \w+;|entry \S+;|\S+ shares with \S+;")
 
