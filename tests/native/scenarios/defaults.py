@@ -1,4 +1,4 @@
-"""What holds with no word from the user: the default floor, `this`, keys, and handed-out objects."""
+"""What holds by default: the default floor, `this`, keys, and what is handed out."""
 
 from native.draft import ABSTRACT, CONTRACT, INSTANCE, INTERFACE, OBJECT, Draft, frame, signature
 from native.driver import CONTRACTS
