@@ -24,6 +24,7 @@ _ENUMS = {
     "CLAIM": fmt.Claim,
     "INIT": fmt.Init,
     "FAMILY": FamilyKind,
+    "GROUP": signature.Group,
     "STEP": fmt.Step,
     "SLOT": fmt.Slot,
     "TYPE": fmt.Type,

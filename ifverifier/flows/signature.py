@@ -113,9 +113,16 @@ class Signature(NamedTuple):
             return self
         return self.renamed(Renaming(ALL))._replace(flags=self.flags & INHERITED | FOLDED)
 
-    def as_callback(self) -> Signature:
-        """Folded, and with what it returns hanging from `p0`, where its caller will find it."""
-        folded = self.renamed(Renaming(ALL, result_in_p0=True))
+    def as_callback(self, group: int) -> Signature:
+        """Folded, and with what it returns hanging from `p0`, where its caller will find it. Of a
+        result in the group TEXT the platform only copies the contents, to the secret part."""
+        if group == Group.TEXT:
+            rows = tuple(
+                (row, value & DATA if row == RESULT else value) for row, value in self.rows
+            )
+            folded = self._replace(rows=rows).renamed(Renaming(ALL, result=nodes.secret_node(0)))
+        else:
+            folded = self.renamed(Renaming(ALL, result=nodes.public_node(0)))
         return folded._replace(flags=self.flags & INHERITED | FOLDED)
 
     def renamed(self, renaming: Renaming) -> Signature:
@@ -160,11 +167,12 @@ class Renaming(NamedTuple):
     """So many leading parameters are found in `p0`, and the rest follow it. -1 renames nothing."""
     constructs: bool = False
     """The first parameter is a new object, which is the result."""
-    result_in_p0: bool = False
+    result: int = RESULT
+    """The node that stands for the result."""
 
     def node(self, node: int) -> int:
-        if node == RESULT and self.result_in_p0:
-            return nodes.public_node(0)
+        if node == RESULT:
+            return self.result
         if not FIRST_PARAMETER <= node < nodes.FIRST_FAMILY or self.captured < 0:
             return node
         parameter, part = divmod(node - FIRST_PARAMETER, 3)

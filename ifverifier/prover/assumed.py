@@ -42,7 +42,11 @@ class Assumed:
         """Once the program is solved. What an override gives its library may go anywhere, so one
         that does not fit is judged as an entry. It is refused if that shows no leak."""
         program = self._program
-        causes: dict[tuple[Class, str | None], str] = {}
+        causes: dict[tuple[Class, str | None], str] = {
+            (cls, None): "it was proved with no applet to own its secrets, and there are several"
+            for cls in program.published
+            if len(program.domains.names) > 1 and program.domains.has_ownerless_secret(cls)
+        }
         for library, link, signature in self._bounds:
             for source in link.sources:
                 if not (cause := self._misfit(library, link, signature, source)):
@@ -53,7 +57,7 @@ class Assumed:
                     causes.setdefault((body.method.owner, body.method.name), cause)
                 elif (cls := link.origins.get(source)) in program.constants:
                     # A new class inherits the method, or makes a lambda of it.
-                    name = None if link.is_callback else link.resolved.name
+                    name = link.resolved.name if link.group is None else None
                     causes.setdefault((cls, name), cause)
         if causes and not any(program.entries.leaks()):
             for (cls, name), cause in causes.items():
@@ -64,7 +68,7 @@ class Assumed:
         known = self._program.published[library].families
         is_stranger = Family.of(source.domain, FamilyKind.CODE) not in known
         if link.domain is None and source.domain is not None and is_stranger:
-            has_firewall = not link.is_callback and link.named.flags & Is.APPLET
+            has_firewall = link.group is None and link.named.flags & Is.APPLET
             if len(domains.names) > 1 and not (
                 has_firewall and all(map(_is_package, domains.names))
             ):

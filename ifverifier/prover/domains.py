@@ -97,6 +97,10 @@ class Domains:
         families = (self._labels.get((cls, key), FieldLabel()).family for key in cls.fields)
         return any(self.family(node, None).kind is FamilyKind.OWN for node in families)
 
+    def has_ownerless_secret(self, cls: Class) -> bool:
+        labels = (self._labels[cls, key] for key in cls.fields if (cls, key) in self._labels)
+        return any(not self.family(label.family, self.of(cls)).text for label in labels)
+
     def has_secret_fields(self) -> bool:
         return bool(self._labels)
 

@@ -66,7 +66,7 @@ class Linker:
 
     def callback(self, group: int, domain: str | None) -> Link:
         if (group, domain) not in self.links:
-            link = Link(name="a callback", is_callback=True, domain=domain)
+            link = Link(name="a callback", group=group, domain=domain)
             self.links[group, domain] = link
             self._add_offers(link, self.callback_offers.get(group, []))
         return self.links[group, domain]

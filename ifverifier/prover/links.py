@@ -93,7 +93,8 @@ class Link(Provider):
     descriptor: str = CALLBACK_DESCRIPTOR
     mode: Mode = Mode.VIRTUAL
     is_static: bool = False
-    is_callback: bool = False
+    group: int | None = None
+    """Set if it stands for the overrides that the platform calls back."""
     domain: str | None = None
     """Of the caller."""
     released: bool = False
@@ -122,8 +123,8 @@ class Link(Provider):
             signature = signature.adding(
                 FAULT, _arguments(signature, self.descriptor, False, False)
             )
-        if self.is_callback:
-            signature = signature.as_callback()
+        if self.group is not None:
+            signature = signature.as_callback(self.group)
         signature = domains.translated(signature, source.domain, self.domain)
         if source.domain is not None and source.domain != self.domain:
             code = domains.node(Family.of(source.domain, FamilyKind.CODE))

@@ -37,6 +37,12 @@ static uint8_t parameter_node(linker *l, uint16_t parameter, uint8_t part) {
     return node < NO_NODE ? (uint8_t)node : NO_NODE;
 }
 
+/* The platform keeps no pointer that a callback of this group returns. It copies the contents, as
+ * a key derivation does with its parameters, and its contract finds them in the secret part. */
+static bool only_reads_result(linker *l) {
+    return l->actual.flags & HOW_CALLBACK && l->assumed.groups == 1 << GROUP_TEXT;
+}
+
 /* The node of the bound that stands for a node of the actual signature. */
 static uint8_t renamed(checker *c, uint8_t node) {
     linker *l = LINK(c);
@@ -58,7 +64,8 @@ static uint8_t renamed(checker *c, uint8_t node) {
         }
         node = part == 2 ? NODE_SEC : NODE_RESULT;
     }
-    return node == NODE_RESULT && how & HOW_CALLBACK ? parameter_node(l, 0, 1) : node;
+    if (node != NODE_RESULT || !(how & HOW_CALLBACK)) return node;
+    return parameter_node(l, 0, only_reads_result(l) ? 2 : 1);
 }
 
 /* A value that was captured, boxed or folded is found in the parameter's public part too. */
@@ -110,6 +117,7 @@ static void need_rows(checker *c, signature *actual, bool moved) {
         if (plain && row_is_covered(c, actual)) continue;
         uint8_t target = renamed(c, actual->target);
         bool released = how & HOW_RELEASED && !ifv_is_secret(actual->pool, actual->target);
+        bool is_copied = actual->target == NODE_RESULT && only_reads_result(l);
         entry e = {0, 0, 0};
         /* Under RIFL, a released contract's outputs are not even seen to happen. */
         if (!(released && how & HOW_CONTRACT && c->class_bits & CLASS_NAMED_ONLY &&
@@ -121,7 +129,7 @@ static void need_rows(checker *c, signature *actual, bool moved) {
         for (e.next = actual->value; ifv_next_entry(c, actual->pool, &e);) {
             uint8_t data = e.kind == KIND_REFERENCE ? KIND_VALUE : e.kind;
             if (!released || e.kind == KIND_REFERENCE)
-                need_source(c, target, e.node, e.kind, moved);
+                need_source(c, target, e.node, is_copied ? data : e.kind, moved);
             if (released) need_source(c, NODE_IO_SECRET, e.node, data, moved);
             /* A lambda casts or unboxes its result. */
             if (how & HOW_LAMBDA && target == ROW_R) need_source(c, ROW_FAULT, e.node, data, moved);

@@ -142,6 +142,17 @@ enum {
 };
 
 enum {
+    GROUP_TEXT = 0,
+    GROUP_IDENTITY = 1,
+    GROUP_ORDER = 2,
+    GROUP_COLLECTION = 3,
+    GROUP_STREAM = 4,
+    GROUP_THROWABLE = 5,
+    GROUP_CHARACTERS = 6,
+    GROUP_OTHER = 7,
+};
+
+enum {
     STEP_REGION = 0,
     STEP_PLACE = 1,
 };
@@ -318,4 +329,4 @@ enum {
 #define MAX_POOL 57344u
 #define MAX_FAMILIES 24u
 #define MAX_LOCAL_ASSUMPTIONS 64u
-#define LAYOUT 0xA0B83E2Bul
+#define LAYOUT 0x1505DDEDul
