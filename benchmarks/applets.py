@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from benchmarks.bench import Bench, Figures, bytecode_bytes, javac, joined, prove, run
 from benchmarks.programs import Program, Sources
 from benchmarks.tables import bound
-from ifverifier.classfile import ClassFile, java_name, java_type, parameters, returns
+from ifverifier.containers.classfile import ClassFile, java_name, java_type, parameters, returns
 from ifverifier.policy import Rules
 from ifverifier.prover import analyse
 

@@ -13,7 +13,7 @@ from tempfile import TemporaryFile, mkdtemp
 from typing import Any, NamedTuple, TypeVar
 from zipfile import ZipFile
 
-from ifverifier.classfile import ClassFile
+from ifverifier.containers.classfile import ClassFile
 from ifverifier.errors import InputError
 from ifverifier.text import printable
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import ifverifier
-from ifverifier.classfile import java_type, parameters
+from ifverifier.containers.classfile import java_type, parameters
 from ifverifier.errors import InputError
 from ifverifier.text import printable
 

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from benchmarks import verifiers
 from benchmarks.bench import Bench, Figures, afresh, bytecode_bytes, prove, run
-from ifverifier import certificate
-from ifverifier.certificate.images import policy_image
-from ifverifier.classfile import ClassFile, read_inputs
+from ifverifier.analyses.flow import section
+from ifverifier.containers.classfile import ClassFile, read_inputs
 from ifverifier.errors import InputError
+from ifverifier.images.images import policy_image
 
 
 def measure(bench: Bench, jar: Path) -> Figures:
     """A jar that is annotated already is not proved again."""
     classes = _classes(jar)
-    is_annotated = all(map(certificate.read, classes))
+    is_annotated = all(map(section.read, classes))
     annotated, proving = (classes, None) if is_annotated else _proved(bench, jar, classes)
     bench.step("library: the checker")
     try:

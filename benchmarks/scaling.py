@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.bench import PEERS, Bench, Figures, bytecode_bytes, javac, prove, run
 from benchmarks.programs import WORKLOADS
-from ifverifier.classfile import read_inputs
+from ifverifier.containers.classfile import read_inputs
 
 COPIES = 10
 

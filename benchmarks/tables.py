@@ -9,14 +9,14 @@ from benchmarks import talk, verifiers
 from benchmarks.bench import Bench, Figures, afresh
 from benchmarks.programs import Program
 from benchmarks.verifiers import NotAccepted, require
-from ifverifier import certificate
-from ifverifier.certificate.images import policy_image
-from ifverifier.classfile import ClassFile, parse, read_inputs
+from ifverifier.analyses.flow import section
+from ifverifier.containers.classfile import ClassFile, parse, read_inputs
 from ifverifier.errors import InputError
+from ifverifier.images.images import policy_image
 from ifverifier.loader.device import DeviceChecker
 from ifverifier.loader.order import supertypes_first
+from ifverifier.platform import platform
 from ifverifier.policy import Rules, bind, read_policy
-from ifverifier.policy.contracts import platform
 from ifverifier.prover import analyse
 from ifverifier.prover.findings import Analysis
 
@@ -98,7 +98,7 @@ def _analysis_memory(program: Program) -> tuple[float, int]:
 def _sizes(proved: list[ClassFile], initial_kb: float) -> Figures:
     parts: Counter[str] = Counter()
     for cls in proved:
-        parts.update(certificate.sizes(cls))
+        parts.update(section.sizes(cls))
     annotated_kb = sum(len(cls.data) for cls in proved) / KB
     return {
         "annotated_kb": annotated_kb,

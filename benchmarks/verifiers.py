@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.bench import Bench, run
-from ifverifier.classfile import ClassFile, java_name
+from ifverifier.containers.classfile import ClassFile, java_name
 from ifverifier.loader.checker import HostChecker, Outcome, Status
 from ifverifier.loader.order import supertypes_first
 

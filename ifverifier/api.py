@@ -11,8 +11,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ifverifier.classfile import Bundle, check_output, java_name, parse, read_inputs, write_output
-from ifverifier.classfile.inputs import some
+from ifverifier.containers.classfile import (
+    Bundle,
+    check_output,
+    java_name,
+    parse,
+    read_inputs,
+    write_output,
+)
+from ifverifier.containers.classfile.inputs import some
 from ifverifier.errors import InputError
 from ifverifier.gathering import (
     Classes,
@@ -23,8 +30,8 @@ from ifverifier.gathering import (
 )
 from ifverifier.loader import TARGETS
 from ifverifier.paths import PathName, Paths, as_class_path, as_path, as_paths
+from ifverifier.platform import platform
 from ifverifier.policy import Policy, Rules, bind, read_policy
-from ifverifier.policy.contracts import platform
 from ifverifier.text import printable
 
 if TYPE_CHECKING:
@@ -169,17 +176,17 @@ def show(
     inputs: Paths, *, additions: bool = False, proofs: bool = False, warn: Warn = warnings.warn
 ) -> list[ClassView]:
     """What the certificates of annotated classes say. Nothing is checked."""
-    from ifverifier import certificate
-    from ifverifier.certificate.notation import describe
+    from ifverifier.analyses.flow import section
+    from ifverifier.analyses.flow.section.notation import describe
     from ifverifier.report.listing import ClassView
 
     views, plain = [], []
     for cls in _read(inputs, warn).classes.values():
-        if certificate.read(cls) is None:
+        if section.read(cls) is None:
             plain.append(f"{cls.origin}: has no certificate; `ifverifier prove -o` writes one")
             continue
         methods = describe(cls, additions=additions, proofs=proofs)
-        views.append(ClassView(java_name(cls.name), methods, len(cls.data), certificate.sizes(cls)))
+        views.append(ClassView(java_name(cls.name), methods, len(cls.data), section.sizes(cls)))
     if not views:
         raise InputError(plain[0])
     for message in plain:
@@ -239,6 +246,6 @@ def _floor(policy: Paths, classes: Classes) -> Policy | None:
 
 
 def _compiled(statements: Policy | None, classes: Classes, warn: Warn) -> bytes:
-    from ifverifier.certificate.images import policy_image
+    from ifverifier.images.images import policy_image
 
     return policy_image(_bind(statements, classes, warn, strict=False) if statements else None)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from ifverifier.classfile import Bundle, ClassFile, java_name, parse, read_library
-from ifverifier.classfile.inputs import some
+from ifverifier.containers.classfile import Bundle, ClassFile, java_name, parse, read_library
+from ifverifier.containers.classfile.inputs import some
 from ifverifier.errors import InputError
+from ifverifier.platform import platform
 from ifverifier.policy import Policy
-from ifverifier.policy.contracts import platform
 from ifverifier.text import printable
 
 Classes = Mapping[str, ClassFile]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
 
-from ifverifier.classfile import (
+from ifverifier.containers.classfile import (
     ACC_ABSTRACT,
     ACC_FINAL,
     ACC_PRIVATE,

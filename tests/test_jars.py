@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ifverifier.certificate.format import ATTRIBUTE
-from ifverifier.classfile import read_inputs
+from ifverifier.containers.classfile import read_inputs
 from support.assembler import Assembler
 from support.command import report
 from support.java import compile_java, java_run

@@ -11,7 +11,7 @@ Two expressions of four bytes each change places, which the JVM's own verifier a
 import sys
 from pathlib import Path
 
-from ifverifier.classfile import MNEMONICS, decode, parse
+from ifverifier.containers.classfile import MNEMONICS, decode, parse
 
 
 def tamper(path: Path) -> None:

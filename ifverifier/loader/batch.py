@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from ifverifier.classfile import ClassFile, java_name
+from ifverifier.containers.classfile import ClassFile, java_name
 from ifverifier.loader import dictionary
 from ifverifier.loader.checker import HostChecker, Outcome, Status
 from ifverifier.loader.floor import read_floor

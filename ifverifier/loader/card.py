@@ -9,11 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ifverifier import certificate
-from ifverifier.certificate import Certificate
-from ifverifier.certificate.format import Is
-from ifverifier.certificate.hierarchy import Class, Hierarchy, Member, Unresolved
-from ifverifier.classfile import (
+from ifverifier.analyses.flow import nodes, section
+from ifverifier.analyses.flow.families import Family, FamilyKind
+from ifverifier.analyses.flow.section import Certificate
+from ifverifier.containers.classfile import (
     ACC_ABSTRACT,
     ACC_PUBLIC,
     MNEMONICS,
@@ -24,9 +23,9 @@ from ifverifier.classfile import (
     returns,
 )
 from ifverifier.errors import InputError
-from ifverifier.flows import nodes
-from ifverifier.flows.families import Family, FamilyKind
-from ifverifier.policy.contracts import platform
+from ifverifier.platform import platform
+from ifverifier.program.flags import Is
+from ifverifier.program.hierarchy import Class, Hierarchy, Member, Unresolved
 
 _DISPATCHED = ("invokevirtual", "invokeinterface")
 _DIRECT = ("invokestatic", "invokespecial")
@@ -72,7 +71,7 @@ class Card:
     def certificate(self, cls: Class) -> Certificate | None:
         if cls not in self._certificates:
             try:
-                self._certificates[cls] = certificate.read(cls.file) if cls.file else None
+                self._certificates[cls] = section.read(cls.file) if cls.file else None
             except InputError:
                 self._certificates[cls] = None
         return self._certificates[cls]

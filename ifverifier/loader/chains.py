@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ifverifier.certificate.hierarchy import Member
-from ifverifier.flows.families import Family, FamilyKind, domain_name
-from ifverifier.flows.lattice import Level
+from ifverifier.analyses.flow.families import Family, FamilyKind, domain_name
+from ifverifier.analyses.flow.lattice import Level
 from ifverifier.loader.card import Card, Use
+from ifverifier.program.hierarchy import Member
 
 _Route = list[list[Use]]
 """From domain to domain. Each step has every use that would do for it."""

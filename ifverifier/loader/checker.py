@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from ifverifier.certificate.images import contracts_image
 from ifverifier.errors import InputError
+from ifverifier.images.images import contracts_image
 from ifverifier.loader import _checker, _checker_small
-from ifverifier.policy.contracts import SETS
+from ifverifier.platform import SETS
 
 _INPUT, _CONTRACTS, _STORE, _SCRATCH = range(4)
 _NOWHERE = 0xFFFF

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ifverifier.certificate.format import STORE_SLOT_BYTES, At, Claim, Record, Store
-from ifverifier.certificate.images import RECORD
-from ifverifier.certificate.pool import Cursor, PoolReader
-from ifverifier.classfile import decode_name, java_name
-from ifverifier.flows.lattice import Label
-from ifverifier.flows.signature import Signature
-from ifverifier.policy.contracts import platform
+from ifverifier.analyses.flow.lattice import Label
+from ifverifier.analyses.flow.section.pool import Cursor, PoolReader
+from ifverifier.analyses.flow.signature import Signature
+from ifverifier.certificate.format import Claim
+from ifverifier.containers.classfile import decode_name, java_name
+from ifverifier.images.images import RECORD
+from ifverifier.images.records import STORE_SLOT_BYTES, At, Record, Store
+from ifverifier.platform import platform
 
 _OFFSET = (1 << 30) - 1
 _NAMES = {Record.CLASS: 1, Record.METHOD: 2, Record.FIELD: 2, Record.ASSUMPTION: 3}

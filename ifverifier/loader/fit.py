@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ifverifier.classfile import ClassFile
+from ifverifier.containers.classfile import ClassFile
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.order import supertypes_first
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ifverifier.analyses.flow.families import domain_name
+from ifverifier.analyses.flow.lattice import Level
 from ifverifier.certificate.format import Role
-from ifverifier.classfile import decode_name
+from ifverifier.containers.classfile import decode_name
 from ifverifier.errors import InputError
-from ifverifier.flows.families import domain_name
-from ifverifier.flows.lattice import Level
 from ifverifier.policy import MethodName
 from ifverifier.policy.rules import dotted
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ifverifier.classfile import ClassFile
+from ifverifier.containers.classfile import ClassFile
 
 
 def supertypes(cls: ClassFile) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ifverifier import __version__
-from ifverifier.classfile import ClassFile, Tag, java_name
+from ifverifier.containers.classfile import ClassFile, Tag, java_name
 from ifverifier.errors import InputError
 from ifverifier.loader import dictionary
 from ifverifier.loader.batch import Progress, load_all, open_checker

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ifverifier.classfile import ClassFile, java_name
-from ifverifier.flows.families import domain_name
+from ifverifier.analyses.flow.families import domain_name
+from ifverifier.containers.classfile import ClassFile, java_name
 from ifverifier.loader.card import Card
 from ifverifier.loader.chains import chains
 from ifverifier.loader.verdicts import MissingService, Verdict

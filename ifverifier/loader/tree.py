@@ -6,17 +6,17 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ifverifier.certificate.images import policy_image
-from ifverifier.classfile import java_name, parse
+from ifverifier.analyses.flow.lattice import Label
+from ifverifier.analyses.flow.signature import Signature
+from ifverifier.containers.classfile import java_name, parse
 from ifverifier.errors import InputError
-from ifverifier.flows.lattice import Label
-from ifverifier.flows.signature import Signature
+from ifverifier.images.images import policy_image
 from ifverifier.loader import dictionary
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.verdicts import Rejection, rejection
 from ifverifier.paths import Paths, as_paths
+from ifverifier.platform import platform
 from ifverifier.policy import bind, read_policy
-from ifverifier.policy.contracts import platform
 
 MAX_LOADERS = 255
 

@@ -3,13 +3,13 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from ifverifier.classfile import ClassFile, Tag, java_name
+from ifverifier.containers.classfile import ClassFile, Tag, java_name
 from ifverifier.loader import dictionary
 from ifverifier.loader.chains import Chain
 from ifverifier.loader.checker import Outcome, Status
 from ifverifier.loader.floor import Floor
 from ifverifier.loader.order import supertypes
-from ifverifier.policy.contracts import platform
+from ifverifier.platform import platform
 
 REASONS = {
     Status.PENDING: "an assumption waits for a class that is not loaded",

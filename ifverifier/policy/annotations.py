@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ifverifier.classfile import Annotation
+from ifverifier.containers.classfile import Annotation
 from ifverifier.errors import InputError
 from ifverifier.policy.statements import MAX_TEXT
 

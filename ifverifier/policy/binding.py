@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
-from ifverifier.classfile import ACC_INTERFACE, ACC_STATIC, ClassFile, java_name
+from ifverifier.analyses.flow.lattice import Level
+from ifverifier.containers.classfile import ACC_INTERFACE, ACC_STATIC, ClassFile, java_name
 from ifverifier.errors import InputError
-from ifverifier.flows.lattice import Level
 from ifverifier.policy import mismatch, streams
 from ifverifier.policy.annotations import DECLASSIFY, PUBLIC, SECRET, reason_of
 from ifverifier.policy.handed import handed_out
@@ -31,7 +31,7 @@ from ifverifier.policy.rules import (
 from ifverifier.policy.statements import Name, Policy, Port
 
 if TYPE_CHECKING:
-    from ifverifier.policy.contracts import Platform
+    from ifverifier.platform import Platform
 
 _T = TypeVar("_T")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ifverifier.classfile import ACC_PUBLIC, ACC_STATIC, Field, Method
+from ifverifier.containers.classfile import ACC_PUBLIC, ACC_STATIC, Field, Method
 from ifverifier.policy.program import INITIALISERS, Program
 from ifverifier.policy.rules import MethodName
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ifverifier.classfile import java_name
+from ifverifier.containers.classfile import java_name
 from ifverifier.policy.names import conventional_class, nearest, splits, suggestion
 from ifverifier.policy.program import Program, simple_name
 from ifverifier.policy.rules import MethodName

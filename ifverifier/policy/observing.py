@@ -1,6 +1,6 @@
 """What a RIFL file's ports come to, in the terms of an ordinary policy."""
 
-from ifverifier.policy.contracts import Platform
+from ifverifier.platform import Platform
 from ifverifier.policy.rules import MethodName, Observed, Release, Rules
 
 _UNOBSERVED = {"java/io/PrintStream": ("print", "println", "flush"), "java/lang/System": ("exit",)}

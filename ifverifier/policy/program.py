@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from ifverifier.classfile import (
+from ifverifier.containers.classfile import (
     ACC_BRIDGE,
     ACC_PRIVATE,
     ACC_STATIC,
@@ -24,7 +24,7 @@ from ifverifier.policy.rules import FieldKey, MethodName
 from ifverifier.policy.statements import Name
 
 if TYPE_CHECKING:
-    from ifverifier.policy.contracts import Platform
+    from ifverifier.platform import Platform
 
 INITIALISERS = ("<init>", "<clinit>")
 _MAX_SPELLINGS = 32

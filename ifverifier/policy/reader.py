@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from os import PathLike
 
-from ifverifier.classfile import ClassFile
+from ifverifier.containers.classfile import ClassFile
 from ifverifier.errors import InputError
 from ifverifier.paths import composed
 from ifverifier.policy.rifl import parse_rifl

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ifverifier.classfile import java_type, parameters
+from ifverifier.containers.classfile import java_type, parameters
 from ifverifier.errors import InputError
 from ifverifier.policy.statements import MAX_NAME_PARTS, MAX_TEXT, Name, Policy, Port
 

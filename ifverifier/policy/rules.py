@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ifverifier.classfile import java_name, java_type, parameters
-from ifverifier.flows.lattice import Label, Level
+from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.containers.classfile import java_name, java_type, parameters
 
 FieldKey = tuple[str, str, str]
 """The declaring class, the name and the descriptor."""

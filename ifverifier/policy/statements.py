@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ifverifier.flows.lattice import Level
+from ifverifier.analyses.flow.lattice import Level
 
 MAX_NAME_PARTS = 64
 MAX_TEXT = 1000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ifverifier.classfile import ACC_FINAL, ACC_STATIC
+from ifverifier.containers.classfile import ACC_FINAL, ACC_STATIC
 from ifverifier.policy.program import Program
 from ifverifier.policy.rules import MethodName
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
+from ifverifier.analyses.flow.lattice import Level
 from ifverifier.errors import InputError
-from ifverifier.flows.lattice import Level
 from ifverifier.policy.names import suggestion
 from ifverifier.policy.statements import MAX_NAME_PARTS, MAX_TEXT, Declassify, Name, Policy
 

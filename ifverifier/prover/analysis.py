@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ifverifier.certificate.format import HOST, SMALL, Name
-from ifverifier.classfile import ClassFile
-from ifverifier.flows.lattice import Label
+from ifverifier.analyses.flow.lattice import Label
+from ifverifier.certificate.format import HOST, SMALL
+from ifverifier.containers.classfile import ClassFile
+from ifverifier.images.records import Name
 from ifverifier.policy import Rules
-from ifverifier.prover import channels
 from ifverifier.prover.certify import annotated
-from ifverifier.prover.domains import Readers
+from ifverifier.prover.explain.summary import summarise
 from ifverifier.prover.findings import Analysis
-from ifverifier.prover.fixpoint import Fixpoint, Progress
-from ifverifier.prover.inference import Labels, Search
-from ifverifier.prover.program import Program
-from ifverifier.prover.sharing import choose_readers
-from ifverifier.prover.summary import summarise
+from ifverifier.prover.infer.inference import Labels, Search
+from ifverifier.prover.infer.sharing import choose_readers
+from ifverifier.prover.link import channels
+from ifverifier.prover.link.domains import Readers
+from ifverifier.prover.link.program import Program
+from ifverifier.prover.solve.fixpoint import Fixpoint, Progress
 
 
 def analyse(

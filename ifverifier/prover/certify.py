@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from ifverifier import certificate
+from ifverifier.analyses.flow import section
+from ifverifier.analyses.flow.section.model import Assumption, Certificate, MethodCertificate
+from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate.format import Bounds, Init
-from ifverifier.certificate.hierarchy import Class, Member
-from ifverifier.certificate.model import Assumption, Certificate, MethodCertificate
-from ifverifier.classfile import Tag
-from ifverifier.flows.signature import Signature
-from ifverifier.prover.body import Body
-from ifverifier.prover.constants import Constants
-from ifverifier.prover.links import Link
-from ifverifier.prover.program import Program
+from ifverifier.containers.classfile import Tag
+from ifverifier.program.hierarchy import Class, Member
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.link.constants import Constants
+from ifverifier.prover.link.links import Link
+from ifverifier.prover.link.program import Program
 
 
 def certificate_of(program: Program, cls: Class) -> Certificate:
@@ -43,9 +43,9 @@ def annotated(program: Program, bounds: Bounds) -> dict[str, bytes]:
         assert cls.file is not None
         try:
             if len(cls.supertypes) > bounds.supertypes:
-                raise certificate.TooLarge(f"it has over {bounds.supertypes - 1} supertypes")
-            classes[cls.name] = certificate.annotate(cls.file, certificate_of(program, cls))
-        except certificate.TooLarge as cause:
+                raise section.TooLarge(f"it has over {bounds.supertypes - 1} supertypes")
+            classes[cls.name] = section.annotate(cls.file, certificate_of(program, cls))
+        except section.TooLarge as cause:
             program.refuse(cls.name, None, str(cause))
     return {} if program.refusals else classes
 

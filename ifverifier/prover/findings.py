@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ifverifier.flows.lattice import Level
+from ifverifier.analyses.flow.lattice import Level
 
 
 @dataclass(frozen=True)

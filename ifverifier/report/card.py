@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ifverifier.classfile import ACC_STATIC, java_name
-from ifverifier.flows.families import FamilyKind, domain_name
+from ifverifier.analyses.flow.families import FamilyKind, domain_name
+from ifverifier.containers.classfile import ACC_STATIC, java_name
 from ifverifier.loader.card import Card, Use, implementations
 from ifverifier.loader.chains import Chain
 from ifverifier.text import printable

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ifverifier.classfile import java_type, parameters, returns
+from ifverifier.containers.classfile import java_type, parameters, returns
 from ifverifier.report.words import Style, classes, dump
 
 if TYPE_CHECKING:
-    from ifverifier.certificate.notation import MethodView
+    from ifverifier.analyses.flow.section.notation import MethodView
 
 
 @dataclass(frozen=True)

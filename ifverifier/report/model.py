@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ifverifier.classfile import ClassFile, parse
+from ifverifier.containers.classfile import ClassFile, parse
 from ifverifier.loader.card import Card
 from ifverifier.loader.chains import Chain, chains
 from ifverifier.prover.findings import Analysis, Finding, Place, Refusal, Released

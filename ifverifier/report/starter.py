@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ifverifier.classfile import (
+from ifverifier.containers.classfile import (
     ACC_FINAL,
     ACC_STATIC,
     ACC_SYNTHETIC,

@@ -10,7 +10,7 @@ import ifverifier
 from benchmarks import markdown, programs, tables, talk, verifiers
 from benchmarks.__main__ import main
 from benchmarks.bench import ROOT, Bench
-from ifverifier.classfile import read_inputs
+from ifverifier.containers.classfile import read_inputs
 from support.devices import require
 from support.java import compile_java
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from ifverifier import certificate
+from ifverifier.analyses.flow import section
 from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION
-from ifverifier.classfile import parse, with_attribute
+from ifverifier.containers.classfile import parse, with_attribute
 from ifverifier.errors import InputError
 from ifverifier.loader.checker import HostChecker, Status
 from support.cases import all_cases, case
@@ -42,14 +42,14 @@ def body_of(cls):
 
 def test_what_is_read_is_written_and_read_the_same(pairs):
     for plain, annotated in pairs:
-        claims = certificate.read(annotated)
-        again = certificate.annotate(plain, claims)
-        assert certificate.read(parse(again, plain.name)) == claims, plain.name
-        assert certificate.annotate(annotated, claims) == again, plain.name
+        claims = section.read(annotated)
+        again = section.annotate(plain, claims)
+        assert section.read(parse(again, plain.name)) == claims, plain.name
+        assert section.annotate(annotated, claims) == again, plain.name
 
 
 def test_the_provers_claims_survive_encoding(monkeypatch):
-    from ifverifier.certificate import encode
+    from ifverifier.analyses.flow.section import encode
     from ifverifier.prover import analyse
 
     given, encoder = {}, encode._Encoder
@@ -61,7 +61,7 @@ def test_the_provers_claims_survive_encoding(monkeypatch):
     monkeypatch.setattr(encode, "_Encoder", watched)
     for program in (each.compiled() for each in CASES if each.area in ("control", "exceptions")):
         for name, data in analyse(program.classes, {}, program.rules()).classes.items():
-            found = certificate.read(parse(data, name))
+            found = section.read(parse(data, name))
             assert replace(found, methods=[], families=()) == replace(
                 given[name], methods=[], families=()
             )
@@ -73,7 +73,7 @@ def test_the_provers_claims_survive_encoding(monkeypatch):
 
 def test_the_parts_add_up_to_the_growth(pairs):
     for plain, annotated in pairs:
-        sizes = certificate.sizes(annotated)
+        sizes = section.sizes(annotated)
         assert sum(sizes.values()) == len(annotated.data) - len(plain.data), plain.name
         assert min(sizes.values()) >= 0
 
@@ -93,7 +93,7 @@ def test_only_a_constant_and_an_attribute_are_appended(pairs):
 
 def test_a_plain_class_has_none(sample):
     plain, _ = sample
-    assert certificate.read(plain) is None and not any(certificate.sizes(plain).values())
+    assert section.read(plain) is None and not any(section.sizes(plain).values())
 
 
 def test_a_later_format_is_refused_by_name(sample):
@@ -101,7 +101,7 @@ def test_a_later_format_is_refused_by_name(sample):
     later = bytes([CERTIFICATE_VERSION + 1]) + body_of(annotated)[1:]
     data = with_attribute(plain, ATTRIBUTE, later)
     with pytest.raises(InputError, match=r"^Later: .*later format"):
-        certificate.read(parse(data, "Later"))
+        section.read(parse(data, "Later"))
     assert HostChecker().load(data).status is Status.BAD_VERSION
 
 
@@ -111,6 +111,6 @@ def test_one_that_is_cut_or_extended_is_refused(sample):
     for changed in (body + b"\0", *(body[:size] for size in range(len(body)))):
         data = with_attribute(plain, ATTRIBUTE, changed)
         with pytest.raises(InputError, match=r"^Cut: its certificate is malformed$"):
-            certificate.read(parse(data, "Cut"))
+            section.read(parse(data, "Cut"))
         assert checker.load(data).status is not Status.OK
     assert checker.load(annotated.data).status is Status.OK

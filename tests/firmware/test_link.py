@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from ifverifier.certificate.images import contracts_image
+from ifverifier.images.images import contracts_image
 from ifverifier.loader import dictionary
 from ifverifier.loader.device.board import Board, PowerCut, layout
 from ifverifier.loader.device.link import commands, transmit

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ifverifier.certificate.format import STORE_SLOT_BYTES, Store
+from ifverifier.images.records import STORE_SLOT_BYTES, Store
 from ifverifier.loader import dictionary
 from ifverifier.loader.checker import Status
 from ifverifier.loader.device import DeviceChecker, Unloading

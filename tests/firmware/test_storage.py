@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ifverifier.classfile import parse, with_attribute
+from ifverifier.containers.classfile import parse, with_attribute
 from ifverifier.loader.checker import Status
 from ifverifier.loader.device import DeviceChecker, Unloading
 from ifverifier.loader.device.board import layout

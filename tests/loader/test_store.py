@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from ifverifier import InputError, check, load, prove
-from ifverifier.classfile import parse
+from ifverifier.containers.classfile import parse
 from ifverifier.loader import storefile
 from ifverifier.loader.checker import HostChecker
 from support.command import COMMAND, failure, ifverifier, report

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from native.driver import BOUNDS, NATIVE, Crashed, Driver, build
 from native.scenario import all_runs
 
-from ifverifier.certificate.images import policy_image
+from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import Status
 from support.cases import all_cases, load_all
 

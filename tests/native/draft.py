@@ -11,9 +11,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from ifverifier.certificate import annotate
-from ifverifier.certificate.format import ATTRIBUTE, Init, Mode
-from ifverifier.certificate.model import (
+from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.families import Family, FamilyKind
+from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.analyses.flow.section import annotate
+from ifverifier.analyses.flow.section.model import (
     EXIT,
     Assumption,
     Certificate,
@@ -22,8 +24,10 @@ from ifverifier.certificate.model import (
     MethodCertificate,
     Proof,
 )
-from ifverifier.certificate.pool import Cursor
-from ifverifier.classfile import (
+from ifverifier.analyses.flow.section.pool import Cursor
+from ifverifier.analyses.flow.signature import Signature
+from ifverifier.certificate.format import ATTRIBUTE, Init, Mode
+from ifverifier.containers.classfile import (
     ACC_ABSTRACT,
     ACC_INTERFACE,
     ACC_PUBLIC,
@@ -33,10 +37,6 @@ from ifverifier.classfile import (
     parse,
     with_attribute,
 )
-from ifverifier.flows import nodes
-from ifverifier.flows.families import Family, FamilyKind
-from ifverifier.flows.lattice import Label, Level
-from ifverifier.flows.signature import Signature
 from support.assembler import Assembler, _Body
 
 OBJECT = "java/lang/Object"

@@ -6,7 +6,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from ifverifier.certificate.images import contracts_image
+from ifverifier.images.images import contracts_image
 from ifverifier.loader.checker import Outcome, Status
 
 NATIVE = Path(__file__).parents[2] / "native"

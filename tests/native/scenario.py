@@ -7,8 +7,8 @@ from typing import NamedTuple
 from native.draft import Draft
 from native.driver import BOUNDS, Driver
 
-from ifverifier.certificate.images import NO_FLOOR, policy_image
-from ifverifier.flows.lattice import Level
+from ifverifier.analyses.flow.lattice import Level
+from ifverifier.images.images import NO_FLOOR, policy_image
 from ifverifier.loader.checker import Status
 from ifverifier.policy import MethodName, Rules
 

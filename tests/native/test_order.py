@@ -8,10 +8,10 @@ from native.draft import OBJECT, Draft
 from native.scenario import PARENTS, policy
 from native.scenarios.linking import LOUD, QUIET, default, having, interface, interface_user, user
 
+from ifverifier.analyses.flow.lattice import Label
 from ifverifier.certificate.format import Mode
-from ifverifier.certificate.images import policy_image
-from ifverifier.classfile import parse
-from ifverifier.flows.lattice import Label
+from ifverifier.containers.classfile import parse
+from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.order import supertypes_first
 from support.cases import all_cases

@@ -3,7 +3,7 @@
 import pytest
 from native.scenario import all_runs
 
-from ifverifier.certificate.format import STORE_SLOT_BYTES, Store
+from ifverifier.images.records import STORE_SLOT_BYTES, Store
 from ifverifier.loader.checker import Status
 
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from ifverifier.classfile import read_inputs
+from ifverifier.containers.classfile import read_inputs
+from ifverifier.platform import platform
 from ifverifier.policy import annotation_sources, bind, read_policy
-from ifverifier.policy.contracts import platform
 from support.java import compile_java
 
 HERE = Path(__file__).parent

@@ -1,8 +1,8 @@
 import pytest
 
-from ifverifier.classfile import Tag
+from ifverifier.analyses.flow.lattice import Label
+from ifverifier.containers.classfile import Tag
 from ifverifier.errors import InputError
-from ifverifier.flows.lattice import Label
 from ifverifier.policy import MethodName, Release, Rules
 
 CARD = "annotated/Card"

@@ -1,7 +1,7 @@
 import pytest
 
+from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.errors import InputError
-from ifverifier.flows.lattice import Label, Level
 from ifverifier.policy import MethodName, Release, Rules
 from ifverifier.policy.rules import secret_label
 

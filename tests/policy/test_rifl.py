@@ -1,7 +1,7 @@
 import pytest
 
+from ifverifier.analyses.flow.lattice import Label
 from ifverifier.errors import InputError
-from ifverifier.flows.lattice import Label
 from ifverifier.policy import MethodName, Observed
 
 WALLET = "com/acme/Wallet"

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from ifverifier.analyses.flow.lattice import Level
 from ifverifier.errors import InputError
-from ifverifier.flows.lattice import Level
 from ifverifier.policy import Policy, read_policy
 from ifverifier.policy.reader import MAX_BYTES
 

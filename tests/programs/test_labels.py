@@ -2,7 +2,7 @@
 
 import pytest
 
-from ifverifier.flows.lattice import Level
+from ifverifier.analyses.flow.lattice import Level
 from support.cases import all_cases, lab
 from support.lab import differing
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from ifverifier import InputError
-from ifverifier.certificate.images import policy_image
-from ifverifier.certificate.pool import name
-from ifverifier.flows.lattice import Level
+from ifverifier.analyses.flow.lattice import Level
+from ifverifier.analyses.flow.section.pool import name
+from ifverifier.images.images import policy_image
 from ifverifier.loader.floor import Floor, read_floor
 from ifverifier.loader.verdicts import Verdict
 from ifverifier.policy import MethodName, Rules

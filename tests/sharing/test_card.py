@@ -3,7 +3,7 @@
 import pytest
 
 from ifverifier import check, load, prove
-from ifverifier.classfile import with_attribute
+from ifverifier.containers.classfile import with_attribute
 from support.command import ifverifier, report
 from support.vendors import classes_in, ignore, interfaces
 

@@ -5,9 +5,10 @@ from functools import cache
 
 import pytest
 
-from ifverifier import certificate, load
-from ifverifier.classfile import parse
-from ifverifier.flows.families import Family, FamilyKind
+from ifverifier import load
+from ifverifier.analyses.flow import section
+from ifverifier.analyses.flow.families import Family, FamilyKind
+from ifverifier.containers.classfile import parse
 from ifverifier.loader.checker import Status
 from ifverifier.loader.order import supertypes_first
 from support.vendors import classes_in, ignore
@@ -153,9 +154,9 @@ def test_the_owner_sets_the_level(vendors, bank, floor):
 def test_an_applet_cannot_claim_another_domain_or_none(vendors, bank, domain, floor):
     policy = sharing("airline")
     (cls,) = classes_in(vendors.prove("card/reader", KEEPERS["reader"], [bank(policy)], force=True))
-    honest = certificate.read(cls)
+    honest = section.read(cls)
     families = [*honest.families, Family.of(domain, FamilyKind.CODE)]
-    forged = certificate.annotate(cls, replace(honest, domain=domain, families=families))
+    forged = section.annotate(cls, replace(honest, domain=domain, families=families))
     order = [*supertypes_first(classes_in(bank(policy))), parse(forged, "forged")]
     assert vendors.answers([order], policy if floor else None) == {Status.NOT_SHARED}
 

@@ -13,15 +13,15 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ifverifier import certificate
+from ifverifier.analyses.flow import section
+from ifverifier.analyses.flow.section.notation import describe
 from ifverifier.certificate.format import ATTRIBUTE
-from ifverifier.certificate.images import policy_image
-from ifverifier.certificate.notation import describe
-from ifverifier.classfile import parse, read_inputs, with_attribute
+from ifverifier.containers.classfile import parse, read_inputs, with_attribute
 from ifverifier.errors import InputError
+from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import HostChecker
+from ifverifier.platform import platform
 from ifverifier.policy import annotation_sources, bind, read_policy
-from ifverifier.policy.contracts import platform
 from ifverifier.prover import analyse
 from support.cases import all_cases, load_all
 from support.java import compile_java
@@ -85,7 +85,7 @@ def certificates(program, rng, folder):
     body = change_bytes(body, rng)
     body = body[: rng.randrange(len(body))] if rng.random() < 0.05 else body
     mutant = parse(with_attribute(cls, ATTRIBUTE, body), "mutant")
-    certificate.sizes(mutant)
+    section.sizes(mutant)
     describe(mutant, additions=rng.random() < 0.5, proofs=True)
 
 

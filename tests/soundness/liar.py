@@ -14,8 +14,8 @@ from typing import NamedTuple
 from soundness import liar_covers as covers
 from soundness.liar_lies import EDITS, STORIES, Forgery, NothingToSay
 
-from ifverifier.certificate import annotate
-from ifverifier.certificate.images import policy_image
+from ifverifier.analyses.flow.section import annotate
+from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import HostChecker, Status
 from support.cases import all_cases, load_order
 from support.twins import Twins

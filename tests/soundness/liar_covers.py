@@ -7,10 +7,10 @@ policy with one statement weakened. So its one lie is carried through every fram
 from dataclasses import replace
 from itertools import pairwise
 
-from ifverifier import certificate
-from ifverifier.certificate.opcodes import EFFECTS, Op, Rule
-from ifverifier.classfile import MNEMONICS, decode, parameters, parse, returns
-from ifverifier.flows.lattice import Label, Level
+from ifverifier.analyses.flow import section
+from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.containers.classfile import MNEMONICS, decode, parameters, parse, returns
+from ifverifier.containers.classfile.semantics import EFFECTS, Op, Rule
 from ifverifier.policy import MethodName, Release
 from ifverifier.prover import analyse
 
@@ -20,7 +20,7 @@ POP, POP2, ZERO, LONG_ZERO, NOP = (
 
 
 def certificates_of(analysis):
-    return {name: certificate.read(parse(data, name)) for name, data in analysis.classes.items()}
+    return {name: section.read(parse(data, name)) for name, data in analysis.classes.items()}
 
 
 def cover(classes, rules, truth):

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.analyses.flow.section.model import EXIT, Assumption, FieldLabel, arity
+from ifverifier.analyses.flow.signature import COPIES, FOLDED, Signature
 from ifverifier.certificate.format import Init, Mode, Role
-from ifverifier.certificate.model import EXIT, Assumption, FieldLabel, arity
-from ifverifier.classfile import Tag, decode
-from ifverifier.flows import nodes
-from ifverifier.flows.lattice import Label, Level
-from ifverifier.flows.signature import COPIES, FOLDED, Signature
+from ifverifier.containers.classfile import Tag, decode
 
 
 class NothingToSay(Exception):

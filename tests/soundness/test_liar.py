@@ -8,8 +8,8 @@ from native.driver import Crashed, Driver, build
 from soundness import liar
 from soundness.liar_lies import EDITS, STORIES
 
-from ifverifier.certificate import read
-from ifverifier.classfile import parse
+from ifverifier.analyses.flow.section import read
+from ifverifier.containers.classfile import parse
 from ifverifier.loader.checker import Status
 from native import audit
 from support.cases import all_cases, case

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 from native.scenarios.container import failing_under_handlers
 
-from ifverifier.classfile import ACC_PUBLIC, ACC_STATIC, Tag, parse
+from ifverifier.containers.classfile import ACC_PUBLIC, ACC_STATIC, Tag, parse
 from ifverifier.loader.checker import HostChecker, Status
 from support.assembler import Assembler
 from support.command import failure, ifverifier

@@ -6,8 +6,9 @@ import pytest
 from stored.make import RELEASES
 
 import ifverifier
-from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION, STORE_VERSION, Store
-from ifverifier.classfile import read_inputs
+from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION
+from ifverifier.containers.classfile import read_inputs
+from ifverifier.images.records import STORE_VERSION, Store
 from ifverifier.loader import storefile
 
 

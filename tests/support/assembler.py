@@ -25,7 +25,7 @@ import re
 import struct
 from pathlib import Path
 
-from ifverifier.classfile import (
+from ifverifier.containers.classfile import (
     ACC_PUBLIC,
     ACC_STATIC,
     MNEMONICS,

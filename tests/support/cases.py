@@ -9,9 +9,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ifverifier.classfile import parse, read_inputs
+from ifverifier.containers.classfile import parse, read_inputs
+from ifverifier.platform import platform
 from ifverifier.policy import annotation_sources, bind, read_policy
-from ifverifier.policy.contracts import platform
 from support.java import jcardsim_jar
 from support.lab import Lab
 
@@ -100,7 +100,7 @@ class Program:
 
     def checker(self, *, floor):
         """An empty store, with the policy as its floor or with none at all."""
-        from ifverifier.certificate.images import NO_FLOOR, policy_image
+        from ifverifier.images.images import NO_FLOOR, policy_image
         from support.twins import Twins
 
         return Twins(policy_image(self.rules(strict=False)) if floor else NO_FLOOR)

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from ifverifier.certificate.images import policy_image
-from ifverifier.classfile import parse, read_inputs
+from ifverifier.containers.classfile import parse, read_inputs
 from ifverifier.errors import InputError
+from ifverifier.images.images import policy_image
 from ifverifier.loader.device import TARGETS, build
 from ifverifier.loader.device.targets import find_target
 from ifverifier.loader.order import supertypes_first
+from ifverifier.platform import platform
 from ifverifier.policy import bind, read_policy
-from ifverifier.policy.contracts import platform
 from support.java import compile_java, jcardsim_jar
 
 ROOT = Path(__file__).parents[2]

@@ -1,6 +1,6 @@
 """Made-up analyses, for testing how they are reported."""
 
-from ifverifier.flows.lattice import Level
+from ifverifier.analyses.flow.lattice import Level
 from ifverifier.prover.findings import (
     Finding,
     Place,

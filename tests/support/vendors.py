@@ -4,12 +4,12 @@ from itertools import count
 from pathlib import Path
 
 from ifverifier import prove
-from ifverifier.certificate.images import policy_image
-from ifverifier.classfile import ACC_INTERFACE, read_inputs
+from ifverifier.containers.classfile import ACC_INTERFACE, read_inputs
+from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.order import supertypes
+from ifverifier.platform import platform
 from ifverifier.policy import bind, read_policy
-from ifverifier.policy.contracts import platform
 
 
 def classes_in(*folders):

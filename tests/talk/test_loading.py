@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from ifverifier import SafeClassLoader, VerifyError
-from ifverifier.certificate.notation import lines, triples
+from ifverifier.analyses.flow.section.notation import lines, triples
 from support.talk import prove_talk
 
 FOO = "talk.A.foo(II)I"

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 import ifverifier
-from ifverifier import certificate
-from ifverifier.classfile import MNEMONICS, decode, read_inputs
-from ifverifier.flows import nodes
+from ifverifier.analyses.flow import nodes, section
+from ifverifier.containers.classfile import MNEMONICS, decode, read_inputs
 from ifverifier.loader.checker import HostChecker, Status
 from support.cases import load_all
 from support.command import ifverifier as run
@@ -43,12 +42,12 @@ def printed_flows(folder):
 
 def example(folder):
     cls = read_inputs([folder]).classes["Example"]
-    return cls, certificate.read(cls)
+    return cls, section.read(cls)
 
 
 def status_with(folder, claims):
     classes = read_inputs([folder]).classes
-    forged = certificate.annotate(classes["Example"], claims)
+    forged = section.annotate(classes["Example"], claims)
     return load_all(HostChecker(), {"A": classes["A"].data, "Example": forged})[1].status
 
 

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from ifverifier.certificate.images import contracts_image
-from ifverifier.policy.contracts import SETS
+from ifverifier.images.images import contracts_image
+from ifverifier.platform import SETS
 
 parser = argparse.ArgumentParser(prog="python -m ifverifier.loader.device", description=__doc__)
 parser.add_argument("sets", nargs="+", choices=SETS, help="core is always included")

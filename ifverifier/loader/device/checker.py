@@ -4,14 +4,14 @@ import struct
 from enum import Enum
 from typing import Self
 
-from ifverifier.certificate.images import contracts_image
-from ifverifier.classfile import encode_name
+from ifverifier.containers.classfile import encode_name
 from ifverifier.errors import InputError
+from ifverifier.images.images import contracts_image
 from ifverifier.loader.checker import Outcome, Status
 from ifverifier.loader.device.board import Board, layout
 from ifverifier.loader.device.link import Instruction, Reply, Word, send
 from ifverifier.loader.device.targets import find_target
-from ifverifier.policy.contracts import SETS
+from ifverifier.platform import SETS
 
 _NOWHERE = 0xFFFF
 

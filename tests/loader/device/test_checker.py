@@ -2,8 +2,8 @@
 
 import pytest
 
-from ifverifier.certificate.images import contracts_image
 from ifverifier.errors import InputError
+from ifverifier.images.images import contracts_image
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.device import DeviceChecker, Unloading
 from support.devices import EACH_TARGET, PROGRAMS, built, require

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from ifverifier.certificate.images import contracts_image, policy_image
+from ifverifier.images.images import contracts_image, policy_image
 from ifverifier.prover import analyse
 from support.cases import load_order
 

@@ -3,12 +3,12 @@
 from native.draft import ABSTRACT, INSTANCE, INTERFACE, OBJECT, Draft, signature
 from native.scenario import Scenario, in_both_orders, least, named, policy
 
+from ifverifier.analyses.flow.lattice import Label
+from ifverifier.analyses.flow.signature import OPEN
 from ifverifier.certificate.format import Mode
-from ifverifier.classfile import Tag
-from ifverifier.flows.lattice import Label
-from ifverifier.flows.signature import OPEN
+from ifverifier.containers.classfile import Tag
 from ifverifier.loader.checker import Status as S
-from ifverifier.policy.contracts import platform
+from ifverifier.platform import platform
 from ifverifier.policy.rules import Observed
 from support.assembler import u2
 

@@ -3,11 +3,11 @@
 from native.draft import ABSTRACT, CONTRACT, INSTANCE, STATIC, Draft, frame, signature
 from native.scenario import Scenario
 
+from ifverifier.analyses.flow.section.model import Assumption
+from ifverifier.analyses.flow.section.pool import number
+from ifverifier.analyses.flow.signature import COPIES, FOLDED
 from ifverifier.certificate.format import HOST, MAX_LOCAL_ASSUMPTIONS, MAX_POOL, SMALL, Mode, Role
-from ifverifier.certificate.model import Assumption
-from ifverifier.certificate.pool import number
-from ifverifier.classfile import ACC_NATIVE, Tag
-from ifverifier.flows.signature import COPIES, FOLDED
+from ifverifier.containers.classfile import ACC_NATIVE, Tag
 from ifverifier.loader.checker import Status as S
 from support.assembler import u2
 

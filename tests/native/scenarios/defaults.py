@@ -4,11 +4,12 @@ from native.draft import ABSTRACT, CONTRACT, INSTANCE, INTERFACE, OBJECT, Draft,
 from native.driver import CONTRACTS
 from native.scenario import Scenario, in_both_orders, least, named, policy, verdict
 
-from ifverifier.certificate.format import Mode, Role, Rom
-from ifverifier.certificate.images import contracts_image
-from ifverifier.classfile import Tag
-from ifverifier.flows.lattice import Label, Level
-from ifverifier.flows.signature import FOLDED, HARMLESS, KEY_READER, OPEN, OUTSIDE
+from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.analyses.flow.signature import FOLDED, HARMLESS, KEY_READER, OPEN, OUTSIDE
+from ifverifier.certificate.format import Mode, Role
+from ifverifier.containers.classfile import Tag
+from ifverifier.images.images import contracts_image
+from ifverifier.images.records import Rom
 from ifverifier.loader.checker import Status as S
 
 APPLET = "javacard/framework/Applet"

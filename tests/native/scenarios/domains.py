@@ -3,8 +3,8 @@
 from native.draft import INSTANCE, Draft
 from native.scenario import Scenario, policy
 
+from ifverifier.analyses.flow.lattice import Label
 from ifverifier.certificate.format import MAX_FAMILIES, Role
-from ifverifier.flows.lattice import Label
 from ifverifier.loader.checker import Status as S
 
 SHARES = policy(shares=[("a/", "b/")])

@@ -3,10 +3,10 @@
 from native.draft import ABSTRACT, CONTRACT, INSTANCE, INTERFACE, OBJECT, STATIC, Draft, signature
 from native.scenario import Scenario, in_both_orders, named, policy, verdict
 
+from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.analyses.flow.signature import OPEN
 from ifverifier.certificate.format import RESULT_SEEN, Mode, Role
-from ifverifier.classfile import ACC_PRIVATE, Tag
-from ifverifier.flows.lattice import Label, Level
-from ifverifier.flows.signature import OPEN
+from ifverifier.containers.classfile import ACC_PRIVATE, Tag
 from ifverifier.loader.checker import Status as S
 from ifverifier.policy import Release
 from ifverifier.policy.rules import Observed

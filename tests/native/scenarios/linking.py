@@ -3,10 +3,10 @@
 from native.draft import ABSTRACT, CONTRACT, INSTANCE, INTERFACE, OBJECT, STATIC, Draft, signature
 from native.scenario import Scenario, in_both_orders, verdict, within
 
+from ifverifier.analyses.flow.lattice import Label
+from ifverifier.analyses.flow.signature import COPIES, FOLDED, NATIVE, OPEN, OUTSIDE, Group
 from ifverifier.certificate.format import Init, Mode
-from ifverifier.classfile import ACC_FINAL, ACC_NATIVE, ACC_PRIVATE, Tag
-from ifverifier.flows.lattice import Label
-from ifverifier.flows.signature import COPIES, FOLDED, NATIVE, OPEN, OUTSIDE, Group
+from ifverifier.containers.classfile import ACC_FINAL, ACC_NATIVE, ACC_PRIVATE, Tag
 from ifverifier.loader.checker import Status as S
 
 QUIET, LOUD = "R", "R; IO"

@@ -3,8 +3,8 @@
 from native.draft import CONTRACT, INSTANCE, Draft, frame, signature
 from native.scenario import Scenario, named, policy
 
+from ifverifier.analyses.flow.signature import OPEN, Group
 from ifverifier.certificate.format import HOST, Mode, Role
-from ifverifier.flows.signature import OPEN, Group
 from ifverifier.loader.checker import Status as S
 from ifverifier.policy import Release
 from support.assembler import u2

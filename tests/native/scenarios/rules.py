@@ -3,8 +3,8 @@
 from native.draft import Draft, frame
 from native.scenario import Scenario, least
 
+from ifverifier.analyses.flow.lattice import Label
 from ifverifier.certificate.format import Mode
-from ifverifier.flows.lattice import Label
 from ifverifier.loader.checker import Status as S
 
 ON_P0 = [("exit", "i:p0")]

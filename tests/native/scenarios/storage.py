@@ -3,8 +3,9 @@
 from native.draft import INSTANCE, Draft
 from native.scenario import Scenario, policy, verdict, within
 
-from ifverifier.certificate.format import STORE_SLOT_BYTES, At, Mode, Record, Store
-from ifverifier.certificate.images import policy_image
+from ifverifier.certificate.format import Mode
+from ifverifier.images.images import policy_image
+from ifverifier.images.records import STORE_SLOT_BYTES, At, Record, Store
 from ifverifier.loader.checker import Status as S
 
 _ADDRESS_OF_STORE = 2 << 30

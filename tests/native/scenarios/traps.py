@@ -3,9 +3,9 @@
 from native.draft import ABSTRACT, CONTRACT, INSTANCE, Draft, frame
 from native.scenario import Scenario, in_both_orders, named, policy, verdict
 
+from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.certificate.format import Mode, Role
-from ifverifier.certificate.images import name_hash
-from ifverifier.flows.lattice import Label, Level
+from ifverifier.images.images import name_hash
 from ifverifier.loader.checker import Status as S
 from ifverifier.policy import Release
 

@@ -9,7 +9,7 @@ import random
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ifverifier.classfile import ACC_PUBLIC, ACC_STATIC
+from ifverifier.containers.classfile import ACC_PUBLIC, ACC_STATIC
 from support.assembler import Assembler
 
 # On the stack, I is an int, A an int[] of length 2, and Jj the two halves of a long.

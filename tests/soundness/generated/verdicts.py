@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ifverifier.certificate.images import policy_image
-from ifverifier.classfile import parse, read_inputs
+from ifverifier.containers.classfile import parse, read_inputs
+from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import Status
+from ifverifier.platform import platform
 from ifverifier.policy import bind, read_policy
-from ifverifier.policy.contracts import platform
 from ifverifier.prover import analyse
 from support.cases import load_all
 from support.twins import Twins

@@ -1,0 +1,188 @@
+"""Reads a certificate back, to show it and to measure it. Nothing here checks it."""
+
+from collections import Counter
+
+from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.analyses.flow.section.encode import (
+    HAS_POLICY,
+    HAS_PROOF,
+    claimed_constants,
+    frame_widths,
+)
+from ifverifier.analyses.flow.section.model import (
+    Assumption,
+    Certificate,
+    FieldLabel,
+    Frame,
+    MethodCertificate,
+    Proof,
+    Regions,
+    arity,
+)
+from ifverifier.analyses.flow.section.pool import Cursor, PoolReader
+from ifverifier.certificate import format as fmt
+from ifverifier.certificate.format import ClassBit, Init, Mode, Slot, Step
+from ifverifier.containers.classfile import ClassFile, Code, Method, Tag
+from ifverifier.errors import InputError
+
+PARTS = ("signatures", "proofs", "external_methods", "fields", "policy")
+_WRAPPING = 6 + 3 + len(fmt.ATTRIBUTE)
+
+
+def read(cls: ClassFile) -> Certificate | None:
+    decoder = _decode(cls)
+    return decoder.certificate if decoder else None
+
+
+def sizes(cls: ClassFile) -> dict[str, int]:
+    """The bytes that each part adds to the class. What parts share counts for the first to use it,
+    and the attribute's header and name count as policy."""
+    decoder = _decode(cls)
+    if decoder is None:
+        return dict.fromkeys(PARTS, 0)
+    counts = decoder.spent + Counter(decoder.users.values())
+    counts["policy"] += len(decoder.cursor.data) + _WRAPPING - counts.total()
+    return {part: counts[part] for part in PARTS}
+
+
+def _decode(cls: ClassFile) -> "_Decoder | None":
+    bodies = [each.data for each in cls.attributes if each.name == fmt.ATTRIBUTE]
+    if not bodies:
+        return None
+    if bodies[0][:1] > bytes((fmt.CERTIFICATE_VERSION,)):
+        raise InputError(f"{cls.origin}: its certificate has a later format, {bodies[0][0]}")
+    try:
+        (body,) = bodies
+        return _Decoder(cls, body)
+    except (IndexError, ValueError):
+        raise InputError(f"{cls.origin}: its certificate is malformed") from None
+
+
+class _Decoder:
+    def __init__(self, cls: ClassFile, body: bytes) -> None:
+        self.cursor = cursor = Cursor(body, 1)
+        bits = cursor.byte()
+        self.users: dict[int, str] = {}
+        self.pool = PoolReader(cursor.block(), self._used)
+        self.tables = cursor.block()
+        self.spent = Counter(proofs=len(self.tables))
+        self.part, self.part_start = "fields", cursor.at
+        self.certificate = certificate = Certificate(
+            Level(bits & 3),
+            bool(bits & ClassBit.ALL_PUBLIC),
+            bool(bits & ClassBit.STRICT),
+            self.pool.domain,
+            self.pool.families,
+        )
+        certificate.named_only = bool(bits & ClassBit.NAMED_ONLY)
+        certificate.keeps_this = bool(bits & ClassBit.KEEPS_THIS)
+        certificate.labels = [self._label() for _ in cls.fields]
+        certificate.methods = [self._method(method) for method in cls.methods]
+        for index in claimed_constants(cls):
+            self._constant(index, cls.pool.tag(index))
+        self._start("external_methods")
+        groups = cursor.byte()
+        for group in range(8):
+            if groups >> group & 1:
+                certificate.callbacks[group] = self.pool.signature(cursor.number())
+        self._start("policy")
+        if cursor.at != len(body):
+            raise ValueError("trailing bytes")
+
+    def _start(self, part: str) -> None:
+        self.spent[self.part] += self.cursor.at - self.part_start
+        self.part, self.part_start = part, self.cursor.at
+
+    def _used(self, start: int, end: int) -> None:
+        for offset in range(start, end):
+            self.users.setdefault(offset, self.part)
+
+    def _label(self) -> FieldLabel:
+        label = self.cursor.number()
+        return FieldLabel(Label(label & 3), self.pool.family(label >> 2))
+
+    def _claim(self, claim: int) -> Assumption:
+        signature = self.pool.signature(claim >> 3) if claim >> 3 else None
+        return Assumption(Mode(claim & 3), signature, bool(claim & fmt.Claim.RELEASED))
+
+    def _constant(self, index: int, tag: int) -> None:
+        self._start("fields" if tag == Tag.FIELD else "external_methods")
+        if tag == Tag.FIELD:
+            self.certificate.fields[index] = self._label()
+        elif claim := self.cursor.number():
+            if tag == Tag.CLASS:
+                self.certificate.initialisers[index] = Init(claim)
+            else:
+                self.certificate.assumptions[index] = self._claim(claim)
+
+    def _method(self, method: Method) -> MethodCertificate:
+        cursor = self.cursor
+        self._start("signatures")
+        head = cursor.number()
+        own = MethodCertificate(self.pool.signature(head >> 2))
+        if head & HAS_POLICY:
+            self._start("policy")
+            own.roles, own.ports = cursor.take(2)
+            for _ in range(cursor.byte()):
+                key = cursor.number()
+                own.assumptions[key >> 1, bool(key & 1)] = self._claim(cursor.number())
+        if head & HAS_PROOF:
+            self._start("proofs")
+            proof = Cursor(cursor.take(cursor.number()))
+            if method.code:
+                own.proof = self._proof(proof, method.code, nodes.value_node(arity(method)))
+        return own
+
+    def _proof(self, cursor: Cursor, code: Code, first_private: int) -> Proof:
+        proof = Proof()
+        if count := cursor.byte():
+            rows = dict(self.pool.signature(cursor.number(), in_signature=False).rows)
+            proof.private_rows = [rows.get(first_private + index, 0) for index in range(count)]
+        if code.handlers:
+            proof.catch_node = self.pool.node(cursor.byte())
+        if count := cursor.number():
+            values = Cursor(self.tables, cursor.number())
+            base = [self.pool.value(values.number()) for _ in range(code.max_locals)]
+            offset_width, state_width = frame_widths(code, len(self.tables))
+            for _ in range(count):
+                offset, state = cursor.fixed(offset_width), cursor.fixed(state_width)
+                proof.frames.append(self._frame(offset, Cursor(self.tables, state), base))
+        offset = 0
+        for _ in range(cursor.number()):
+            head = cursor.number()
+            offset += head >> 1
+            if head & 1 == Step.REGION:
+                proof.branches[offset] = self._regions(cursor.number())
+            elif node := cursor.byte():
+                proof.places[offset] = self.pool.node(node)
+            else:
+                proof.followed.add(offset)
+        return proof
+
+    def _frame(self, offset: int, cursor: Cursor, base: list[int]) -> Frame:
+        regions = self._regions(cursor.number())
+        slots: list[int | None] = []
+        constants, forms = [], 0
+        for slot in range(len(base) + cursor.number()):
+            forms = forms >> 2 if slot % 4 else cursor.byte()
+            if forms & 3 == Slot.GIVEN:
+                given = cursor.number()
+                if given >= fmt.FIRST_CONSTANT:
+                    constants.append((slot, given - fmt.FIRST_CONSTANT))
+                slots.append(self.pool.value(given) if given < fmt.FIRST_CONSTANT else 0)
+            elif forms & 3 == Slot.BASE and slot < len(base):
+                slots.append(base[slot])
+            else:
+                slots.append(None if forms & 3 == Slot.DEAD else 0)
+        return Frame(offset, regions, tuple(slots), tuple(constants))
+
+    def _regions(self, offset: int) -> Regions:
+        regions: list[tuple[int, int]] = []
+        while offset:
+            if len(regions) > fmt.HOST.regions:
+                raise ValueError("regions in a circle")
+            cursor = Cursor(self.tables, offset)
+            regions.append((cursor.number() - 1, self.pool.value(cursor.number())))
+            offset = cursor.number()
+        return tuple(reversed(regions))

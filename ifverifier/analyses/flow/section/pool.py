@@ -1,0 +1,192 @@
+"""A pool: labels, values and signatures, each stored once and named by its offset."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.families import Family, FamilyKind
+from ifverifier.analyses.flow.nodes import FIRST_FAMILY, FIRST_PARAMETER
+from ifverifier.analyses.flow.signature import FOLDED, OPEN, Signature
+from ifverifier.certificate.format import Row
+from ifverifier.containers.classfile import decode_name, encode_name
+
+_ROW_SHIFT = Row.R - nodes.R
+_LAST = 4
+_WIDEST_GAP = 31
+
+
+def number(value: int) -> bytes:
+    """Seven bits a byte, the highest first."""
+    if value < 0x80:
+        return bytes((value,))
+    if value < 0x4000:
+        return bytes((value >> 7 | 0x80, value & 0x7F))
+    return bytes((value >> 14 | 0x80, value >> 7 & 0x7F | 0x80, value & 0x7F))
+
+
+def name(text: str) -> bytes:
+    data = encode_name(text)
+    return len(data).to_bytes(2) + data
+
+
+@lru_cache(maxsize=1 << 16)
+def _value_bytes(value: int, in_signature: bool) -> bytes:
+    data, previous = bytearray(), 0
+    for node, bits in nodes.entries(value):
+        kinds = [bits.bit_length()]
+        if not in_signature and bits > 4:
+            kinds.insert(0, (bits & 3).bit_length())
+        for kind in kinds:
+            while node - previous > _WIDEST_GAP:
+                data.append(_WIDEST_GAP << 3)
+                previous += _WIDEST_GAP
+            data.append((node - previous) << 3 | kind)
+            previous = node
+    if data:
+        data[-1] |= _LAST
+    return bytes(data)
+
+
+class PoolWriter:
+    def __init__(self, domain: str | None, families: Sequence[tuple[int, Family]] = ()) -> None:
+        """`families` are those that are used, each with its node, in the order to store them."""
+        self._families = {node: FIRST_PARAMETER + at for at, (node, _) in enumerate(families)}
+        self.data = bytearray((len(families),))
+        for family in (Family.of(domain), *(family for _, family in families)):
+            self.data += bytes((family.kind,)) + name(family.text)
+        self._offsets = {b"": 0}
+
+    def node(self, node: int) -> int:
+        if node < 0:
+            return node + _ROW_SHIFT
+        if node >= FIRST_FAMILY:
+            return self._families[node]
+        return node if node < FIRST_PARAMETER else node + len(self._families)
+
+    def label(self, family: int) -> int:
+        return self._families[family] - FIRST_PARAMETER + 1 if family else 0
+
+    def value(self, value: int, in_signature: bool = False) -> int:
+        if self._families:
+            value = nodes.renamed(value, self.node)
+        return self._intern(_value_bytes(value, in_signature))
+
+    def signature(self, signature: Signature) -> int:
+        rows, flags, callbacks, guard = signature
+        rare = flags & ~(OPEN | FOLDED)
+        extended = bool(rare or callbacks or guard)
+        head = number(len(rows) << 3 | extended << 2 | bool(flags & FOLDED) << 1 | flags & OPEN)
+        if extended:
+            head += bytes((rare, callbacks, guard))
+        return self._intern(head + self._rows(rows, True))
+
+    def private_rows(self, first: int, values: Sequence[int]) -> int:
+        """They have a signature's form, but a pointer in them says nothing of data."""
+        rows = [(node, value) for node, value in enumerate(values, first) if value]
+        return self._intern(number(len(rows) << 3) + self._rows(rows, False)) if rows else 0
+
+    def _rows(self, rows: Iterable[tuple[int, int]], in_signature: bool) -> bytes:
+        return b"".join(
+            bytes((self.node(target),)) + number(self.value(value, in_signature))
+            for target, value in rows
+        )
+
+    def _intern(self, data: bytes) -> int:
+        if data not in self._offsets:
+            self._offsets[data] = len(self.data)
+            self.data += data
+        return self._offsets[data]
+
+
+class Cursor:
+    """Reads bytes in order. Reading past the end raises IndexError."""
+
+    def __init__(self, data: bytes, at: int = 0) -> None:
+        self.data, self.at = data, at
+
+    def byte(self) -> int:
+        self.at += 1
+        return self.data[self.at - 1]
+
+    def fixed(self, size: int) -> int:
+        return int.from_bytes(self.take(size))
+
+    def take(self, size: int) -> bytes:
+        self.at += size
+        if self.at > len(self.data):
+            raise IndexError(self.at)
+        return self.data[self.at - size : self.at]
+
+    def number(self) -> int:
+        value = 0
+        for _ in range(3):
+            byte = self.byte()
+            value = value << 7 | byte & 0x7F
+            if byte < 0x80:
+                break
+        return value
+
+    def block(self) -> bytes:
+        return self.take(self.fixed(2))
+
+    def name(self) -> str:
+        return decode_name(self.block())
+
+
+class PoolReader:
+    def __init__(self, data: bytes, seen: Callable[[int, int], None] | None = None) -> None:
+        """`seen` is told where each value and signature that is read starts and ends."""
+        self._data, self._seen = data, seen
+        cursor = Cursor(data)
+        count = cursor.byte()
+        own, *self.families = (
+            Family(FamilyKind(cursor.byte()), cursor.name()) for _ in range(count + 1)
+        )
+        self.domain = own.text[:-1] if own.text else None
+
+    def node(self, node: int) -> int:
+        if node >= Row.FAULT:
+            return node - _ROW_SHIFT
+        if node < FIRST_PARAMETER:
+            return node
+        if node < FIRST_PARAMETER + len(self.families):
+            return node - FIRST_PARAMETER + FIRST_FAMILY
+        return node - len(self.families)
+
+    def family(self, label: int) -> int:
+        if label > len(self.families):
+            raise IndexError(label)
+        return FIRST_FAMILY + label - 1 if label else 0
+
+    def value(self, offset: int, in_signature: bool = False) -> int:
+        if not offset:
+            return 0
+        cursor, value, node, byte = Cursor(self._data, offset), 0, 0, 0
+        while not byte & _LAST:
+            byte = cursor.byte()
+            node += byte >> 3
+            if node >= Row.FAULT:
+                raise IndexError(node)
+            bits = 4 if byte & 3 == 3 and not in_signature else (1 << (byte & 3)) - 1
+            value |= bits << 3 * self.node(node)
+        self._note(offset, cursor)
+        return value
+
+    def signature(self, offset: int, in_signature: bool = True) -> Signature:
+        if not offset:
+            return Signature()
+        cursor = Cursor(self._data, offset)
+        head = cursor.number()
+        flags, callbacks, guard = cursor.take(3) if head & 4 else (0, 0, 0)
+        rows: dict[int, int] = {}
+        for _ in range(head >> 3):
+            target = self.node(cursor.byte())
+            rows[target] = rows.get(target, 0) | self.value(cursor.number(), in_signature)
+        self._note(offset, cursor)
+        return Signature.of(
+            rows, flags | head & OPEN | (FOLDED if head & 2 else 0), callbacks, guard
+        )
+
+    def _note(self, start: int, cursor: Cursor) -> None:
+        if self._seen:
+            self._seen(start, cursor.at)

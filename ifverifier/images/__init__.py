@@ -1,0 +1,1 @@
+"""Compiles what the checker trusts: the contracts, a store's floor, and the C tables."""

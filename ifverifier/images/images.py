@@ -1,0 +1,189 @@
+"""Compiles what the checker trusts: the platform's contracts, and a store's policy."""
+
+from __future__ import annotations
+
+import struct
+import zlib
+from collections.abc import Iterable
+from functools import cache
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from ifverifier.analyses.flow.section.pool import PoolWriter, name
+from ifverifier.analyses.flow.signature import KEY_READER, NATIVE, OUTSIDE, REFLECTION
+from ifverifier.certificate.format import RESULT_SEEN, ClassBit, Role
+from ifverifier.containers.classfile import encode_name
+from ifverifier.containers.classfile.semantics import EFFECTS
+from ifverifier.errors import InputError
+from ifverifier.images import layout
+from ifverifier.images.records import BUILT_IN_RELEASE, DEFAULT_FLOOR, At, Name, Record, Rom
+from ifverifier.platform import SETS, platform
+from ifverifier.program.hierarchy import ARRAY, OBJECT, Class, Hierarchy, Key
+
+if TYPE_CHECKING:
+    from ifverifier.policy import MethodName, Rules
+
+RECORD = struct.Struct(">IHBBHIHHBB")
+"""Next, hash, kind, loader, size, owner, data, flags, groups, captured."""
+_ROM = 1 << 30
+NO_FLOOR = b"\0"
+"""The compiled policy under which each class is held only to the one that it carries."""
+
+
+def name_hash(text: str) -> int:
+    value = 0
+    for byte in encode_name(text):
+        value = (value * 31 + byte) & 0xFFFF
+    return value
+
+
+def _member_hash(key: Key) -> int:
+    return name_hash(key[0]) * 7 + name_hash(key[1])
+
+
+def contracts_image(sets: Iterable[str] = SETS) -> bytes:
+    """The checker's IFV_CONTRACTS area."""
+    return _contracts_image(tuple(sets))
+
+
+@cache
+def _contracts_image(sets: tuple[str, ...]) -> bytes:
+    return _Contracts(Hierarchy({}, platform(sets))).image()
+
+
+class _Contracts:
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self.hierarchy = hierarchy
+        self.classes = [hierarchy.find(each) for each in (*hierarchy.platform.names(), ARRAY)]
+        self.classes.sort(key=lambda cls: len(cls.supertypes))
+        self.data = bytearray(Rom.OPCODES)
+        self.addresses: dict[Class, int] = {}
+        self.buckets = [0] * (
+            1 << (sum(len(cls.methods) for cls in self.classes) // 2).bit_length()
+        )
+
+    def image(self) -> bytes:
+        for rule, length, takes, gives in EFFECTS:
+            self.data += bytes((length << 5 | rule, takes << 4 | gives))
+        self.data += b"".join(name(known.value) for known in Name)
+        self._point(Rom.PREFIXES)
+        self._prefixes()
+
+        pool = PoolWriter(None)
+        special = {Rom.OUTSIDE: OUTSIDE, Rom.NATIVE: NATIVE, Rom.REFLECTION: REFLECTION}
+        special[Rom.KEY_READER] = KEY_READER
+        contracts = [method.contract for cls in self.classes for method in cls.methods.values()]
+        offsets = {each: pool.signature(each) for each in (*special.values(), *contracts) if each}
+        pool_at = self._point(Rom.POOL)
+        self.data += len(pool.data).to_bytes(2) + pool.data
+
+        for cls in self.classes:
+            above = [self.addresses[cls.superclass] if cls.superclass else 0]
+            above += (self.addresses[each] for each in cls.supertypes[1:])
+            tail = name(cls.name) + struct.pack(f">{len(above)}I", *above)
+            hashed = name_hash(cls.name)
+            at = self._record(Record.CLASS, hashed, tail, pool_at, len(above) - 1, cls.flags)
+            self.addresses[cls] = at
+            for key, method in cls.methods.items():
+                assert method.contract is not None
+                roles = Role.ENTRY * method.is_entry | BUILT_IN_RELEASE * bool(method.release)
+                flags = roles << 8 | method.access & 31
+                fields = (at, offsets[method.contract], flags, method.groups)
+                self._record(Record.METHOD, hashed + _member_hash(key), _names(*key), *fields)
+        for key, groups in self.hierarchy.callback_groups().items():
+            self._record(Record.GROUP, _member_hash(key), _names(*key), groups=groups)
+        owner = self.addresses[self.hierarchy.find(OBJECT)]
+        for field, signature in special.items():
+            self._point(field)
+            self._record(Record.METHOD, 0, _names("", ""), owner, offsets[signature])
+
+        self._point(Rom.BUCKETS)
+        self.data += struct.pack(f">{len(self.buckets)}I", *self.buckets)
+        struct.pack_into(">H", self.data, Rom.MASK, len(self.buckets) - 1)
+        struct.pack_into(">I", self.data, Rom.LAYOUT, layout.fingerprint())
+        struct.pack_into(">I", self.data, Rom.ID, zlib.crc32(self.data))
+        return bytes(self.data)
+
+    def _point(self, field: Rom) -> int:
+        """Makes a field of the header the address of what comes next."""
+        struct.pack_into(">I", self.data, field, _ROM | len(self.data))
+        return _ROM | len(self.data)
+
+    def _prefixes(self) -> None:
+        prefixes = sorted((*self.hierarchy.platform.prefixes, ARRAY), key=lambda each: each[0])
+        for letter, run in groupby(prefixes, key=lambda each: each[0]):
+            entries = b"".join(
+                name(prefix) + self.hierarchy.platform_flags(prefix).to_bytes(2) for prefix in run
+            )
+            self.data += letter.encode("ascii") + len(entries).to_bytes(2) + entries
+        self.data += bytes(3)
+
+    def _record(
+        self,
+        kind: Record,
+        hashed: int,
+        tail: bytes,
+        owner: int = 0,
+        data: int = 0,
+        flags: int = 0,
+        groups: int = 0,
+    ) -> int:
+        at, hashed = _ROM | len(self.data), hashed & 0xFFFF
+        bucket = (hashed + kind) % len(self.buckets)
+        head = (self.buckets[bucket], hashed, kind, 0, At.NAMES + len(tail))
+        self.data += RECORD.pack(*head, owner, data, flags, groups, 0) + tail
+        self.buckets[bucket] = at
+        return at
+
+
+def _names(*texts: str) -> bytes:
+    return b"".join(map(name, texts))
+
+
+def policy_image(rules: Rules | None) -> bytes:
+    """The input of `ifv_format`: the least level, then each rule's role, ports and six names.
+    With no rules it is the default floor."""
+    if rules is None:
+        return bytes((DEFAULT_FLOOR,))
+    lines: list[tuple[int, int, tuple[str, ...]]] = []
+    for owner, field, with_length in rules.secret_names:
+        lines.append((Role.SECRET | Role.LENGTH * with_length, 0, (owner, field)))
+    seen = rules.observed.seen_fields if rules.observed else ()
+    lines += ((Role.LENGTH, 0, key[:2]) for key in seen)
+    lines += ((role, 0, tuple(method)) for method, role in roles_of(rules))
+    lines += ((0, ports, tuple(method)) for method, ports in ports_of(rules))
+    lines += (
+        (Role.ENTRY, ports, ("", *method[1:]))
+        if rules.may_be_lambda(method)
+        else (Role.ENTRY, 0, (method.owner,))  # The checker then holds it to being a class.
+        for method, ports in (*((entry, 0) for entry in rules.entries), *ports_of(rules))
+    )
+    lines += ((Role.RELEASE, 0, (*each.method, *(each.within or ()))) for each in rules.releases)
+    lines += ((Role.SHARES, 0, ("", *pair)) for pair in rules.shares)
+    lines += ((Role.STRICT, 0, ("", domain)) for domain in rules.strict)
+    lines += ((0, 0, ("", package)) for package in rules.outside)
+    level = rules.level | ClassBit.NAMED_ONLY * (rules.observed is not None)
+    return bytes((level,)) + b"".join(
+        bytes((role, ports)) + _names(*(*names, *[""] * 6)[:6])
+        for role, ports, names in sorted(set(lines))
+    )
+
+
+def roles_of(rules: Rules) -> list[tuple[MethodName, Role]]:
+    named = {
+        Role.ENTRY: rules.entries,
+        Role.SOURCE: rules.sources + rules.loose_sources,
+        Role.SINK: rules.sinks + rules.loose_sinks,
+    }
+    return [(method, role) for role, methods in named.items() for method in methods]
+
+
+def ports_of(rules: Rules) -> list[tuple[MethodName, int]]:
+    if rules.observed is None:
+        return []
+    ports = [(method, RESULT_SEEN) for method in rules.observed.seen_results]
+    for method, position in rules.observed.secret_parameters:
+        if 1 << position >= RESULT_SEEN:
+            raise InputError(f"{method}: only the first seven parameters can be sources")
+        ports.append((method, 1 << position))
+    return ports

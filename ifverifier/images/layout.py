@@ -1,0 +1,82 @@
+"""The numbers that the checker is compiled with, and that its contracts' image must agree with."""
+
+import zlib
+
+from ifverifier.analyses.flow import nodes, signature
+from ifverifier.analyses.flow.families import FamilyKind
+from ifverifier.analyses.flow.lattice import Kind, Label, Level
+from ifverifier.analyses.flow.section.pool import name
+from ifverifier.certificate import format as fmt
+from ifverifier.containers.classfile import Tag
+from ifverifier.containers.classfile.semantics import EFFECTS, Op, Rule
+from ifverifier.images import records
+from ifverifier.program.flags import Is
+
+_ENUMS = {
+    "TAG": Tag,
+    "OP": Op,
+    "RULE": Rule,
+    "KIND": Kind,
+    "LABEL": Label,
+    "LEVEL": Level,
+    "ROW": fmt.Row,
+    "CLASS": fmt.ClassBit,
+    "ROLE": fmt.Role,
+    "MODE": fmt.Mode,
+    "CLAIM": fmt.Claim,
+    "INIT": fmt.Init,
+    "FAMILY": FamilyKind,
+    "GROUP": signature.Group,
+    "STEP": fmt.Step,
+    "SLOT": fmt.Slot,
+    "TYPE": fmt.Type,
+    "RECORD": records.Record,
+    "AT": records.At,
+    "IS": Is,
+    "ACCESS": records.Access,
+    "STORE": records.Store,
+    "ROM": records.Rom,
+}
+_NODES = "DEEP STATIC IO RESULT THROWN SEC STATIC_SECRET IO_SECRET FIRST_PARAMETER"
+_FLAGS = "OPEN HANDLES_SECRETS FOLDED COPIES KEY ELEMENTS"
+
+
+def name_offsets() -> dict[records.Name, int]:
+    offsets, at = {}, records.Rom.OPCODES + 2 * len(EFFECTS)
+    for known in records.Name:
+        offsets[known] = at
+        at += len(name(known.value))
+    return offsets
+
+
+def definitions() -> str:
+    """As C text."""
+    groups = [{f"{p}_{member.name}": int(member) for member in enum} for p, enum in _ENUMS.items()]
+    groups.append({f"NODE_{each}": getattr(nodes, each) for each in _NODES.split()})
+    groups.append({f"SIGNATURE_{each}": getattr(signature, each) for each in _FLAGS.split()})
+    groups.append({f"NAME_{known.name}": at for known, at in name_offsets().items()})
+    lines: list[str] = []
+    for group in groups:
+        lines += ["", "enum {", *(f"    {key} = {value}," for key, value in group.items()), "};"]
+    lines += [
+        "",
+        f"#define OPCODES {len(EFFECTS)}u",
+        f"#define CERTIFICATE_FORMAT {fmt.CERTIFICATE_VERSION}u",
+        f"#define STORE_FORMAT {records.STORE_VERSION}u",
+        f"#define STORE_SLOT_BYTES {records.STORE_SLOT_BYTES}u",
+        f"#define BUILT_IN_RELEASE {records.BUILT_IN_RELEASE}u",
+        f"#define OWN_ENTRIES {records.OWN_ENTRIES}u",
+        f"#define DEFAULT_FLOOR {records.DEFAULT_FLOOR}u",
+        f"#define RESULT_SEEN {fmt.RESULT_SEEN}u",
+        f"#define FIRST_CONSTANT {fmt.FIRST_CONSTANT}u",
+        f"#define MAX_POOL {fmt.MAX_POOL}u",
+        f"#define MAX_FAMILIES {fmt.MAX_FAMILIES}u",
+        f"#define MAX_LOCAL_ASSUMPTIONS {fmt.MAX_LOCAL_ASSUMPTIONS}u",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def fingerprint() -> int:
+    """It changes with any of those numbers, and with any name or opcode that the image holds."""
+    held = [known.value for known in records.Name], [tuple(map(int, each)) for each in EFFECTS]
+    return zlib.crc32(f"{definitions()}{held}".encode())

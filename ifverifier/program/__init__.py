@@ -1,0 +1,1 @@
+"""A program, whichever container it came in: its instructions, symbols and classes."""

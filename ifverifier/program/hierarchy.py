@@ -1,0 +1,258 @@
+"""Classes as the checker sees them: the program's, the platform's, and those with no contract."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.signature import KEY_READER, OUTSIDE, REFLECTION, Group, Signature
+from ifverifier.certificate.format import HOST
+from ifverifier.containers.classfile import (
+    ACC_ABSTRACT,
+    ACC_FINAL,
+    ACC_INTERFACE,
+    ACC_PRIVATE,
+    ACC_PUBLIC,
+    ACC_STATIC,
+    ClassFile,
+    Method,
+    java_name,
+    parameters,
+)
+from ifverifier.images.records import Name
+from ifverifier.platform import Platform, PlatformClass, PlatformMethod
+from ifverifier.policy.rules import is_key
+from ifverifier.program.flags import Is
+
+Key = tuple[str, str]
+"""A member's name and descriptor."""
+
+OBJECT, ARRAY = Name.OBJECT.value, Name.ARRAY.value
+FINALIZE = (Name.FINALIZE.value, Name.VOID_TYPE.value)
+NOT_SELECTED = ACC_STATIC | ACC_PRIVATE
+_MARKED = {
+    "javacard/framework/Applet": Is.APPLET,
+    "javacard/framework/Shareable": Is.SHAREABLE,
+    Name.THROWABLE.value: Is.THROWABLE,
+    "java/lang/Enum": Is.ENUM,
+}
+_INHERITED = -Is.STRICT
+
+
+class Unresolved(Exception):
+    """A class that cannot be placed in the hierarchy. The message says why."""
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    """A method. It has either a declaration or a contract."""
+
+    owner: Class
+    name: str
+    descriptor: str
+    access: int
+    declaration: Method | None = None
+    contract: Signature | None = None
+    groups: int = 0
+    is_entry: bool = False
+    release: str | None = None
+
+    def __str__(self) -> str:
+        return f"{java_name(self.owner.name)}.{self.name}"
+
+
+@dataclass(eq=False, slots=True)
+class Class:
+    name: str
+    flags: int
+    file: ClassFile | None = None
+    superclass: Class | None = None
+    supertypes: list[Class] = field(default_factory=list, repr=False)
+    """Itself first, then the order in which the JVM looks for a field."""
+    subtypes: list[Class] = field(default_factory=list, repr=False)
+    """Those of the program, without itself."""
+    methods: dict[Key, Member] = field(default_factory=dict, repr=False)
+    fields: dict[Key, int] = field(default_factory=dict, repr=False)
+    """The position of each."""
+
+    def chain(self) -> Iterator[Class]:
+        at: Class | None = self
+        while at:
+            yield at
+            at = at.superclass
+
+    def inherited(self) -> Iterator[Member]:
+        """The program's methods in its supertypes, but for those that a nearer class replaces."""
+        chain = [each for each in self.chain() if each.file]
+        for supertype in (each for each in self.supertypes[1:] if each.file):
+            nearer = chain[: chain.index(supertype)] if supertype in chain else chain
+            for key, member in supertype.methods.items():
+                others = (at.methods[key] for at in nearer if key in at.methods)
+                replaced = any(
+                    member.access & NOT_SELECTED or not other.access & NOT_SELECTED
+                    for other in others
+                )
+                if not (replaced or member.name.startswith("<")):
+                    yield member
+
+    def declaring(self, key: Key) -> Class | None:
+        """The class of the program that declares a field, if one does."""
+        return next((each for each in self.supertypes if key in each.fields), None)
+
+
+class Hierarchy:
+    def __init__(self, files: Mapping[str, ClassFile], platform: Platform) -> None:
+        self._files, self.platform = files, platform
+        self._classes: dict[str, Class] = {}
+        self._unresolved: dict[str, str] = {}
+
+    def is_platform(self, name: str) -> bool:
+        return name.startswith(ARRAY) or self.platform.is_platform(name)
+
+    def platform_flags(self, name: str) -> int:
+        """What the start of a platform class's name says of it."""
+        reflective, keyed = self.platform.is_reflective(name), self.platform.is_keyed(name)
+        return Is.PLATFORM | Is.REFLECTIVE * reflective | Is.KEY * keyed
+
+    def find(self, name: str) -> Class:
+        if name.startswith(ARRAY):
+            name = ARRAY
+        try:
+            return self._classes.get(name) or self._build(name)
+        except Unresolved as cause:
+            self._unresolved[name] = str(cause)
+            raise
+
+    def _build(self, name: str) -> Class:
+        """Its supertypes first. A class fails for the cause that one of them did."""
+        path = [name]
+        while name not in self._classes:
+            if path[-1] in self._unresolved:
+                raise Unresolved(self._unresolved[path[-1]])
+            file = None if self.is_platform(path[-1]) else self._files.get(path[-1])
+            above = (*file.interfaces, file.super_name) if file else ()
+            if missing := next(
+                (each for each in above if each and each not in self._classes), None
+            ):
+                if len(path) >= HOST.supertypes:
+                    raise Unresolved(f"its supertypes form a circle, or are over {len(path) - 1}")
+                path.append(missing)
+                continue
+            last = path.pop()
+            build = self._platform_class if self.is_platform(last) else self._program_class
+            self._classes[last] = build(last)
+        return self._classes[name]
+
+    def _inherit(self, cls: Class, parent: str | None, faces: tuple[str, ...]) -> Class:
+        direct = [self.find(name) for name in (*faces, parent) if name]
+        cls.superclass = direct[-1] if parent else None
+        cls.supertypes = [cls, *dict.fromkeys(each for one in direct for each in one.supertypes)]
+        if len(cls.supertypes) > HOST.supertypes:
+            raise Unresolved(f"it has over {HOST.supertypes - 1} supertypes")
+        for each in direct:
+            cls.flags |= each.flags & _INHERITED
+        return cls
+
+    def _program_class(self, name: str) -> Class:
+        file = self._files.get(name)
+        if file is None:
+            raise Unresolved(f"it needs {java_name(name)}, which is not among the classes given")
+        cls = Class(name, _access_flags(file.access), file)
+        self._inherit(cls, file.super_name, file.interfaces)
+        for each in cls.supertypes[1:]:
+            each.subtypes.append(cls)
+        cls.fields = {(each.name, each.descriptor): at for at, each in enumerate(file.fields)}
+        for method in file.methods:
+            key = (method.name, method.descriptor)
+            cls.methods[key] = Member(cls, *key, method.access, method)
+        return cls
+
+    def _platform_class(self, name: str) -> Class:
+        known = self._array() if name == ARRAY else self.platform.get(name)
+        flags = self.platform_flags(name)
+        if known is None:
+            return self._inherit(
+                Class(name, flags | Is.UNKNOWN | Is.INCOMPLETE | Is.LOOSE), OBJECT, ()
+            )
+        flags |= _access_flags(known.access) | _MARKED.get(name, 0) | Is.KEY * is_key(name)
+        cls = Class(name, flags | Is.INCOMPLETE * (not known.complete))
+        self._inherit(cls, known.super_name, known.interfaces)
+        for key, method in known.methods.items():
+            cls.methods[key] = _contracted(cls, key, method)
+        return cls
+
+    def _array(self) -> PlatformClass:
+        """Arrays are one final class, whose `clone` is Object's but never throws."""
+        key = ("clone", "()Ljava/lang/Object;")
+        contract = self.find(OBJECT).methods[key].contract
+        assert contract is not None
+        rows = tuple(row for row in contract.rows if row[0] not in (nodes.EX, nodes.THROWN))
+        clone = PlatformMethod(ACC_PUBLIC, contract._replace(rows=rows), None, False, None)
+        return PlatformClass(ARRAY, OBJECT, (), ACC_FINAL, True, {key: clone})
+
+    def outside(self, cls: Class, key: Key) -> Member:
+        """What stands for a method of the platform that has no contract."""
+        given = (each.lstrip("[") for each in parameters(key[1]))
+        contract = OUTSIDE
+        if cls.flags & Is.REFLECTIVE:
+            contract = REFLECTION
+        elif cls.flags & Is.KEY or any(each.startswith(Name.SECURITY_TYPE.value) for each in given):
+            contract = KEY_READER
+        return Member(self.find(OBJECT), *key, 0, contract=contract)
+
+    def select(self, cls: Class, key: Key, *, named: bool) -> tuple[list[Member], int]:
+        """What may run on an instance of a class, which is the one named or a subtype of it; and
+        the access bits of the method, if it is found in a class."""
+        incomplete, found = False, []
+        for at in cls.chain():
+            method = at.methods.get(key)
+            if method and not named and method.access & ACC_STATIC:
+                continue
+            if method and (at is cls or not cls.flags & Is.INTERFACE or method.access & ACC_PUBLIC):
+                found.append(method)
+                # A special call selects a private method, and a virtual one passes it.
+                if named or not method.access & ACC_PRIVATE:
+                    return found, method.access
+            if at.flags & Is.UNKNOWN or key[0].startswith("<"):
+                return [*found, self.outside(cls, key)], 0
+            incomplete |= bool(at.flags & Is.INCOMPLETE)
+        passed, contracted = len(found), False
+        for at in cls.supertypes[1:]:
+            incomplete |= bool(at.flags & Is.INCOMPLETE)
+            if not at.flags & Is.INTERFACE or (at.flags & Is.PLATFORM and contracted):
+                continue
+            method = at.methods.get(key)
+            if method and not method.access & NOT_SELECTED:
+                found.append(method)
+                contracted |= bool(at.flags & Is.PLATFORM)
+        if len(found) == passed or (incomplete and not contracted):
+            found.append(self.outside(cls, key))
+        return found, 0
+
+    def callback_groups(self) -> dict[Key, int]:
+        """The groups that a method of each name may be in, whatever its class."""
+        groups: dict[Key, int] = {}
+        for name in self.platform.names():
+            for key, method in self.find(name).methods.items():
+                if method.groups:
+                    groups[key] = groups.get(key, 0) | method.groups
+        return groups
+
+
+def _access_flags(access: int) -> int:
+    return (
+        Is.FINAL * bool(access & ACC_FINAL)
+        | Is.INTERFACE * bool(access & ACC_INTERFACE)
+        | Is.ABSTRACT * bool(access & (ACC_ABSTRACT | ACC_INTERFACE))
+    )
+
+
+def _contracted(cls: Class, key: Key, method: PlatformMethod) -> Member:
+    """Finalisers, and what the VM asks of an exception, have rules apart from other entries'."""
+    group, is_entry = method.group, method.entry and key != FINALIZE
+    if is_entry and cls.flags & Is.THROWABLE:
+        group, is_entry = Group.THROWABLE if group is None else group, False
+    groups = 0 if group is None else 1 << group
+    access = method.access & ~ACC_ABSTRACT
+    return Member(cls, *key, access, None, method.signature, groups, is_entry, method.release)

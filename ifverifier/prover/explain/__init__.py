@@ -1,0 +1,1 @@
+"""Turns a solved program into findings and a summary, in words."""

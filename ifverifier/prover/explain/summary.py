@@ -1,0 +1,104 @@
+"""What a verdict covers and rests on: entries, secrets, releases, and what was not judged."""
+
+from __future__ import annotations
+
+from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.signature import HANDLES_SECRETS
+from ifverifier.containers.classfile import ACC_PUBLIC, java_name
+from ifverifier.policy.rules import is_key
+from ifverifier.program.flags import Is
+from ifverifier.program.hierarchy import Unresolved
+from ifverifier.prover.explain.wording import field_name
+from ifverifier.prover.findings import Analysis, Released, Secret
+from ifverifier.prover.infer.exposure import exposed_arrays
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.link.entries import Judged, Manner
+from ifverifier.prover.link.program import Program
+
+
+def summarise(program: Program, analysis: Analysis) -> None:
+    rules, inputs = program.rules, set(program.inputs)
+    analysis.entries = sorted({str(each) for each in program.entries.named if each.owner in inputs})
+    analysis.uncontracted = sorted(program.linker.uncontracted)
+    analysis.secrets = [
+        Secret(field_name(key), "policy" if key in rules.labels else "inferred")
+        for key in sorted(program.labels)
+    ]
+    analysis.secrets += (Secret(str(each), "source") for each in rules.sources)
+    analysis.releases = [
+        Released(str(method), within and str(within), reason)
+        for method, within, reason in rules.releases
+    ]
+    contracts = sorted(program.linker.contracts, key=str)
+    giving = (
+        str(each) for each in contracts if each.contract and each.contract.flags & HANDLES_SECRETS
+    )
+    analysis.secrets += (Secret(name, "platform") for name in dict.fromkeys(giving))
+    kept = (each for each in contracts if each not in program.linker.withdrawn)
+    built_in = (Released(str(each), None, each.release, True) for each in kept if each.release)
+    analysis.releases += dict.fromkeys(built_in)
+
+    bodies = [body for body in program.bodies if body.method.owner in inputs]
+    reached = [entry.provider for entry in program.entries.judged()]
+    seen = set(reached)
+    for provider in reached:
+        fresh = [each for each in program.needs(provider) if each not in seen]
+        seen.update(fresh)
+        reached += fresh
+    analysis.unreached = sorted(str(body.method) for body in bodies if body not in seen)
+    analysis.would_leak = sorted(
+        {str(body.method) for body in bodies if body not in seen and _would_leak(program, body)}
+    )
+    analysis.exposed = [field_name(key) for key in exposed_arrays(program, reached)]
+    analysis.applets = sorted(
+        java_name(cls.name) for cls in inputs if cls.flags & (Is.APPLET | Is.ABSTRACT) == Is.APPLET
+    )
+    _name_keys(program, analysis)
+    analysis.methods = sum(len(cls.methods) for cls in inputs)
+    analysis.class_iterations = max((body.solved for body in bodies), default=0)
+    analysis.bytecode_iterations = _interpreted_per_instruction(bodies)
+
+
+def _would_leak(program: Program, body: Body) -> bool:
+    if not (program.has_secrets and body.method.access & ACC_PUBLIC):
+        return False
+    entry = Judged(body, body.method.owner, Manner.PLAIN)
+    return any(
+        program.entries.offends(entry, target, node, bits)
+        for target, value in body.signature.rows
+        for node, bits in nodes.entries(value)
+    )
+
+
+def _name_keys(program: Program, analysis: Analysis) -> None:
+    """Keys and PINs are secret by their contracts, so only their types show where they are."""
+    holders = {"keys": analysis.keys, "PINs": analysis.pins}
+    for cls in program.classes:
+        for name, descriptor in cls.fields:
+            held = descriptor.lstrip("[")
+            if held.startswith("L") and (kind := _secret_kind(program, held[1:-1])):
+                holders[kind].append(field_name((cls.name, name, descriptor)))
+    used = {_secret_kind(program, member.owner.name) for member in program.linker.contracts}
+    for kind, fields in holders.items():
+        fields.sort()
+        if kind in used and not fields:
+            analysis.other_secrets.append(f"the {kind} that it handles")
+    if program.has_secrets and not (analysis.secrets or analysis.other_secrets):
+        analysis.other_secrets.append("the secrets of its libraries or of its RIFL file")
+
+
+def _secret_kind(program: Program, class_name: str) -> str | None:
+    try:
+        names = [each.name for each in program.hierarchy.find(class_name).supertypes]
+    except Unresolved:
+        return None  # A field's type need not be among the classes given.
+    if "javacard/security/PublicKey" in names:
+        return None
+    if any(is_key(name) and name.endswith("PIN") for name in names):
+        return "PINs"
+    return "keys" if "javacard/security/KeyPair" in names or any(map(is_key, names)) else None
+
+
+def _interpreted_per_instruction(bodies: list[Body]) -> float:
+    instructions = sum(len(body.operations) for body in bodies)
+    return sum(body.interpreted for body in bodies) / instructions if instructions else 0.0

@@ -1,0 +1,1 @@
+"""Searches for what the policy leaves open, by solving the program again."""

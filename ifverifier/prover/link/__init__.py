@@ -1,0 +1,1 @@
+"""Finds what each call may run."""

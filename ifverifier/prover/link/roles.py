@@ -1,0 +1,170 @@
+"""What the policy, and the platform, make of each method."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ifverifier.analyses.flow.section.model import Certificate
+from ifverifier.certificate.format import RESULT_SEEN, Role
+from ifverifier.containers.classfile import ACC_ABSTRACT
+from ifverifier.images.images import ports_of, roles_of
+from ifverifier.policy import MethodName, Release, Rules
+from ifverifier.program.flags import Is
+from ifverifier.program.hierarchy import Class, Key, Member
+
+OBSERVED = Role.SOURCE | Role.SINK
+INHERITED = Role.ENTRY | OBSERVED
+
+
+class Standing(NamedTuple):
+    """A method's standing as a member of one class."""
+
+    roles: int
+    is_platform_entry: bool
+    overrides_platform: bool
+    is_shareable: bool
+    groups: int
+
+
+class Roles:
+    def __init__(
+        self, classes: list[Class], published: Mapping[Class, Certificate], rules: Rules
+    ) -> None:
+        self._rules = rules
+        self._named: dict[str, list[tuple[MethodName, int]]] = {}
+        for method, role in roles_of(rules):
+            self._named.setdefault(method.owner, []).append((method, role))
+        self.named_only = rules.observed is not None
+        self.named_ports = ports_of(rules)
+        self._published = {
+            member: own.roles
+            for cls, certificate in published.items()
+            for member, own in zip(cls.methods.values(), certificate.methods, strict=True)
+        }
+        self._declared = dict(self._published)
+        for cls in classes:
+            for named in self._named.get(cls.name, ()):
+                self._declare(cls, *named)
+        self._pass_up(classes)
+        for member in [each for cls in classes for each in cls.methods.values()]:
+            if member.owner not in published and self.release(member.owner, member, None):
+                self._declared[member] = self._declared.get(member, 0) | Role.RELEASE
+        self.has_sources = bool(rules.sources) or any(
+            roles & Role.SOURCE for roles in self._declared.values()
+        )
+        self.has_sources |= any(ports != RESULT_SEEN for _, ports in self.named_ports)
+        self.matter = bool(self._named) or any(self._declared.values())
+
+    def _declare(self, cls: Class, name: MethodName, role: int) -> None:
+        """A rule may name a method through a class that only inherits it."""
+        seen = set()
+        for supertype in [cls] if name.name.startswith("<") else [*cls.chain(), *cls.supertypes]:
+            for key, member in supertype.methods.items():
+                if name.covers(*key) and key not in seen and member.declaration:
+                    seen.add(key)
+                    self._declared[member] = self._declared.get(member, 0) | role
+
+    def _pass_up(self, classes: list[Class]) -> None:
+        """A method that is a source or a sink in a class that inherits it is one everywhere,
+        since a final, special or static call reaches it without naming that class."""
+        names = {name.name for name in (*self._rules.sources, *self._rules.sinks)}
+        names.update(member.name for member, roles in self._declared.items() if roles & OBSERVED)
+        inherited = [
+            (cls, member)
+            for cls in (classes if names else ())
+            for member in cls.inherited()
+            if member.name in names and not member.access & ACC_ABSTRACT
+        ]
+        grew = True
+        while grew:
+            grew = False
+            for cls, member in inherited:
+                roles = self._declared.get(member, 0)
+                self._declared[member] = roles | self._gained(cls, member)
+                grew |= self._declared[member] != roles
+
+    def _gained(self, cls: Class, inherited: Member) -> int:
+        key = (inherited.name, inherited.descriptor)
+        return self._roles_in(_beside(cls, inherited), key) & OBSERVED
+
+    def _roles_in(self, classes: list[Class], key: Key) -> int:
+        roles = 0
+        for cls in classes:
+            for name, role in self._named.get(cls.name, ()):
+                roles |= role * name.covers(*key)
+            if member := cls.methods.get(key):
+                roles |= self._declared.get(member, 0) & INHERITED
+            for name, role in self._named.get("", ()) if cls.flags & Is.LOOSE else ():
+                roles |= role * name.covers(*key)
+        return roles
+
+    def outgrows_certificate(self, cls: Class, inherited: Member) -> bool:
+        """Whether it is a source or a sink here, but was proved without being one."""
+        return bool(self._gained(cls, inherited) & ~self._published.get(inherited, OBSERVED))
+
+    def ports(self, member: Member) -> int:
+        return self._ports_in(member.owner.supertypes, member)
+
+    def gains_ports(self, cls: Class, inherited: Member) -> bool:
+        return bool(self._ports_in(_beside(cls, inherited), inherited))
+
+    def _ports_in(self, classes: list[Class], member: Member) -> int:
+        ports = 0
+        for name, bits in self.named_ports:
+            is_named = any(name.owner == each.name for each in classes)
+            if is_named and name.covers(member.name, member.descriptor):
+                ports |= bits
+        return ports
+
+    def is_named(self, cls: Class) -> bool:
+        return cls.name in self._named or any(
+            name.owner == cls.name for name, _ in self.named_ports
+        )
+
+    def is_released(self, member: Member) -> bool:
+        return bool(self._declared.get(member, 0) & Role.RELEASE)
+
+    def release(self, cls: Class, callee: Member, caller: Member | None) -> Release | None:
+        """The release of a method at the calls in `caller`; with None, at every call."""
+        for release in self._rules.releases:
+            method, within, _ = release
+            if not method.covers(callee.name, callee.descriptor):
+                continue
+            named = (each for each in cls.supertypes if callee.owner in each.supertypes)
+            if not any(each.name == method.owner for each in named):
+                continue
+            if within is None and caller is None:
+                return release
+            if not (within and caller and within.owner == caller.owner.name):
+                continue
+            if within.covers(caller.name, caller.descriptor):
+                return release
+        return None
+
+    def standing(self, cls: Class, key: Key) -> Standing:
+        supertypes = [cls] if key[0].startswith("<") else cls.supertypes
+        groups = 0
+        is_entry = overrides = is_shareable = False
+        for supertype in supertypes:
+            member, flags = supertype.methods.get(key), supertype.flags
+            if member is None:
+                if not flags & Is.INCOMPLETE:
+                    continue
+                overrides = True
+            elif flags & Is.PLATFORM:
+                is_entry |= member.is_entry
+                overrides |= not member.is_entry
+                groups |= member.groups
+            if flags & Is.INTERFACE and cls.flags & Is.SHAREABLE:
+                is_shareable |= any(
+                    each.flags & Is.INTERFACE and each.flags & Is.SHAREABLE
+                    for each in cls.supertypes
+                    if supertype in each.supertypes
+                )
+        return Standing(self._roles_in(supertypes, key), is_entry, overrides, is_shareable, groups)
+
+
+def _beside(cls: Class, inherited: Member) -> list[Class]:
+    """The class's supertypes that the method's own class does not have."""
+    return [each for each in cls.supertypes if each not in inherited.owner.supertypes]

@@ -1,0 +1,1 @@
+"""Runs an analysis to its fixpoint."""

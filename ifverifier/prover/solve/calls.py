@@ -1,0 +1,153 @@
+"""Applies a callee's signature at a call. The checker's side is native/src/calls.c."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.nodes import (
+    DATA,
+    DEPENDS,
+    EX,
+    FAULT,
+    FIRST_FAMILY,
+    FIRST_PARAMETER,
+    IS_DEEP,
+    POINTS,
+    RESULT,
+    STATIC,
+    THROWN,
+    R,
+)
+from ifverifier.analyses.flow.signature import COPIES, ELEMENTS, FOLDED, KEY, Signature
+from ifverifier.prover.solve.heap import CATCH, Heap
+
+Row = tuple[int, list[tuple[int, int]]]
+"""The part that means the same to every caller, and the other nodes, each with a mask."""
+
+_MASKS = {1: DEPENDS, 3: DATA, 7: -1}
+_FIRST_PUBLIC = nodes.public_node(0)
+
+
+class Plan:
+    """A signature, taken apart to be applied quickly."""
+
+    def __init__(self, signature: Signature) -> None:
+        self.signature = signature
+        self.rows: dict[int, Row] = {}
+        self.allocating = set()
+        for target, value in signature.rows:
+            fixed, varying = 0, []
+            for node, bits in nodes.entries(value):
+                if node < FIRST_PARAMETER and node not in (RESULT, THROWN):
+                    fixed |= bits << 3 * node
+                else:
+                    varying.append((node, _MASKS[(1 << bits.bit_length()) - 1]))
+                if node == target and bits & 4:
+                    self.allocating.add(node)
+            self.rows[target] = fixed, varying
+        self.writes = [
+            target
+            for target in self.rows
+            if target >= 0 and (target in self.allocating or target not in (RESULT, THROWN))
+        ]
+
+
+plan_of = lru_cache(maxsize=1 << 14)(Plan)
+
+
+class Application:
+    """What the nodes of one signature stand for at one call."""
+
+    __slots__ = ("arguments", "covered", "heap", "known", "offset", "on_this", "plan", "skipped")
+
+    def __init__(
+        self,
+        heap: Heap,
+        plan: Plan,
+        offset: int,
+        arguments: list[int],
+        covered: bool,
+        on_this: bool,
+    ) -> None:
+        self.heap, self.plan, self.offset, self.arguments = heap, plan, offset, arguments
+        self.covered, self.on_this = covered, on_this and not plan.signature.flags & FOLDED
+        self.known: dict[int, int] = {}
+        self.skipped = -1
+
+    def argument(self, position: int) -> int:
+        return self.arguments[position] if position < len(self.arguments) else 0
+
+    def expand(self, node: int) -> int:
+        """The nodes that a node of the callee stands for, and what is in them."""
+        value = self.known.get(node)
+        if value is None:
+            value = self.known[node] = self._expand(node)
+        return value
+
+    def _expand(self, node: int) -> int:
+        heap = self.heap
+        if FIRST_PARAMETER <= node < FIRST_FAMILY:
+            position, part = divmod(node - FIRST_PARAMETER, 3)
+            argument = self.argument(position)
+            if not part:
+                return argument & DATA
+            value = argument & (heap.pointers | heap.marks)
+            if not argument & heap.pointers:
+                if node - part + 1 in self.plan.allocating:
+                    value |= heap.place(self.offset)
+                elif node in self.plan.allocating:
+                    value |= nodes.pointer(nodes.SEC)
+            value = heap.reach(value)
+            return value if part == 1 else heap.secret_part(value)
+        if node not in (RESULT, THROWN):
+            return 7 << 3 * (node + (not self.on_this and heap.is_own(node)))
+        if node not in self.plan.allocating:
+            return 0
+        if node == RESULT or self.covered:
+            return heap.reach(heap.place(self.offset if node == RESULT else CATCH))
+        heap.allow(THROWN)
+        return 7 << 3 * THROWN
+
+    def terms(self, target: int) -> list[tuple[int, int]]:
+        """The varying part of a row, less what does not apply at this call."""
+        terms = self.plan.rows[target][1]
+        if self.plan.signature.flags & COPIES:
+            if not self.argument(0) & IS_DEEP and not self.heap.body.has_this:
+                kept = 0 if target == FAULT else DATA
+                return [
+                    (node, mask & kept if node == _FIRST_PUBLIC else mask) for node, mask in terms
+                ]
+        elif target >= FIRST_FAMILY and not self.on_this and self.heap.is_own(target):
+            return [term for term in terms if term[0] != target]
+        return terms
+
+    def evaluate(self, target: int) -> int:
+        if target not in self.plan.rows:
+            return 0
+        value, known = self.plan.rows[target][0], self.known
+        for node, mask in self.terms(target):
+            if mask:
+                value |= (known.get(node) or self.expand(node)) & mask
+        return value
+
+    def guard(self) -> bool:
+        """Rules out the write to Static^p if it can. Returns whether the callbacks are too."""
+        guard = self.plan.signature.guard
+        if not guard:
+            return False
+        guarded = self.argument((guard & ~(KEY | ELEMENTS)) - 1)
+        if not (self.heap.load(guarded) if guard & ELEMENTS else guarded) & self.heap.pointers:
+            self.skipped = STATIC
+        return self.skipped == STATIC and not guard & KEY
+
+    def write(self, context: int) -> None:
+        for target in self.plan.writes:
+            if target != self.skipped:
+                self.heap.store(self.expand(target), context | self.evaluate(target))
+
+    def thrown(self) -> int:
+        return self.evaluate(EX) & DATA | self.evaluate(THROWN) & POINTS
+
+    def result(self) -> int:
+        return self.evaluate(R) & DATA | self.evaluate(RESULT) & POINTS
