@@ -8,8 +8,8 @@ from ifverifier.analyses.flow.lattice import Kind, Label, Level
 from ifverifier.analyses.flow.section.pool import name
 from ifverifier.certificate import format as fmt
 from ifverifier.containers.classfile import Tag
-from ifverifier.containers.classfile.semantics import EFFECTS, Op, Rule
 from ifverifier.images import records
+from ifverifier.images.opcodes import EFFECTS, Op, Rule
 from ifverifier.program.flags import Is
 
 _ENUMS = {

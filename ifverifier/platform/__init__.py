@@ -2,5 +2,6 @@
 
 from ifverifier.platform.classes import PlatformClass, PlatformMethod
 from ifverifier.platform.library import SETS, Platform, platform
+from ifverifier.platform.traits import Trait
 
-__all__ = ["SETS", "Platform", "PlatformClass", "PlatformMethod", "platform"]
+__all__ = ["SETS", "Platform", "PlatformClass", "PlatformMethod", "Trait", "platform"]

@@ -19,6 +19,7 @@ from ifverifier.platform.classes import (
 )
 from ifverifier.platform.effects import Effect, compile_contract
 from ifverifier.platform.statements import Statement, statements
+from ifverifier.platform.traits import METHOD_TRAITS, Trait
 
 SETS = ("core", "java", "javacard")
 """Each set is the files `SET-*.contract`. The others build on `core`."""
@@ -39,8 +40,16 @@ class Platform:
         self._blocks: dict[str, list[tuple[Header, Statement]]] = {}
         self._full_names: dict[str, str] = {}
         self._classes: dict[str, PlatformClass] = {}
+        self._trait_statements: list[Statement] = []
         for origin, text in files:
             self._read(text, origin)
+        self.traits: dict[_Key, Trait] = {}
+        """By name and descriptor. A field's are under its type, with an empty name."""
+        for statement in self._trait_statements:
+            try:
+                self._add_traits(*statement.text.split(maxsplit=2)[1:])
+            except ValueError as cause:
+                raise statement.error(cause) from None
         self.prefixes = tuple(sorted(self._prefixes, key=lambda each: (-len(each), each)))
         """Longest first. The first that matches counts."""
         self._starts = tuple(self._prefixes)
@@ -63,6 +72,13 @@ class Platform:
         """Whether the methods of a class that have no contract can read a card's keys."""
         return self._kind(name) == "keyed"
 
+    def has_trait(self, key: _Key, trait: Trait) -> bool:
+        return key in self.traits and trait in self.traits[key]
+
+    def is_key(self, name: str) -> bool:
+        """Whether a class is one of the platform's types of key or PIN."""
+        return self.has_trait(_array_of(name), Trait.KEY_ARRAY)
+
     def _kind(self, name: str) -> str | None:
         return next((self._prefixes[each] for each in self.prefixes if name.startswith(each)), None)
 
@@ -83,6 +99,8 @@ class Platform:
                     package = rest.strip().replace(".", "/") + "/"
                 elif word == "effect":
                     self._add_effect(rest.strip())
+                elif word == "trait":  # It may name classes that are declared later.
+                    self._trait_statements.append(statement)
                 elif word in ("platform", "reflective", "keyed"):
                     self._prefixes.update(dict.fromkeys(rest.split(), word))
                 else:
@@ -92,6 +110,20 @@ class Platform:
                     raise ValueError("only a class has members")
             except ValueError as cause:
                 raise statement.error(cause) from None
+
+    def _add_traits(self, word: str = "", text: str = "") -> None:
+        if word == "key":
+            names = [self._resolve(each.strip()) for each in text.split(",")]
+            if unknown := [each for each in names if each not in self._blocks]:
+                raise ValueError(f"{unknown[0].rpartition('/')[2]} is not declared")
+            trait, keys = Trait.KEY_ARRAY, list(map(_array_of, names))
+        elif word in METHOD_TRAITS:
+            trait = METHOD_TRAITS[word]
+            keys = [method.key for method in parse_declarations(text, self._resolve)]
+        else:
+            raise ValueError(f"expected {', '.join(METHOD_TRAITS)} or key after trait")
+        for key in keys:
+            self.traits[key] = self.traits.get(key, trait) | trait
 
     def _add_effect(self, text: str) -> None:
         match = _EFFECT.fullmatch(text)
@@ -181,6 +213,10 @@ class Platform:
             elif group is None:
                 group = default
             yield method.key, PlatformMethod(method.access, signature, group, entry, release)
+
+
+def _array_of(class_name: str) -> _Key:
+    return "", f"[L{class_name};"
 
 
 def _is_overridable(cls: PlatformClass, method: Declaration) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.containers.classfile import java_name, java_type, parameters
+from ifverifier.platform import Trait, platform
 
 FieldKey = tuple[str, str, str]
 """The declaring class, the name and the descriptor."""
@@ -91,16 +92,11 @@ def dotted(name: str) -> str:
     return name.replace("/", ".").replace("$", ".")
 
 
-def is_key(name: str) -> bool:
-    """Whether it is one of the platform's types of key or PIN. Not all of them extend `Key`."""
-    return name.startswith("javacard/") and name.endswith(("Key", "PIN"))
-
-
 def secret_label(descriptor: str, with_length: bool = False) -> Label:
     """What `secret` means for a field of this type. In an array of keys or PINs it means what
     each of them holds. Their contracts keep that secret without a label. The prover adds one if
     the program can get round those contracts."""
-    holds_keys = descriptor.startswith("[L") and is_key(descriptor[2:-1])
+    holds_keys = platform().has_trait(("", descriptor), Trait.KEY_ARRAY)
     if holds_keys and not with_length:
         return Label.PUBLIC
     container = descriptor.startswith(("[", "Ljavacard/", "Ljavacardx/", "Lorg/globalplatform/"))

@@ -21,15 +21,13 @@ from ifverifier.containers.classfile import (
     parameters,
 )
 from ifverifier.images.records import Name
-from ifverifier.platform import Platform, PlatformClass, PlatformMethod
-from ifverifier.policy.rules import is_key
+from ifverifier.platform import Platform, PlatformClass, PlatformMethod, Trait
 from ifverifier.program.flags import Is
 
 Key = tuple[str, str]
 """A member's name and descriptor."""
 
 OBJECT, ARRAY = Name.OBJECT.value, Name.ARRAY.value
-FINALIZE = (Name.FINALIZE.value, Name.VOID_TYPE.value)
 NOT_SELECTED = ACC_STATIC | ACC_PRIVATE
 _MARKED = {
     "javacard/framework/Applet": Is.APPLET,
@@ -175,11 +173,12 @@ class Hierarchy:
             return self._inherit(
                 Class(name, flags | Is.UNKNOWN | Is.INCOMPLETE | Is.LOOSE), OBJECT, ()
             )
-        flags |= _access_flags(known.access) | _MARKED.get(name, 0) | Is.KEY * is_key(name)
+        flags |= _access_flags(known.access) | _MARKED.get(name, 0)
+        flags |= Is.KEY * self.platform.is_key(name)
         cls = Class(name, flags | Is.INCOMPLETE * (not known.complete))
         self._inherit(cls, known.super_name, known.interfaces)
         for key, method in known.methods.items():
-            cls.methods[key] = _contracted(cls, key, method)
+            cls.methods[key] = _contracted(cls, key, method, self.platform)
         return cls
 
     def _array(self) -> PlatformClass:
@@ -248,9 +247,9 @@ def _access_flags(access: int) -> int:
     )
 
 
-def _contracted(cls: Class, key: Key, method: PlatformMethod) -> Member:
+def _contracted(cls: Class, key: Key, method: PlatformMethod, platform: Platform) -> Member:
     """Finalisers, and what the VM asks of an exception, have rules apart from other entries'."""
-    group, is_entry = method.group, method.entry and key != FINALIZE
+    group, is_entry = method.group, method.entry and not platform.has_trait(key, Trait.FINALISER)
     if is_entry and cls.flags & Is.THROWABLE:
         group, is_entry = Group.THROWABLE if group is None else group, False
     groups = 0 if group is None else 1 << group

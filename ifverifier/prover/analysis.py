@@ -67,8 +67,8 @@ def analyse(
 
 def _refuse_hidden_calls(program: Program) -> None:
     """The VM runs these where no signature shows it, so they cannot be allowed beside secrets."""
-    for cls in program.entries.finalisers:
-        program.refuse(cls.name, Name.FINALIZE.value, "a finaliser can show any object's secrets")
+    for cls, name in program.entries.finalisers:
+        program.refuse(cls.name, name, "a finaliser can show any object's secrets")
     for member in program.entries.unboxers:
         program.refuse(member.owner.name, member.name, "unboxing can call it unseen")
     for cls in program.classes:

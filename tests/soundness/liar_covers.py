@@ -10,7 +10,7 @@ from itertools import pairwise
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.containers.classfile import MNEMONICS, decode, parameters, parse, returns
-from ifverifier.containers.classfile.semantics import EFFECTS, Op, Rule
+from ifverifier.images.opcodes import EFFECTS, Op, Rule
 from ifverifier.policy import MethodName, Release
 from ifverifier.prover import analyse
 

@@ -21,10 +21,10 @@ from .instructions import Instruction, decode
 from .layouts import Attribute
 from .model import Bootstrap, ClassFile, Code, Field, Handler, Method
 from .mutf8 import decode_name, encode_name
-from .opcodes import MNEMONICS
 from .output import check_output, write_output
 from .pool import Member, Pool
 from .reader import parse
+from .semantics import MNEMONICS
 from .splice import with_attribute
 
 __all__ = [

@@ -4,10 +4,12 @@ import re
 import struct
 from typing import NamedTuple
 
+from ifverifier.program.actions import Action
+
 from .enums import CALLABLE, LOADABLE, Tag
 from .layouts import CUT_SHORT
 from .model import Code
-from .opcodes import MNEMONICS, OPCODES
+from .semantics import LAYOUTS, MNEMONICS, OPCODES, SEMANTICS
 
 
 class Instruction(NamedTuple):
@@ -36,17 +38,6 @@ class _Format(NamedTuple):
     jumps: bool
 
 
-_LAYOUTS = {
-    "bipush": "b",
-    "sipush": "h",
-    "ldc|newarray|ret|.load|.store": "B",
-    "iinc": "Bb",
-    "multianewarray": "HB",
-    "invokeinterface|invokedynamic": "Hxx",
-    "ldc2?_w|(get|put).*|invoke.*|new|anewarray|checkcast|instanceof": "H",
-    "goto_w|jsr_w": "i",
-    "if.*|goto|jsr": "h",
-}
 _TAGS: dict[str, frozenset[int]] = {
     "ldc|ldc_w": LOADABLE - {Tag.LONG, Tag.DOUBLE},
     "ldc2_w": frozenset({Tag.LONG, Tag.DOUBLE, Tag.DYNAMIC}),
@@ -63,24 +54,22 @@ _WIDE, _IINC, _TABLESWITCH, _LOOKUPSWITCH, _NEWARRAY, _MULTIANEWARRAY = (
 )
 _IRREGULAR = frozenset({_WIDE, _TABLESWITCH, _LOOKUPSWITCH, *range(len(MNEMONICS), 256)})
 _ARRAY_TYPES = range(4, 12)
+_ON_LOCALS = (Action.LOAD, Action.STORE, Action.INCREMENT, Action.RESUME)
 
 
-def _format(name: str) -> _Format:
-    fields = next((each for key, each in _LAYOUTS.items() if re.fullmatch(key, name)), "")
-    layout = struct.Struct(">" + fields)
-    implied = re.fullmatch(r"(?:iconst|.load|.store)_(.+)", name)
-    local = re.fullmatch(r"(.)(load|store)(_.)?|iinc|ret", name)
+def _format(opcode: int) -> _Format:
+    name, layout, meaning = MNEMONICS[opcode], LAYOUTS[opcode], SEMANTICS[opcode]
     return _Format(
-        size=1 + layout.size,
-        layout=layout if fields else None,
-        operand=int(implied[1].replace("m", "-")) if implied else 0,
-        local_slots=(2 if local[1] in ("l", "d") else 1) if local else 0,
+        size=meaning.length,
+        layout=layout if layout.size else None,
+        operand=meaning.implied,
+        local_slots=max(meaning.gives, 1) if meaning.kind in _ON_LOCALS else 0,
         tags=next((each for key, each in _TAGS.items() if re.fullmatch(key, name)), frozenset()),
-        jumps=name.startswith(("if", "goto", "jsr")),
+        jumps=meaning.kind in (Action.BRANCH, Action.GOTO, Action.SUBROUTINE),
     )
 
 
-_FORMATS = tuple(map(_format, MNEMONICS))
+_FORMATS = tuple(map(_format, range(len(MNEMONICS))))
 
 
 def decode(code: Code) -> list[Instruction]:
@@ -122,7 +111,7 @@ def _split(code: Code) -> tuple[list[Instruction], list[int]]:
                     all_targets += targets
                 elif tags and tag(operand) not in tags:
                     raise code.fault(f"{MNEMONICS[opcode]} at {at} has the wrong kind of constant")
-                elif len(values) > 1:
+                elif opcode in (_IINC, _MULTIANEWARRAY):
                     extra = values[1]
                     if opcode == _MULTIANEWARRAY and not extra:
                         raise code.fault(f"multianewarray at {at} has no dimensions")

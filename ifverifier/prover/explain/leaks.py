@@ -9,7 +9,7 @@ from typing import Literal
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.containers.classfile import java_name
-from ifverifier.containers.classfile.semantics import Rule
+from ifverifier.images.opcodes import Rule
 from ifverifier.policy import FieldKey
 from ifverifier.prover.explain.crossings import Chain, Crossing, Navigator, Site, crossings
 from ifverifier.prover.explain.ways import Stop, Ways, stop_of

@@ -5,7 +5,6 @@ from __future__ import annotations
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.signature import HANDLES_SECRETS
 from ifverifier.containers.classfile import ACC_PUBLIC, java_name
-from ifverifier.policy.rules import is_key
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Unresolved
 from ifverifier.prover.explain.wording import field_name
@@ -94,6 +93,7 @@ def _secret_kind(program: Program, class_name: str) -> str | None:
         return None  # A field's type need not be among the classes given.
     if "javacard/security/PublicKey" in names:
         return None
+    is_key = program.hierarchy.platform.is_key
     if any(is_key(name) and name.endswith("PIN") for name in names):
         return "PINs"
     return "keys" if "javacard/security/KeyPair" in names or any(map(is_key, names)) else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.nodes import FIRST_PARAMETER, POINTS, RESULT
-from ifverifier.containers.classfile.semantics import Rule
+from ifverifier.images.opcodes import Rule
 from ifverifier.prover.explain.crossings import Chain, Navigator, Site, Term, is_known_secret
 from ifverifier.prover.explain.tracing import Trace
 from ifverifier.prover.link.constants import FieldUse

@@ -11,7 +11,7 @@ from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.nodes import EX, FAULT, IO, RESULT, THROWN, R
 from ifverifier.certificate.format import RESULT_SEEN
 from ifverifier.containers.classfile import java_name
-from ifverifier.containers.classfile.semantics import Rule
+from ifverifier.images.opcodes import Rule
 from ifverifier.policy import FieldKey
 from ifverifier.prover.explain.crossings import Chain
 from ifverifier.prover.explain.ways import Stop

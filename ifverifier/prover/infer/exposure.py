@@ -19,7 +19,7 @@ from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.signature import FOLDED, Signature
 from ifverifier.certificate.format import Type
 from ifverifier.containers.classfile import ACC_STATIC
-from ifverifier.containers.classfile.semantics import Op, Rule
+from ifverifier.images.opcodes import Op, Rule
 from ifverifier.policy import FieldKey
 from ifverifier.program.flags import Is
 from ifverifier.prover.link.body import Body, Operation

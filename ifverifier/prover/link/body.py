@@ -17,7 +17,7 @@ from ifverifier.containers.classfile import (
     parameters,
     returns,
 )
-from ifverifier.containers.classfile.semantics import EFFECTS, Op, Rule
+from ifverifier.images.opcodes import EFFECTS, Op, Rule
 from ifverifier.images.records import Name
 from ifverifier.program.hierarchy import Member, Unresolved
 from ifverifier.prover.link.constants import Call, Constants, size_of

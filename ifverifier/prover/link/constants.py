@@ -9,7 +9,7 @@ from ifverifier.analyses.flow.nodes import IO
 from ifverifier.analyses.flow.section.model import FieldLabel
 from ifverifier.certificate.format import Init, Mode, Type
 from ifverifier.containers.classfile import Tag, parameters, returns
-from ifverifier.containers.classfile.semantics import Op
+from ifverifier.images.opcodes import Op
 from ifverifier.images.records import Name
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Member

@@ -20,17 +20,15 @@ from ifverifier.containers.classfile import (
     returns,
 )
 from ifverifier.images.records import Name
+from ifverifier.platform import Trait
 from ifverifier.program.flags import Is
-from ifverifier.program.hierarchy import FINALIZE, NOT_SELECTED, Class, Key, Member
+from ifverifier.program.hierarchy import NOT_SELECTED, Class, Key, Member
 from ifverifier.prover.link.linker import Offer
 from ifverifier.prover.link.links import Provider, Source, type_of
 from ifverifier.prover.link.roles import OBSERVED, Standing
 
 if TYPE_CHECKING:
     from ifverifier.prover.link.program import Program
-
-_MAINS = {(Name.MAIN.value, each.value) for each in (Name.MAIN_TYPE, Name.VOID_TYPE)}
-_INSTALL = (Name.INSTALL.value, Name.INSTALL_TYPE.value)
 
 
 class Manner(Enum):
@@ -66,6 +64,7 @@ def goes_to_caller(target: int) -> bool:
 class Entries:
     def __init__(self, program: Program) -> None:
         self._program = program
+        self._has_trait = program.hierarchy.platform.has_trait
         self.named: dict[Member, None] = {}
         """The entries that the policy or the platform names."""
         self._always: dict[Judged, None] = {}
@@ -76,7 +75,8 @@ class Entries:
         """Whether some object may implement an interface that its class does not show."""
         self.misfits: dict[Judged, None] = {}
         """The overrides that do more than a proved library assumed."""
-        self.finalisers: list[Class] = []
+        self.finalisers: list[tuple[Class, str]] = []
+        """Each by its class and name."""
         self.unboxers: list[Member] = []
         self.platform_sources: list[Member] = []
         """The sources that override a platform method."""
@@ -109,8 +109,8 @@ class Entries:
         program = self._program
         self._overrides[Judged(target, cls, Manner.MAY_BE_CAUGHT)] = None
         self._has_loose = True
-        if key == FINALIZE:
-            self.finalisers.append(cls)
+        if self._has_trait(key, Trait.FINALISER):
+            self.finalisers.append((cls, key[0]))
         rules, ports = program.rules, program.roles.named_ports
         if any(rules.may_be_lambda(each) and each.covers(*key) for each, _ in ports):
             program.refuse(cls.name, key[0], "a lambda cannot have a RIFL source or sink")
@@ -200,8 +200,8 @@ class Entries:
         if not own and program.roles.outgrows_certificate(cls, member):
             reason = f"it is a source or a sink, but {member} was not proved as one; override it"
             program.refuse(cls.name, member.name, reason)
-        is_start = key in _MAINS and not access & ACC_PRIVATE
-        is_start |= key == _INSTALL and bool(cls.flags & Is.LOOSE)  # A vendor's base applet.
+        is_start = self._has_trait(key, Trait.START) and not access & ACC_PRIVATE
+        is_start |= self._has_trait(key, Trait.VENDOR_START) and bool(cls.flags & Is.LOOSE)
         if standing.roles & Role.ENTRY:
             self._called[program.providers[member], key[1], not access & ACC_STATIC] = None
         if standing.roles & Role.ENTRY or standing.is_platform_entry or is_start:
@@ -215,11 +215,11 @@ class Entries:
             return
         if cls.flags & Is.THROWABLE and standing.groups:
             self._judge(member, Manner.PLAIN)
-        if key == FINALIZE:
-            self.finalisers.append(member.owner)
+        if self._has_trait(key, Trait.FINALISER):
+            self.finalisers.append((member.owner, member.name))
         provider, loose = program.providers[member], bool(cls.flags & Is.LOOSE)
         if standing.overrides_platform:
-            if len(key[1]) == 3 and key[0].endswith(Name.VALUE.value) and key[0][0] != "g":
+            if self._has_trait(key, Trait.UNBOXER):
                 self.unboxers.append(member)
             self._overrides[Judged(provider, member.owner, Manner.MAY_BE_CAUGHT)] = None
         groups = standing.groups | (program.callback_groups.get(key, 0) if loose else 0)

@@ -1,7 +1,7 @@
 """Which initialisers are inert. The checker's side is native/src/initialiser.c."""
 
 from ifverifier.containers.classfile import ACC_STATIC, Code, Instruction, Tag, decode
-from ifverifier.containers.classfile.semantics import Op
+from ifverifier.images.opcodes import Op
 from ifverifier.program.hierarchy import Class
 
 _PRIMITIVE_STORES = {*range(Op.AASTORE - 4, Op.AASTORE + 4)} - {Op.AASTORE}

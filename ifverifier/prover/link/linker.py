@@ -15,7 +15,7 @@ from ifverifier.containers.classfile import (
     decode,
     java_name,
 )
-from ifverifier.containers.classfile.semantics import EFFECTS, Rule
+from ifverifier.images.opcodes import EFFECTS, Rule
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Hierarchy, Key, Member
 from ifverifier.prover.link.domains import Domains

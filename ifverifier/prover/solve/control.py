@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.section.model import EXIT
-from ifverifier.containers.classfile.semantics import Rule
+from ifverifier.images.opcodes import Rule
 from ifverifier.prover.link.body import Body, Handler
 from ifverifier.prover.link.constants import Call
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from ifverifier.containers.classfile.semantics import Rule
+from ifverifier.images.opcodes import Rule
 
 if TYPE_CHECKING:
     from ifverifier.prover.link.body import Operation

@@ -14,7 +14,7 @@ from ifverifier.analyses.flow.nodes import DATA, DEPENDS, EX, FAULT, IS_DEEP, PO
 from ifverifier.analyses.flow.section.model import EXIT, Regions
 from ifverifier.analyses.flow.signature import FOLDED, OPEN
 from ifverifier.certificate.format import RESULT_SEEN, Mode, Type
-from ifverifier.containers.classfile.semantics import Rule
+from ifverifier.images.opcodes import Rule
 from ifverifier.program.hierarchy import Unresolved
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.constants import Call, FieldUse
