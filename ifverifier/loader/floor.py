@@ -11,6 +11,7 @@ from ifverifier.analyses.flow.lattice import Level
 from ifverifier.certificate.format import Role
 from ifverifier.containers.classfile import decode_name
 from ifverifier.errors import InputError
+from ifverifier.images.images import NO_FLOOR, policy_image
 from ifverifier.policy import MethodName
 from ifverifier.policy.rules import dotted
 
@@ -41,8 +42,9 @@ class Floor:
 
 def read_floor(image: bytes) -> Floor:
     """The inverse of `policy_image`."""
-    if not image:
+    if image == NO_FLOOR:
         return Floor()
+    image = image or policy_image(None)
     try:
         level = Level(image[0] & _LEVEL).name.lower()
         floor = Floor("default" if image[0] & _DEFAULT else "policy", level)

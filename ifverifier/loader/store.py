@@ -6,6 +6,7 @@ from dataclasses import replace
 from ifverifier import __version__
 from ifverifier.containers.classfile import ClassFile, Tag, java_name
 from ifverifier.errors import InputError
+from ifverifier.images.images import NO_FLOOR
 from ifverifier.loader import dictionary
 from ifverifier.loader.batch import Progress, load_all, open_checker
 from ifverifier.loader.card import Card
@@ -75,6 +76,11 @@ def change(
     return verdict, replace(store, maker=maker, image=image, classes=tuple(c.data for c in kept))
 
 
+def _floor(store: Store) -> bytes:
+    """To the checker no policy means the default floor, which an old store's classes never met."""
+    return store.policy or NO_FLOOR
+
+
 def _extend(
     store: Store,
     staying: Classes,
@@ -83,7 +89,7 @@ def _extend(
     progress: Progress | None,
 ) -> bytes | None:
     """Loads on top of the cached dictionaries, unless the checker cannot use them."""
-    with open_checker(verdict, store.policy, store.image) as checker:
+    with open_checker(verdict, _floor(store), store.image) as checker:
         if checker.verdict().status is Status.BAD_STORE:
             return None
         load_all(checker, offered, verdict, present=staying, progress=progress)
@@ -98,7 +104,7 @@ def _replay(
     progress: Progress | None,
 ) -> bytes:
     """Loads everything into fresh dictionaries. What stays may extend what is offered."""
-    with open_checker(verdict, store.policy) as checker:
+    with open_checker(verdict, _floor(store)) as checker:
         load_all(checker, [*staying.values(), *offered], verdict, progress=progress)
         return checker.image()
 
@@ -131,7 +137,7 @@ def _broken(
     first, and then rejects each class that assumes something else of them."""
     broken = {_internal(each.class_name or "") for each in verdict.rejections} - offered
     if staying and any(each.status in _CONFLICTS for each in verdict.rejections):
-        checker = HostChecker(store.policy)
+        checker = HostChecker(_floor(store))
         for cls in supertypes_first([*new.values(), *staying.values()]):
             outcome = checker.load(cls.data)
             if outcome.status.name not in _CONFLICTS:

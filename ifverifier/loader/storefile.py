@@ -20,7 +20,7 @@ _DIGEST_BYTES = hashlib.sha256().digest_size
 @dataclass(frozen=True)
 class Store:
     policy: bytes
-    """Compiled for the checker."""
+    """Compiled for the checker. It is empty in a store that release 0.1.0 made with no policy."""
     statements: bytes
     """A digest of the policy as written, since how it compiles depends on the classes in sight."""
     maker: bytes = b""

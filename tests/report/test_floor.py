@@ -5,7 +5,7 @@ import pytest
 from ifverifier import InputError
 from ifverifier.analyses.flow.lattice import Level
 from ifverifier.analyses.flow.section.pool import name
-from ifverifier.images.images import policy_image
+from ifverifier.images.images import NO_FLOOR, policy_image
 from ifverifier.loader.floor import Floor, read_floor
 from ifverifier.loader.verdicts import Verdict
 from ifverifier.policy import MethodName, Rules
@@ -49,7 +49,8 @@ def test_outside_packages_are_listed():
 def test_the_default_floor_and_none_are_told_apart():
     default = "Floor (the default): `flows faults`, no declared release, no reader;"
     assert printed(bytes([Level.FAULTS | 4])).startswith(default)
-    assert printed(b"").startswith("Floor: none.")
+    assert printed(b"").startswith(default)
+    assert printed(NO_FLOOR).startswith("Floor: none.")
 
 
 def test_no_release_is_cut_from_the_list():

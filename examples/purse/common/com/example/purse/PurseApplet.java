@@ -89,7 +89,11 @@ public final class PurseApplet extends Applet implements PurseService {
 
     @Override
     public short claimSpending(short merchant) {
-        return subscriber == null ? 0 : log.claim(merchant);
+        try {
+            return subscriber == null ? 0 : log.claim(merchant);
+        } catch (Throwable failure) {
+            return 0; // Whether it fails may depend on the log, so a failure stays here.
+        }
     }
 
     private void credit(APDU apdu) {
@@ -106,12 +110,20 @@ public final class PurseApplet extends Applet implements PurseService {
         Commands.require(balance.covers(amount), SW_INSUFFICIENT_FUNDS);
         JCSystem.beginTransaction();
         balance.subtract(amount);
-        log.append(Commands.parameter(apdu), amount);
-        if (log.isFull()) {
-            warnSubscriber();
-            log.clear();
-        }
+        record(Commands.parameter(apdu), amount);
         JCSystem.commitTransaction();
+    }
+
+    private void record(short merchant, short amount) {
+        try {
+            log.append(merchant, amount);
+            if (log.isFull()) {
+                warnSubscriber();
+                log.clear();
+            }
+        } catch (Throwable failure) {
+            // The payment stands. A status word for the failure would tell that the log was full.
+        }
     }
 
     private void warnSubscriber() {
