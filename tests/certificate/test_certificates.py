@@ -8,6 +8,7 @@ from ifverifier.analyses.flow import section
 from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION
 from ifverifier.containers.classfile import parse, with_attribute
 from ifverifier.errors import InputError
+from ifverifier.images.images import NO_FLOOR
 from ifverifier.loader.checker import HostChecker, Status
 from support.cases import all_cases, case
 
@@ -107,7 +108,7 @@ def test_a_later_format_is_refused_by_name(sample):
 
 def test_one_that_is_cut_or_extended_is_refused(sample):
     plain, annotated = sample
-    body, checker = body_of(annotated), HostChecker()
+    body, checker = body_of(annotated), HostChecker(NO_FLOOR)
     for changed in (body + b"\0", *(body[:size] for size in range(len(body)))):
         data = with_attribute(plain, ATTRIBUTE, changed)
         with pytest.raises(InputError, match=r"^Cut: its certificate is malformed$"):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from ifverifier.analyses.flow.lattice import Label, Level
@@ -136,19 +138,13 @@ def test_a_platform_class_without_a_contract_is_taken_as_written(rules):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("secret com.acme.Wallet.balanse", "did you mean com.acme.Wallet.balance?"),
         ("secret com.acme.Walet.balance", "did you mean com.acme.Wallet.balance?"),
         ("secret Wallet.balance", "did you mean com.acme.Wallet.balance?"),
-        ("secret com.acme.Wallet.pim.length", "did you mean com.acme.Wallet.pin.length?"),
         ("public com.acme.Wallet.pin.length", "did you mean com.acme.Wallet.pin?"),
         ("secret com.acme.Wallet.balance.length", "com.acme.Wallet.balance is not an array"),
         ("secret java.lang.System.out", "platform class"),
-        ("entry Main.mian", "did you mean Main.main?"),
-        ("entry com.acme.Wallet.mine", "no method matches"),
         ("entry javacard.framework.Applet.process", "must be your own code"),
-        ("sink com.acme.Wallet.write(byte[], int)", "com.acme.Wallet.write(byte[], short)?"),
         ("source javacardx.crypto.Cipher.dofinal", "mean javacardx.crypto.Cipher.doFinal?"),
-        ('declassify com.acme.Wallet.mix in Main.man because "x"', "did you mean Main.main?"),
         ("com.bank.Acount shares with com.acme", "did you mean com.bank.Account?"),
         ("com strict secret", "no class or package matches com"),
     ],
@@ -159,6 +155,23 @@ def test_a_name_that_matches_nothing(rules, statement, cause):
     assert str(error.value).startswith("a.policy:2: ")
     assert cause in str(error.value)
     assert rules(f"\n{statement};", strict=False).warnings == [str(error.value)]
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("secret com.acme.Wallet.balanse", "did you mean com.acme.Wallet.balance?"),
+        ("secret com.acme.Wallet.pim.length", "did you mean com.acme.Wallet.pin.length?"),
+        ("entry Main.mian", "did you mean Main.main?"),
+        ("entry com.acme.Wallet.mine", "no method matches"),
+        ("sink com.acme.Wallet.write(byte[], int)", "com.acme.Wallet.write(byte[], short)?"),
+        ('declassify com.acme.Wallet.mix in Main.man because "x"', "did you mean Main.main?"),
+    ],
+)
+@pytest.mark.parametrize("strict", [True, False])
+def test_a_missing_member_of_a_class_at_hand_is_always_an_error(rules, statement, cause, strict):
+    with pytest.raises(InputError, match=rf"^a\.policy:2: .*{re.escape(cause)}"):
+        rules(f"\n{statement};", strict=strict)
 
 
 @pytest.mark.parametrize("strict", [True, False])

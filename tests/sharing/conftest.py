@@ -21,8 +21,9 @@ def vendors(tmp_path_factory):
 def loyalty(vendors):
     """The purse, the airline and the hotel. `telling` is an airline that lets the hotel know that
     the log is full, and `forced` a purse that was proved against it, despite the finding."""
-    of_purse = "secret purse.Purse.count; purse shares with airline;"
-    of_airline = "secret airline.Airline.logs; purse shares with airline;"
+    # The purse calls the airline under a secret condition, so a fault there would show the count.
+    of_purse = "flows implicit; secret purse.Purse.count; purse shares with airline;"
+    of_airline = "flows implicit; secret airline.Airline.logs; purse shares with airline;"
     hotel = vendors.prove("card/hotel")
     airline = vendors.prove("card/airline", of_airline, interfaces(hotel))
     telling = vendors.prove(
@@ -37,4 +38,5 @@ def loyalty(vendors):
         shop=vendors.prove("card/shop", "", interfaces(airline)),
         of_purse=of_purse,
         policy=of_purse + of_airline,
+        floor=vendors.policy(of_purse + of_airline),
     )

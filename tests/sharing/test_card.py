@@ -30,7 +30,7 @@ BANK = "secret bank.Account.balance, bank.Account.reserve, bank.Journal.last;"
 @pytest.fixture
 def store(vendors, loyalty, tmp_path):
     applets = [vendors.directory, loyalty.hotel, loyalty.airline, loyalty.purse, loyalty.shop]
-    verdict = load(applets, store=tmp_path / "store")
+    verdict = load(applets, store=tmp_path / "store", policy=loyalty.floor, warn=ignore)
     assert verdict.complete and not verdict.missing_services and not verdict.chains
     return tmp_path / "store"
 
@@ -40,7 +40,7 @@ def told(chains):
 
 
 def test_check_fails_on_a_service_that_none_provides(vendors, loyalty):
-    inputs = [vendors.directory, loyalty.airline, *interfaces(loyalty.hotel)]
+    inputs = [vendors.directory, loyalty.airline, *interfaces(loyalty.hotel), "-p", loyalty.floor]
     printed = ifverifier("check", *inputs, status=1).stdout
     assert "missing hotel.HotelService" in printed and "1 service is missing" in printed
     verdict = report("check", *inputs, status=1)
@@ -64,7 +64,7 @@ def test_a_lambda_provides_a_service(vendors):
 
 def test_load_lists_a_missing_service_until_it_comes(vendors, loyalty, tmp_path):
     store = tmp_path / "store"
-    inputs = [vendors.directory, loyalty.airline, *interfaces(loyalty.hotel)]
+    inputs = [vendors.directory, loyalty.airline, *interfaces(loyalty.hotel), "-p", loyalty.floor]
     assert "missing hotel.HotelService" in ifverifier("load", *inputs, "--store", store).stdout
     assert load(loyalty.shop, store=store).missing_services
     assert load(store=store, unload="shop").ok
@@ -74,6 +74,7 @@ def test_load_lists_a_missing_service_until_it_comes(vendors, loyalty, tmp_path)
 @pytest.mark.parametrize("purse", ["purse", "forced"])
 def test_a_rejection_comes_with_its_chain(vendors, loyalty, purse):
     inputs = [vendors.directory, getattr(loyalty, purse), loyalty.telling, loyalty.hotel]
+    inputs += ["-p", loyalty.floor]
     assert report("check", *inputs, status=1)["chains"] == [LOG_FULL]
     printed = ifverifier("check", *inputs, status=1).stdout
     assert "chain purse -> airline -> hotel\n" in printed
@@ -122,21 +123,24 @@ def test_a_chain_ends_at_the_first_applet_that_may_not_have_the_secret(
     vendors, reader, packages, hops
 ):
     inputs = " ".join(f"card/{name}" for name in ["bank", *packages.split()])
-    card = vendors.prove(inputs, f"{BANK} bank shares with {reader};", force=True)
-    assert told(check([vendors.directory, card]).chains) == [hops]
+    policy = f"{BANK} bank shares with {reader};"
+    card = vendors.prove(inputs, policy, force=True)
+    verdict = check([vendors.directory, card], policy=vendors.policy(policy), warn=ignore)
+    assert told(verdict.chains) == [hops]
 
 
 def test_a_leak_to_the_outside_has_no_chain(vendors):
-    card = vendors.prove("card/bank card/sender", f"{BANK} bank shares with sender;", force=True)
-    verdict = check([vendors.directory, card])
-    assert verdict.rejections and not verdict.chains
+    policy = f"{BANK} bank shares with sender;"
+    card = vendors.prove("card/bank card/sender", policy, force=True)
+    verdict = check([vendors.directory, card], policy=vendors.policy(policy))
+    assert "LEAK" in [each.status for each in verdict.rejections] and not verdict.chains
 
 
 def test_a_damaged_certificate_is_only_a_rejection(vendors, loyalty, tmp_path):
     (hotel,) = classes_in(loyalty.hotel / "hotel/Hotel.class")
     (tmp_path / "Hotel.class").write_bytes(with_attribute(hotel, "IFVerifier", b"\x01\x02"))
     inputs = [vendors.directory, loyalty.purse, loyalty.telling, *interfaces(loyalty.hotel)]
-    verdict = check([*inputs, tmp_path / "Hotel.class"], warn=ignore)
+    verdict = check([*inputs, tmp_path / "Hotel.class"], policy=loyalty.floor, warn=ignore)
     assert "hotel.Hotel" in [each.class_name for each in verdict.rejections]
     assert [chain.applets for chain in verdict.chains] == [LOG_FULL["applets"]]
 
@@ -152,16 +156,19 @@ def test_a_replacement_names_all_that_it_would_break(loyalty, store):
 
 
 def test_an_addition_names_what_it_would_break(vendors, tmp_path):
-    bank = vendors.prove("card/bank", f"{BANK} bank shares with keeper;")
+    policy = f"{BANK} bank shares with keeper;"
+    bank, floor = vendors.prove("card/bank", policy), vendors.policy(policy)
     spy = vendors.prove("card/listener", "", interfaces(bank))
-    assert load([vendors.directory, bank], store=tmp_path / "store").complete
+    assert load([vendors.directory, bank], store=tmp_path / "store", policy=floor, warn=ignore).complete
     verdict = load(spy, store=tmp_path / "store", dry_run=True)
     assert (verdict.ok, verdict.broken) == (False, ["bank.Bank"])
 
 
 def test_a_subclass_can_break_its_own_superclass(vendors, tmp_path):
     gym = vendors.prove("card/gym card/frame card/maths", "secret gym.Gym.best;")
-    pool = vendors.prove("card/pool", "secret pool.Pool.best;", [gym / "frame", gym / "maths"])
+    # Against the proved frame, `prove` itself would refuse the pool.
+    plain = vendors.plain / "card/frame"
+    pool = vendors.prove("card/pool", "secret pool.Pool.best;", [plain, gym / "maths"])
     load(gym, store=tmp_path / "store")
     assert load(pool, store=tmp_path / "store").broken == ["frame.Frame"]
 

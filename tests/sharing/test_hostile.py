@@ -9,6 +9,8 @@ from ifverifier import load
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.containers.classfile import parse
+from ifverifier.images.images import NO_FLOOR
+from ifverifier.loader import storefile
 from ifverifier.loader.checker import Status
 from ifverifier.loader.order import supertypes_first
 from support.vendors import classes_in, ignore
@@ -145,7 +147,8 @@ def test_the_owner_sets_the_level(vendors, bank, floor):
     for level, allowed in ("implicit", {Status.OK}), ("faults", REFUSALS):
         policy = f"{sharing('crasher')} flows {level};"
         victim = bank(policy)
-        reader = vendors.prove("card/crasher", "secret crasher.Crasher.copy;", [victim])
+        lax = "secret crasher.Crasher.copy; flows implicit;"
+        reader = vendors.prove("card/crasher", lax, [victim])
         assert answers(vendors, floor and policy, victim, reader) <= allowed
 
 
@@ -169,6 +172,8 @@ def card(vendors, bank, tmp_path):
         policy, store = sharing("keeper"), tmp_path / "store"
         keeper = vendors.prove("card/keeper", KEEPERS["keeper"], [bank(policy)])
         floors = [vendors.policy(policy)] if floor else []
+        if not floor:
+            store.write_bytes(storefile.encode(storefile.Store(NO_FLOOR, b"")))
         applets = [vendors.directory, bank(policy), keeper]
         assert load(applets, store=store, policy=floors, warn=ignore).complete
         before = store.read_bytes()

@@ -8,8 +8,10 @@ from stored.make import RELEASES
 import ifverifier
 from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION
 from ifverifier.containers.classfile import read_inputs
+from ifverifier.images.images import NO_FLOOR
 from ifverifier.images.records import STORE_VERSION, Store
 from ifverifier.loader import storefile
+from ifverifier.loader.batch import check_all
 
 
 def each(pattern):
@@ -23,22 +25,30 @@ def store(path, tmp_path):
     return shutil.copyfile(path / "vault.store", tmp_path / "vault.store")
 
 
+@pytest.fixture
+def floor(path, tmp_path):
+    """A jar's policy, at the level that was the default in its release."""
+    level = tmp_path / "level.policy"
+    level.write_text("flows implicit;" if path.is_relative_to(RELEASES / "0.1.0") else "")
+    return [path.with_suffix(".policy"), level]
+
+
 def statuses(verdict):
     return [rejection.status for rejection in verdict.rejections]
 
 
 @each("*/safe/*.jar")
-def test_safe_classes_are_accepted_and_shown(path):
+def test_safe_classes_are_accepted_and_shown(path, floor):
     classes = read_inputs([path]).classes
-    for policy in ([], path.with_suffix(".policy")):
-        verdict = ifverifier.check(path, policy=policy, warn=print)
+    unheld = check_all(classes.values(), NO_FLOOR, "host")
+    for verdict in (unheld, ifverifier.check(path, policy=floor, warn=print)):
         assert verdict.ok and len(verdict.accepted) == len(classes), verdict
     assert len(ifverifier.show(path, additions=True, proofs=True)) == len(classes)
 
 
 @each("*/leaking/*.jar")
-def test_leaking_classes_are_rejected_for_their_leak(path):
-    verdict = ifverifier.check(path, policy=path.with_suffix(".policy"))
+def test_leaking_classes_are_rejected_for_their_leak(path, floor):
+    verdict = ifverifier.check(path, policy=floor)
     assert {"LEAK", "NOT_SHARED"}.intersection(statuses(verdict)), verdict
 
 
@@ -62,6 +72,17 @@ def test_a_stores_classes_can_be_checked_again(store):
     """Unloading rebuilds the dictionaries from the classes that stay."""
     verdict = ifverifier.load(store=store, unload="Vault")
     assert verdict.written and verdict.unloaded == ["Vault"] and not verdict.pending
+
+
+@each("*/store/no-policy.store")
+def test_a_store_that_was_made_with_no_floor_keeps_none(path, tmp_path):
+    """It holds the classes of safe/OnlyInOneMethod.jar, which release a secret, and `Spare`."""
+    store = shutil.copyfile(path, tmp_path / path.name)
+    for change in ({"inputs": path.with_name("honest.jar")}, {"unload": "Spare"}):
+        verdict = ifverifier.load(store=store, **change)
+        assert verdict.written and verdict.complete and verdict.floor.origin == "none", verdict
+    new = ifverifier.load(path.parents[1] / "safe/OnlyInOneMethod.jar", store=tmp_path / "new")
+    assert set(statuses(new)) == {"WEAK_POLICY"}
 
 
 def test_todays_formats_are_among_those_kept():

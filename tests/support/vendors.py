@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ifverifier import prove
 from ifverifier.containers.classfile import ACC_INTERFACE, read_inputs
-from ifverifier.images.images import policy_image
+from ifverifier.images.images import NO_FLOOR, policy_image
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.order import supertypes
 from ifverifier.platform import platform
@@ -55,7 +55,7 @@ class Vendors:
 
     def answers(self, orders, floor):
         """What the C checker says of each order of classes: its first status that is not OK."""
-        image = policy_image(None)
+        image = NO_FLOOR
         if floor is not None:  # As in a store that is made before any of them arrives.
             image = policy_image(
                 bind(read_policy([self.policy(floor)]), {}, platform(), strict=False)
