@@ -89,17 +89,19 @@ def test_outside_takes_a_package(build, policy):
 @pytest.mark.parametrize(
     ("package", "call", "leaks"),
     [
-        ("javacard.security", "run(null)", True),
-        ("javacardx.crypto", "run(null)", True),
+        ("javacard.security", "run(0)", True),
+        ("javacardx.crypto", "run(0)", True),
         ("sim.toolkit", "run(key)", True),
-        ("sim.toolkit", "run(null)", False),
+        ("sim.toolkit", "run(0)", False),
     ],
 )
 def test_a_method_with_no_contract_may_send_a_key(tmp_path, agreed, package, call, leaks):
     """In a security package it may, even if it is given none."""
     (tmp_path / "Future.java").write_text(
         f"""package {package};
-        public class Future {{ public static void run(javacard.security.Key key) {{}} }}"""
+        public class Future {{
+            public static void run(javacard.security.Key key) {{}}
+            public static void run(int plain) {{}} }}"""
     )
     (tmp_path / "Card.java").write_text(
         "package app; import javacard.framework.*; import javacard.security.*;"
@@ -165,28 +167,32 @@ def test_an_override_of_a_proved_base_applet(build, agreed, tmp_path, step, over
     assert agreed(classes / "app", text, [library], classpath=library) == leaks
 
 
-@pytest.mark.parametrize(
-    ("access", "text", "refused", "cause"),
-    [
-        ("protected", "", "app.Card", "another applet could call it there"),
-        ("private", "secret lib.Base.count;", "lib.Base", "no applet to own its secrets"),
-    ],
-)
-def test_a_proved_base_that_does_not_fit_a_card_with_two_applets(
-    build, policy, tmp_path, access, text, refused, cause
-):
-    """The checker would reject these, so `prove` must not pass them."""
+def card_of_two(build, access):
+    """A base applet, and two applets of which one inherits all of it."""
     classes = build(
         lib_Base=base(f"private byte count; {access} byte step() {{ count++; return 0; }}"),
         app_Card=heir(),
         peer_Card=applet(""),
     )
-    library, applets = tmp_path / "library", [classes / "app", classes / "peer"]
-    assert prove(classes / "lib", policy=policy(text), output=library).ok
+    return classes / "lib", [classes / "app", classes / "peer"]
+
+
+def test_a_proved_base_that_calls_itself_may_share_a_card(build, agreed, tmp_path):
+    plain, applets = card_of_two(build, "protected")
+    library = tmp_path / "library"
+    assert prove(plain, output=library).ok
+    assert not agreed(applets, libraries=[library], classpath=library)
+
+
+def test_a_proved_base_with_a_secret_has_no_owner_among_two_applets(build, policy, tmp_path):
+    """The checker would reject it, so `prove` must not pass it."""
+    plain, applets = card_of_two(build, "private")
+    file, library = policy("secret lib.Base.count;"), tmp_path / "library"
+    assert prove(plain, policy=file, output=library).ok
     (refusal,) = prove(applets, classpath=library).refusals
-    assert refusal.class_name == refused and cause in refusal.reason
-    assert prove([classes / "lib", *applets], policy=policy(text), output=tmp_path / "all").ok
-    assert check(tmp_path / "all").ok
+    assert refusal.class_name == "lib.Base" and "prove the two together" in refusal.reason
+    assert prove([plain, *applets], policy=file, output=tmp_path / "together").ok
+    assert check(tmp_path / "together").ok
 
 
 VAULT = """public class Vault { static int pin;

@@ -55,7 +55,7 @@ def test_keys_and_pins_get_no_label_and_one_that_has_is_told_so(tmp_path):
     classes = compile_java(sources, tmp_path / "classes", classpath=[jcardsim_jar()])
     printed = ifverifier("init", classes).stdout
     assert re.findall(r"(?m)^secret (\S+);", printed) == ["Signer.seed"]
-    assert "nothing leaks" in printed
+    assert "None of these secrets leaks" in printed
     (tmp_path / "policy").write_text("secret Signer.signingKey;")
     (finding,) = prove(classes, policy=tmp_path / "policy").findings
     assert "Signer.signingKey needs no label" in finding.remedies[0].text

@@ -159,7 +159,9 @@ def test_an_addition_names_what_it_would_break(vendors, tmp_path):
     policy = f"{BANK} bank shares with keeper;"
     bank, floor = vendors.prove("card/bank", policy), vendors.policy(policy)
     spy = vendors.prove("card/listener", "", interfaces(bank))
-    assert load([vendors.directory, bank], store=tmp_path / "store", policy=floor, warn=ignore).complete
+    assert load(
+        [vendors.directory, bank], store=tmp_path / "store", policy=floor, warn=ignore
+    ).complete
     verdict = load(spy, store=tmp_path / "store", dry_run=True)
     assert (verdict.ok, verdict.broken) == (False, ["bank.Bank"])
 

@@ -13,11 +13,22 @@ from ifverifier.images.records import STORE_VERSION, Store
 from ifverifier.loader import storefile
 from ifverifier.loader.batch import check_all
 
+OUTDATED = {
+    "0.1.0/safe/SignBehindPin.jar": "its proof has the old contracts, where signing hid the data",
+}
+
 
 def each(pattern):
-    paths = sorted(RELEASES.glob(pattern))
-    assert paths
-    return pytest.mark.parametrize("path", paths, ids=lambda path: str(path.relative_to(RELEASES)))
+    names = [path.relative_to(RELEASES).as_posix() for path in sorted(RELEASES.glob(pattern))]
+    assert names
+    paths = [pytest.param(RELEASES / name, id=name, marks=marks(name)) for name in names]
+    return pytest.mark.parametrize("path", paths)
+
+
+def marks(name):
+    if name not in OUTDATED:
+        return ()
+    return pytest.mark.xfail(reason=OUTDATED[name], raises=AssertionError, strict=True)
 
 
 @pytest.fixture
