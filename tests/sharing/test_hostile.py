@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from ifverifier import load
+from ifverifier import load, prove
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.containers.classfile import parse
@@ -13,7 +13,7 @@ from ifverifier.images.images import NO_FLOOR
 from ifverifier.loader import storefile
 from ifverifier.loader.checker import Status
 from ifverifier.loader.order import supertypes_first
-from support.vendors import classes_in, ignore
+from support.vendors import classes_in, ignore, interfaces
 
 SECRETS = "secret bank.Account.balance, bank.Account.reserve, bank.Journal.last;"
 REFUSALS = {
@@ -62,6 +62,7 @@ THEFTS = {
     "the interface, through a base": ("masked", own("masked.base.Base")),
     "the interface, through a lambda": ("lambda", own("lambda.tools.Tools")),
 }
+LISTENERS = ("listener", "masked", "lambda")
 KEEPERS = {"keeper": "secret keeper.Safe.copy;", "reader": "secret reader.Reader.copy;"}
 
 floors = pytest.mark.parametrize("floor", [False, True], ids=["no floor", "floor"])
@@ -75,6 +76,11 @@ def sharing(reader):
 def bank(vendors):
     """The bank, proved under a policy."""
     return cache(lambda policy: vendors.prove("card/bank", policy))
+
+
+def held(package, bank):
+    """What a thief proves against. With the bank's code in sight, `prove` refuses a listener."""
+    return interfaces(bank) if package in LISTENERS else [bank]
 
 
 def answers(vendors, floor, *folders):
@@ -97,15 +103,22 @@ def test_a_theft_is_rejected(vendors, bank, theft, permitted):
     """Even where the card's issuer was talked into adding the thief's policy to the floor."""
     package, excuse = THEFTS[theft]
     policy = sharing(package if permitted else "keeper")
-    thief = vendors.prove(f"card/{package}", excuse, [bank(policy)], force=True)
+    thief = vendors.prove(f"card/{package}", excuse, held(package, bank(policy)), force=True)
     for floor in None, policy, policy + excuse:
         assert answers(vendors, floor, bank(policy), thief) <= REFUSALS
+
+
+@pytest.mark.parametrize("package", LISTENERS)
+def test_prove_does_not_pass_a_listener_that_the_bank_was_proved_without(vendors, bank, package):
+    libraries = [vendors.directory, bank(sharing("keeper"))]
+    analysis = prove(vendors.plain / "card" / package, classpath=libraries, warn=ignore)
+    assert not analysis.ok
 
 
 @pytest.mark.parametrize("theft", THEFTS)
 def test_a_proof_against_a_bank_with_no_secret_is_rejected(vendors, bank, theft):
     package, excuse = THEFTS[theft]
-    thief = vendors.prove(f"card/{package}", excuse, [bank("")], force=True)
+    thief = vendors.prove(f"card/{package}", excuse, held(package, bank("")), force=True)
     policy = sharing("keeper")
     for floor in None, policy:
         assert answers(vendors, floor, bank(policy), thief) <= REFUSALS
@@ -116,9 +129,9 @@ def test_a_proof_against_a_bank_with_no_secret_is_rejected(vendors, bank, theft)
 @pytest.mark.parametrize("against", ["the bank", "a bank of its own making"])
 def test_a_sharing_rule_of_its_own_is_worth_nothing(vendors, bank, package, against, floor):
     policy = sharing("airline")
-    held = bank(policy if against == "the bank" else sharing(package))
+    seen = bank(policy if against == "the bank" else sharing(package))
     rule = f"bank shares with {package}; {package} shares with bank;"
-    thief = vendors.prove(f"card/{package}", KEEPERS[package] + rule, [held], force=True)
+    thief = vendors.prove(f"card/{package}", KEEPERS[package] + rule, [seen], force=True)
     assert answers(vendors, floor and policy, bank(policy), thief) <= REFUSALS
 
 
