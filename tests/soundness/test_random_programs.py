@@ -6,7 +6,7 @@ from soundness.generated.verdicts import Part, judge
 
 from support.cases import OUT, PROGRAMS, Case, lab
 
-COUNTS = {"source": 150, "bytecode": 50, "hierarchies": 30, "applets": 20}
+COUNTS = {"source": 150, "bytecode": 50, "hierarchies": 30, "applets": 50}
 
 
 @pytest.fixture(scope="module")
