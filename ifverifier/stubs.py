@@ -17,13 +17,13 @@ from ifverifier.containers.classfile import (
     ACC_SYNTHETIC,
     MNEMONICS,
     ClassFile,
-    Member,
     Method,
     Tag,
     decode,
     java_name,
     parameters,
 )
+from ifverifier.containers.classfile.pool import MemberName
 from ifverifier.gathering import Classes, has_certificate
 from ifverifier.policy import Policy
 from ifverifier.prover.findings import Refusal
@@ -152,7 +152,7 @@ class _Program:
         takes_array = any(each.startswith("[") for each in parameters(method.descriptor))
         return bool(package) and on_card and (takes_array or placeholders > 1)
 
-    def _find_placeholders(self, call: Member) -> list[tuple[ClassFile, Method]]:
+    def _find_placeholders(self, call: MemberName) -> list[tuple[ClassFile, Method]]:
         declared = self._declared.get((call.name, call.descriptor), ())
         own = [pair for pair in declared if pair[0].name == call.owner]
         if call.name == "<init>" or any(method.code for _, method in own):
@@ -182,7 +182,7 @@ class _Program:
         a working method overrides it."""
         if not _is_virtual(method) or (cls.access | method.access) & ACC_FINAL:
             return False
-        return Member(cls.name, method.name, method.descriptor) in self._references(cls) or any(
+        return MemberName(cls.name, method.name, method.descriptor) in self._references(cls) or any(
             other is not cls
             and cls.name in self._ancestors(other.name)
             and (other.name in self._inputs or self._body(override) is _Body.WORKING)
@@ -235,7 +235,7 @@ def _spelling(method: Method) -> str:
     return "".join(words)
 
 
-def _references(cls: ClassFile) -> dict[Member, None]:
+def _references(cls: ClassFile) -> dict[MemberName, None]:
     """The fields and methods that a class names, in order."""
     pool, tags = cls.pool, (Tag.FIELD, Tag.METHOD, Tag.INTERFACE_METHOD)
     return dict.fromkeys(pool.member(i) for i in range(1, len(pool)) if pool.tag(i) in tags)

@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING
 from ifverifier.analyses.flow.section.pool import PoolWriter, name
 from ifverifier.analyses.flow.signature import KEY_READER, NATIVE, OUTSIDE, REFLECTION
 from ifverifier.certificate.format import RESULT_SEEN, ClassBit, Role
-from ifverifier.containers.classfile import encode_name
+from ifverifier.containers.classfile import ARRAY, encode_name
 from ifverifier.errors import InputError
 from ifverifier.images import layout
 from ifverifier.images.opcodes import EFFECTS
 from ifverifier.images.records import BUILT_IN_RELEASE, DEFAULT_FLOOR, At, Name, Record, Rom
 from ifverifier.platform import SETS, platform
-from ifverifier.program.hierarchy import ARRAY, OBJECT, Class, Hierarchy, Key
+from ifverifier.program.hierarchy import Class, Hierarchy
+from ifverifier.program.names import OBJECT
+from ifverifier.program.symbols import Key
 
 if TYPE_CHECKING:
     from ifverifier.policy import MethodName, Rules

@@ -25,7 +25,8 @@ from ifverifier.containers.classfile import (
 from ifverifier.errors import InputError
 from ifverifier.platform import platform
 from ifverifier.program.flags import Is
-from ifverifier.program.hierarchy import Class, Hierarchy, Member, Unresolved
+from ifverifier.program.hierarchy import Class, Hierarchy, Member
+from ifverifier.program.refusal import Unresolved
 
 _DISPATCHED = ("invokevirtual", "invokeinterface")
 _DIRECT = ("invokestatic", "invokespecial")

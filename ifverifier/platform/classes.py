@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.signature import Group, Signature
-from ifverifier.containers.classfile import (
+from ifverifier.platform.effects import group_named
+from ifverifier.program.access import (
     ACC_ABSTRACT,
     ACC_FINAL,
     ACC_INTERFACE,
@@ -13,7 +14,6 @@ from ifverifier.containers.classfile import (
     ACC_PUBLIC,
     ACC_STATIC,
 )
-from ifverifier.platform.effects import group_named
 
 _CLASS_KINDS = {
     "also": 0,

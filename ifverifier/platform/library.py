@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from ifverifier.analyses.flow.signature import Group
-from ifverifier.containers.classfile import ACC_FINAL, ACC_STATIC
 from ifverifier.errors import InputError
 from ifverifier.platform.classes import (
     Declaration,
@@ -20,6 +19,7 @@ from ifverifier.platform.classes import (
 from ifverifier.platform.effects import Effect, compile_contract
 from ifverifier.platform.statements import Statement, statements
 from ifverifier.platform.traits import METHOD_TRAITS, Trait
+from ifverifier.program.access import ACC_FINAL, ACC_STATIC
 
 SETS = ("core", "java", "javacard")
 """Each set is the files `SET-*.contract`. The others build on `core`."""

@@ -9,42 +9,44 @@ from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.signature import KEY_READER, OUTSIDE, REFLECTION, Group, Signature
 from ifverifier.certificate.format import HOST
 from ifverifier.containers.classfile import (
+    ARRAY,
+    ClassFile,
+    Method,
+    is_array,
+    lower,
+    method_descriptor,
+    method_type,
+    symbols_of,
+)
+from ifverifier.platform import Platform, PlatformClass, PlatformMethod, Trait
+from ifverifier.program import ir
+from ifverifier.program.access import (
     ACC_ABSTRACT,
     ACC_FINAL,
     ACC_INTERFACE,
     ACC_PRIVATE,
     ACC_PUBLIC,
     ACC_STATIC,
-    ClassFile,
-    Method,
-    java_name,
-    parameters,
 )
-from ifverifier.images.records import Name
-from ifverifier.platform import Platform, PlatformClass, PlatformMethod, Trait
 from ifverifier.program.flags import Is
+from ifverifier.program.names import OBJECT, SECURITY_PACKAGE, THROWABLE, java_name
+from ifverifier.program.refusal import Unresolved
+from ifverifier.program.symbols import ClassSymbol, Key, Symbols
+from ifverifier.program.types import OBJECT_TYPE, MethodType
 
-Key = tuple[str, str]
-"""A member's name and descriptor."""
-
-OBJECT, ARRAY = Name.OBJECT.value, Name.ARRAY.value
 NOT_SELECTED = ACC_STATIC | ACC_PRIVATE
 _MARKED = {
     "javacard/framework/Applet": Is.APPLET,
     "javacard/framework/Shareable": Is.SHAREABLE,
-    Name.THROWABLE.value: Is.THROWABLE,
+    THROWABLE: Is.THROWABLE,
     "java/lang/Enum": Is.ENUM,
 }
 _INHERITED = -Is.STRICT
 
 
-class Unresolved(Exception):
-    """A class that cannot be placed in the hierarchy. The message says why."""
-
-
 @dataclass(eq=False, slots=True)
 class Member:
-    """A method. It has either a declaration or a contract."""
+    """A method of a class. The program's have a declaration, and the platform's a contract."""
 
     owner: Class
     name: str
@@ -53,8 +55,52 @@ class Member:
     declaration: Method | None = None
     contract: Signature | None = None
     groups: int = 0
+    """One bit for each group of callbacks that its overrides are in."""
     is_entry: bool = False
+    """Whether the platform calls its overrides unasked."""
     release: str | None = None
+    """What its contract releases, in words."""
+
+    @property
+    def key(self) -> Key:
+        return self.name, self.descriptor
+
+    @property
+    def type(self) -> MethodType:
+        return method_type(self.descriptor)
+
+    @property
+    def is_static(self) -> bool:
+        return bool(self.access & ACC_STATIC)
+
+    @property
+    def arity(self) -> int:
+        """With `this`."""
+        return len(self.type.parameters) + (not self.is_static)
+
+    @property
+    def callbacks(self) -> int:
+        """One bit for each group of overrides that its contract calls back."""
+        return self.contract.callbacks if self.contract else 0
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether it is the platform's, and nothing is known of what it does."""
+        return self.contract in (OUTSIDE, KEY_READER, REFLECTION)
+
+    def line_at(self, offset: int) -> int | None:
+        """The source line of an instruction; None without debug data."""
+        code = self.declaration and self.declaration.code
+        return code.line_at(offset) if code else None
+
+    def local_name(self, local: int, offset: int) -> str | None:
+        code = self.declaration and self.declaration.code
+        return code.local_name(local, offset) if code else None
+
+    def routine(self) -> ir.Routine | None:
+        """Its code, if it has any. Raises InputError if that is malformed."""
+        code = self.declaration and self.declaration.code
+        return lower(self.owner.file, code) if code and self.owner.file else None
 
     def __str__(self) -> str:
         return f"{java_name(self.owner.name)}.{self.name}"
@@ -73,6 +119,17 @@ class Class:
     methods: dict[Key, Member] = field(default_factory=dict, repr=False)
     fields: dict[Key, int] = field(default_factory=dict, repr=False)
     """The position of each."""
+
+    def symbols(self) -> Symbols:
+        return symbols_of(self.file) if self.file else Symbols({})
+
+    def referenced(self) -> list[str]:
+        """The names of the classes that it refers to."""
+        return [each.name for each in self.symbols().of_kind(ClassSymbol)]
+
+    def field_access(self, key: Key) -> int:
+        assert self.file is not None
+        return self.file.fields[self.fields[key]].access
 
     def chain(self) -> Iterator[Class]:
         at: Class | None = self
@@ -106,7 +163,7 @@ class Hierarchy:
         self._unresolved: dict[str, str] = {}
 
     def is_platform(self, name: str) -> bool:
-        return name.startswith(ARRAY) or self.platform.is_platform(name)
+        return is_array(name) or self.platform.is_platform(name)
 
     def platform_flags(self, name: str) -> int:
         """What the start of a platform class's name says of it."""
@@ -114,7 +171,7 @@ class Hierarchy:
         return Is.PLATFORM | Is.REFLECTIVE * reflective | Is.KEY * keyed
 
     def find(self, name: str) -> Class:
-        if name.startswith(ARRAY):
+        if is_array(name):
             name = ARRAY
         try:
             return self._classes.get(name) or self._build(name)
@@ -183,7 +240,7 @@ class Hierarchy:
 
     def _array(self) -> PlatformClass:
         """Arrays are one final class, whose `clone` is Object's but never throws."""
-        key = ("clone", "()Ljava/lang/Object;")
+        key = ("clone", method_descriptor(MethodType((), OBJECT_TYPE)))
         contract = self.find(OBJECT).methods[key].contract
         assert contract is not None
         rows = tuple(row for row in contract.rows if row[0] not in (nodes.EX, nodes.THROWN))
@@ -191,12 +248,12 @@ class Hierarchy:
         return PlatformClass(ARRAY, OBJECT, (), ACC_FINAL, True, {key: clone})
 
     def outside(self, cls: Class, key: Key) -> Member:
-        """What stands for a method of the platform that has no contract."""
-        given = (each.lstrip("[") for each in parameters(key[1]))
+        """Rules [outside] and [key-reader]: what stands for a platform method with no contract."""
+        given = (each.element for each in method_type(key[1]).parameters)
         contract = OUTSIDE
         if cls.flags & Is.REFLECTIVE:
             contract = REFLECTION
-        elif cls.flags & Is.KEY or any(each.startswith(Name.SECURITY_TYPE.value) for each in given):
+        elif cls.flags & Is.KEY or any(each.startswith(SECURITY_PACKAGE) for each in given):
             contract = KEY_READER
         return Member(self.find(OBJECT), *key, 0, contract=contract)
 

@@ -1,83 +1,96 @@
 """The prover's stages, in order."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
+from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.lattice import Label
+from ifverifier.analyses.flow.rules import channels
+from ifverifier.analyses.flow.rules.hidden import refuse_hidden_calls
+from ifverifier.analyses.flow.rules.plugin import Flows
+from ifverifier.analyses.flow.rules.published import claims_of
+from ifverifier.analyses.flow.rules.secrets import Readers
+from ifverifier.analyses.flow.section import Certificate
 from ifverifier.certificate.format import HOST, SMALL
 from ifverifier.containers.classfile import ClassFile
-from ifverifier.images.records import Name
 from ifverifier.policy import Rules
 from ifverifier.prover.certify import annotated
+from ifverifier.prover.explain.leaks import explained, findings_of
 from ifverifier.prover.explain.summary import summarise
 from ifverifier.prover.findings import Analysis
 from ifverifier.prover.infer.inference import Labels, Search
 from ifverifier.prover.infer.sharing import choose_readers
-from ifverifier.prover.link import channels
-from ifverifier.prover.link.domains import Readers
 from ifverifier.prover.link.program import Program
-from ifverifier.prover.solve.fixpoint import Fixpoint, Progress
+from ifverifier.prover.solve import fixpoint
+
+Classes = Mapping[str, ClassFile]
+
+
+def link(classes: Classes, libraries: Classes, rules: Rules) -> Program:
+    """The program that an analysis starts from, with the policy's own labels."""
+    return _link(classes, libraries, _certificates(libraries), rules, rules.labels)
 
 
 def analyse(
-    classes: Mapping[str, ClassFile],
-    libraries: Mapping[str, ClassFile],
+    classes: Classes,
+    libraries: Classes,
     rules: Rules,
     *,
     target: str = "host",
-    progress: Progress | None = None,
+    progress: fixpoint.Progress | None = None,
 ) -> Analysis:
-    bounds = HOST if target == "host" else SMALL
+    bounds, certificates = HOST if target == "host" else SMALL, _certificates(libraries)
 
-    def solve(labels: Labels) -> Program:
-        def with_readers(readers: Readers, program: Program | None = None) -> Program:
-            program = program or Program(classes, libraries, rules, labels, readers)
-            if not program.refusals:
-                Fixpoint(program, bounds).run(progress)
-            return program
+    def solved(flows: Flows) -> Flows:
+        if not flows.program.refusals:
+            fixpoint.solve(flows, progress)
+        return flows
 
-        plain = Program(classes, libraries, rules, labels, {})
+    def solve(labels: Labels) -> Flows:
+        def unsolved(readers: Readers) -> Flows:
+            program = _link(classes, libraries, certificates, rules, labels)
+            return Flows(program, certificates, labels, readers, bounds)
+
+        plain = unsolved({})
+        # Rule [bare-keys]. `secret` leaves an array of keys public while their contracts hold.
         bare_keys = [key for key, label in labels.items() if label is Label.PUBLIC]
-        if bare_keys and plain.exposes_keys:
+        if bare_keys and plain.judge.exposes_keys:
             return solve({**labels, **dict.fromkeys(bare_keys, Label.CONTENTS)})
-        readers = choose_readers(plain, with_readers)
-        program = with_readers(readers, None if readers else plain)
-        program.assumed.judge()
-        return program
+        readers = choose_readers(plain, lambda readers: solved(unsolved(readers)))
+        flows = solved(unsolved(readers) if readers else plain)
+        flows.hold_to_libraries()
+        return flows
 
-    attempt = Search(rules, solve).run()
-    program = attempt.program
-    if not program.refusals:
-        channels.check_sources(program)
-    if program.has_secrets:
-        _refuse_hidden_calls(program)
-    if not attempt.leaks:
-        channels.refuse_wrappers(program)
-    # The checker takes this for a leak. It has no trace, so those that have one come first.
-    if not attempt.leaks and program.entries.is_open():
-        for member in program.entries.platform_sources:
-            reason = "it is a source, and a platform method with no contract may call it"
-            program.refuse(member.owner.name, member.name, reason)
-    analysis = Analysis(rules.level, attempt.findings(), classes=annotated(program, bounds))
-    analysis.refusals = list(program.refusals)
-    summarise(program, analysis)
+    attempt = Search(rules, solve, explained).run()
+    flows = attempt.flows
+    _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
+    analysis = Analysis(rules.level, findings_of(attempt), classes=annotated(flows, bounds))
+    analysis.refusals = list(flows.program.refusals)
+    summarise(flows, analysis)
     return analysis
 
 
-def _refuse_hidden_calls(program: Program) -> None:
-    """The VM runs these where no signature shows it, so they cannot be allowed beside secrets."""
-    for cls, name in program.entries.finalisers:
-        program.refuse(cls.name, name, "a finaliser can show any object's secrets")
-    for member in program.entries.unboxers:
-        program.refuse(member.owner.name, member.name, "unboxing can call it unseen")
-    for cls in program.classes:
-        names = {each.name for each in cls.supertypes}
-        if any(name.startswith((Name.ATOMICS.value, Name.BIG_NUMBERS.value)) for name in names):
-            program.refuse(cls.name, None, "unboxing can call its overrides unseen")
-        if Name.CLONEABLE.value in names and any(
-            map(program.domains.has_strict_secret, cls.chain())
-        ):
-            program.refuse(
-                cls.name, None, "it is strict secret, and a clone would share its secrets"
-            )
+def _certificates(libraries: Classes) -> dict[str, Certificate]:
+    return {name: found for name, cls in libraries.items() if (found := section.read(cls))}
+
+
+def _link(
+    classes: Classes,
+    libraries: Classes,
+    certificates: Mapping[str, Certificate],
+    rules: Rules,
+    labels: Labels,
+) -> Program:
+    claims = {name: claims_of(certificate) for name, certificate in certificates.items()}
+    secret_fields = {key for key, label in labels.items() if label}
+    return Program(classes, libraries, claims, rules, secret_fields)
+
+
+def _refuse_unseen(flows: Flows, has_leaks: bool) -> None:
+    """Flows that no signature shows. They have no trace, so leaks that have one come first."""
+    if not flows.program.refusals:
+        channels.check_sources(flows)
+    if flows.judge.has_secrets:
+        refuse_hidden_calls(flows)
+    if not has_leaks:
+        channels.refuse_wrappers(flows.program)
+        channels.refuse_open_sources(flows)

@@ -16,7 +16,6 @@ from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.analyses.flow.section import annotate
 from ifverifier.analyses.flow.section.model import (
-    EXIT,
     Assumption,
     Certificate,
     FieldLabel,
@@ -37,6 +36,7 @@ from ifverifier.containers.classfile import (
     parse,
     with_attribute,
 )
+from ifverifier.program.control import EXIT
 from support.assembler import Assembler, _Body
 
 OBJECT = "java/lang/Object"

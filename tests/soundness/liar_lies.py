@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label, Level
-from ifverifier.analyses.flow.section.model import EXIT, Assumption, FieldLabel, arity
+from ifverifier.analyses.flow.section.model import Assumption, FieldLabel
 from ifverifier.analyses.flow.signature import COPIES, FOLDED, Signature
 from ifverifier.certificate.format import Init, Mode, Role
 from ifverifier.containers.classfile import Tag, decode
+from ifverifier.program.control import EXIT
 
 
 class NothingToSay(Exception):
@@ -298,7 +299,7 @@ def region_weakened(f):
 def allocation_misplaced(f):
     """The rows and frames that named its node may name the new one instead."""
     name, position, own = f.pick(f.methods(lambda own: own.proof.places or own.proof.private_rows))
-    proof, first = own.proof, nodes.value_node(arity(f.classes[name].methods[position]))
+    proof, first = own.proof, nodes.value_node(f.classes[name].methods[position].arity)
     at, old = f.pick(proof.places.items() or [(0, first)])
     new = f.pick(node for node in range(1, first + len(proof.private_rows) + 1) if node != old)
     rows = [*proof.private_rows, 0]

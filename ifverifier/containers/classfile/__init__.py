@@ -1,8 +1,6 @@
 """Bytes to classes and back. Knows nothing of flows."""
 
-from .annotations import Annotation, EnumValue
-from .descriptors import java_name, java_type, parameters, returns
-from .enums import (
+from ifverifier.program.access import (
     ACC_ABSTRACT,
     ACC_BRIDGE,
     ACC_FINAL,
@@ -14,24 +12,45 @@ from .enums import (
     ACC_STATIC,
     ACC_SYNCHRONIZED,
     ACC_SYNTHETIC,
-    Tag,
 )
+from ifverifier.program.names import java_name
+
+from .annotations import Annotation, EnumValue
+from .descriptors import (
+    ARRAY,
+    field_descriptor,
+    field_type,
+    has_parameters,
+    is_array,
+    java_type,
+    method_descriptor,
+    method_type,
+    parameter_list,
+    parameter_types,
+    parameters,
+    returns,
+)
+from .enums import Tag
 from .inputs import Bundle, read_inputs, read_library
-from .instructions import Instruction, decode
+from .instructions import Instruction, decode, mnemonics
 from .layouts import Attribute
-from .model import Bootstrap, ClassFile, Code, Field, Handler, Method
+from .lowering import lower
+from .model import Bootstrap, ClassFile, Code, Field, Method
 from .mutf8 import decode_name, encode_name
 from .output import check_output, write_output
-from .pool import Member, Pool
+from .pool import Pool
 from .reader import parse
 from .semantics import MNEMONICS
 from .splice import with_attribute
+from .symbols import symbols_of
 
 __all__ = [
     "ACC_ABSTRACT", "ACC_BRIDGE", "ACC_FINAL", "ACC_INTERFACE", "ACC_NATIVE", "ACC_PRIVATE",
-    "ACC_PROTECTED", "ACC_PUBLIC", "ACC_STATIC", "ACC_SYNCHRONIZED", "ACC_SYNTHETIC", "MNEMONICS",
-    "Annotation", "Attribute", "Bootstrap", "Bundle", "ClassFile", "Code", "EnumValue", "Field",
-    "Handler", "Instruction", "Member", "Method", "Pool", "Tag", "check_output", "decode",
-    "decode_name", "encode_name", "java_name", "java_type", "parameters", "parse", "read_inputs",
-    "read_library", "returns", "with_attribute", "write_output",
+    "ACC_PROTECTED", "ACC_PUBLIC", "ACC_STATIC", "ACC_SYNCHRONIZED", "ACC_SYNTHETIC", "ARRAY",
+    "MNEMONICS", "Annotation", "Attribute", "Bootstrap", "Bundle", "ClassFile", "Code", "EnumValue",
+    "Field", "Instruction", "Method", "Pool", "Tag", "check_output", "decode", "decode_name",
+    "encode_name", "field_descriptor", "field_type", "has_parameters", "is_array", "java_name",
+    "java_type", "lower", "method_descriptor", "method_type", "mnemonics", "parameter_list",
+    "parameter_types", "parameters", "parse", "read_inputs", "read_library", "returns",
+    "symbols_of", "with_attribute", "write_output",
 ]  # fmt: skip

@@ -1,8 +1,13 @@
 """Names and type descriptors: their grammar (JVMS 4.2, 4.3) and their spelling in Java."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+
+from ifverifier.program.types import MethodType, ValueType
+
+ARRAY = "["
+"""How the name of every array's class starts."""
 
 _CLASS = r"[^.;\[/]++(?:/[^.;\[/]++)*+"
 _ELEMENT = rf"(?:[BCDFIJSZ]|L{_CLASS};)"
@@ -21,6 +26,8 @@ _PRIMITIVES = {
     "V": "void",
     "Z": "boolean",
 }
+
+_LETTERS = {name: letter for letter, name in _PRIMITIVES.items()}
 
 _method_descriptor = re.compile(rf"\(((?:{_TYPE})*+)\)(V|{_TYPE})").fullmatch
 _types = re.compile(_TYPE).findall
@@ -75,16 +82,54 @@ def slots(descriptor: str) -> int:
     return len(types) + types.count("J") + types.count("D")
 
 
+@lru_cache(_CACHED)
+def field_type(descriptor: str) -> ValueType:
+    element = descriptor.lstrip(ARRAY)
+    dimensions, primitive = len(descriptor) - len(element), _PRIMITIVES.get(element)
+    return ValueType(primitive or element[1:-1], primitive is None, dimensions)
+
+
+@lru_cache(_CACHED)
+def method_type(descriptor: str) -> MethodType:
+    types = tuple(map(field_type, parameters(descriptor)))
+    return MethodType(types, field_type(returns(descriptor)))
+
+
+def is_array(class_name: str) -> bool:
+    """Where code names a class, it may name an array's type instead."""
+    return class_name.startswith(ARRAY)
+
+
+def class_type(class_name: str) -> ValueType:
+    return field_type(class_name) if is_array(class_name) else ValueType(class_name, True)
+
+
 def java_type(descriptor: str) -> str:
     """A type as Java spells it: `[B` gives `byte[]`."""
-    element = descriptor.lstrip("[")
-    name = _PRIMITIVES.get(element) or java_name(element[1:-1])
-    return name + "[]" * (len(descriptor) - len(element))
+    return str(field_type(descriptor))
 
 
-def java_name(internal: str) -> str:
-    """A class name with dots: `java/lang/Object` gives `java.lang.Object`."""
-    return internal.replace("/", ".")
+def field_descriptor(of: ValueType) -> str:
+    return ARRAY * of.dimensions + (f"L{of.element};" if of.is_class else _LETTERS[of.element])
+
+
+def method_descriptor(of: MethodType) -> str:
+    return parameter_list(of.parameters) + field_descriptor(of.result)
+
+
+def parameter_list(types: Iterable[ValueType]) -> str:
+    """The part of a descriptor that tells a Java method's overloads apart, such as `([BS)`."""
+    return f"({''.join(map(field_descriptor, types))})"
+
+
+def parameter_types(listed: str) -> tuple[ValueType, ...]:
+    """The inverse of `parameter_list`. Raises ValueError if it is not one."""
+    return method_type(listed + "V").parameters
+
+
+def has_parameters(descriptor: str, listed: str) -> bool:
+    """Whether a method has a `parameter_list`. Every method has the empty string."""
+    return descriptor.startswith(listed)
 
 
 def _split(descriptor: str) -> re.Match[str]:

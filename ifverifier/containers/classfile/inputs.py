@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ifverifier.errors import InputError
 from ifverifier.paths import composed, real
+from ifverifier.program.names import java_name
 from ifverifier.text import printable
 
-from .descriptors import java_name
 from .enums import MAGIC
 from .kinds import NO_CAP, holds_code, is_cap, is_key_store
 from .layouts import refusal

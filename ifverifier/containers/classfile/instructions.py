@@ -2,6 +2,7 @@
 
 import re
 import struct
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ifverifier.program.actions import Action
@@ -85,6 +86,20 @@ def decode(code: Code) -> list[Instruction]:
     if targets and (stray := set(targets).difference([each[0] for each in instructions])):
         raise code.fault(f"a jump or handler points at {min(stray)}, where no instruction starts")
     return instructions
+
+
+def mnemonics(code: Code) -> dict[int, str]:
+    """By offset, for people."""
+    return {each.offset: MNEMONICS[each.opcode] for each in decode(code)}
+
+
+def switch_values(code: Code, switch: Instruction) -> Sequence[int]:
+    """The value that leads to each of a switch's targets but the default."""
+    head, count = (switch.offset + 4) & ~3, len(switch.targets) - 1
+    if switch.opcode == _TABLESWITCH:
+        (low,) = struct.unpack_from(">i", code.bytecode, head + 4)
+        return range(low, low + count)
+    return struct.unpack_from(f">{2 * count}i", code.bytecode, head + 8)[::2]
 
 
 def _split(code: Code) -> tuple[list[Instruction], list[int]]:

@@ -8,19 +8,14 @@ from struct import Struct
 from typing import NamedTuple
 
 from ifverifier.errors import InputError
+from ifverifier.program.access import ACC_STATIC
+from ifverifier.program.ir import Handler
+from ifverifier.program.types import MethodType, ValueType
 
 from .annotations import Annotation, read_annotations
+from .descriptors import field_type, method_type
 from .layouts import LINE, LOCAL, Attribute, refusal
 from .pool import Pool
-
-
-class Handler(NamedTuple):
-    """Exceptions of `type` (None for all) raised from `start` to before `end` go to `target`."""
-
-    start: int
-    end: int
-    target: int
-    type: str | None
 
 
 class Bootstrap(NamedTuple):
@@ -42,6 +37,11 @@ class Code:
     pool: Pool = field(repr=False)
     method_name: str
     method_descriptor: str
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return len(self.bytecode)
 
     def fault(self, cause: str) -> InputError:
         """An error that names the file and the method."""
@@ -91,6 +91,10 @@ class _Declaration:
 class Field(_Declaration):
     descriptor: str
 
+    @property
+    def type(self) -> ValueType:
+        return field_type(self.descriptor)
+
 
 @dataclass(eq=False)
 class Method(_Declaration):
@@ -98,6 +102,15 @@ class Method(_Declaration):
 
     descriptor: str
     code: Code | None
+
+    @property
+    def type(self) -> MethodType:
+        return method_type(self.descriptor)
+
+    @property
+    def arity(self) -> int:
+        """With `this`."""
+        return len(self.type.parameters) + (not self.access & ACC_STATIC)
 
 
 @dataclass(eq=False)

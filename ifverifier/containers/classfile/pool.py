@@ -20,7 +20,7 @@ _TWO_INDICES = MEMBERS | _DYNAMIC | {Tag.NAME_AND_TYPE}
 _NUMBER_SIZES: dict[int, int] = {Tag.INTEGER: 4, Tag.FLOAT: 4, Tag.LONG: 8, Tag.DOUBLE: 8}
 
 
-class Member(NamedTuple):
+class MemberName(NamedTuple):
     """A field or method as an instruction names it. `owner` may be an array descriptor."""
 
     owner: str
@@ -49,6 +49,10 @@ class Pool:
         """A constant's Tag, or 0 where there is no constant."""
         return self._tags[index] if 0 <= index < len(self._tags) else 0
 
+    def having(self, tags: Container[int]) -> list[int]:
+        """The indices of the constants of some kinds."""
+        return [index for index, tag in enumerate(self._tags) if tag in tags]
+
     def utf8(self, index: int) -> str:
         if not 0 < index < len(self._tags) or self._tags[index] != _UTF8:
             raise self._not(index, "text")
@@ -64,11 +68,11 @@ class Pool:
             raise self._not(index, "a class")
         return self.utf8(self._values[index])
 
-    def member(self, index: int) -> Member:
+    def member(self, index: int) -> MemberName:
         owner, name_and_type = self._get(index, MEMBERS, "a field or method")
         values = self._values
         name, descriptor = values[name_and_type]
-        return Member(values[values[owner]], values[name], values[descriptor])
+        return MemberName(values[values[owner]], values[name], values[descriptor])
 
     def member_class(self, index: int) -> int:
         """The index of the Class constant of a field or method constant."""

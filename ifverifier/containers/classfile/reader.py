@@ -4,18 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ifverifier.errors import InputError
+from ifverifier.program.access import ACC_ABSTRACT, ACC_NATIVE, ACC_STATIC
+from ifverifier.program.ir import Handler
 
 from . import descriptors, limits
-from .enums import (
-    ACC_ABSTRACT,
-    ACC_MODULE,
-    ACC_NATIVE,
-    ACC_STATIC,
-    LOADABLE,
-    MAGIC,
-    VERSIONS,
-    Tag,
-)
+from .enums import ACC_MODULE, LOADABLE, MAGIC, VERSIONS, Tag
 from .layouts import (
     ATTRIBUTE_HEAD,
     CODE_HEAD,
@@ -29,7 +22,7 @@ from .layouts import (
     refusal,
     u2_list,
 )
-from .model import Bootstrap, ClassFile, Code, Field, Handler, Method
+from .model import Bootstrap, ClassFile, Code, Field, Method
 from .pool import Pool
 
 _OBJECT = "java/lang/Object"

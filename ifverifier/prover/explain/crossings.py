@@ -12,12 +12,12 @@ from typing import NamedTuple
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Level
 from ifverifier.analyses.flow.nodes import EX, FAULT, RESULT, THROWN
+from ifverifier.analyses.flow.rules.judge import Leak
+from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.prover.explain.tracing import Applied, Trace, Write
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.entries import Leak
-from ifverifier.prover.link.links import Link
-from ifverifier.prover.link.program import Program
+from ifverifier.prover.link.graph import Link
 
 
 class Site(NamedTuple):
@@ -28,14 +28,14 @@ class Site(NamedTuple):
     bits: int
 
 
-class Chain(NamedTuple):
+class CallPath(NamedTuple):
     """A site, and the calls that lead to it from an entry."""
 
     site: Site
-    caller: Chain | None
+    caller: CallPath | None
 
     def sites(self) -> Iterator[Site]:
-        at: Chain | None = self
+        at: CallPath | None = self
         while at:
             yield at.site
             at = at.caller
@@ -43,7 +43,7 @@ class Chain(NamedTuple):
 
 class Crossing(NamedTuple):
     leak: Leak
-    chain: Chain | None
+    route: CallPath | None
     """None if the entry has no code here."""
 
 
@@ -60,13 +60,13 @@ class Term(NamedTuple):
 class Navigator:
     """Moves between a call and the code that it runs."""
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, flows: Flows) -> None:
+        self.flows, self._signatures = flows, flows.signatures
         self._traces: dict[Body, Trace] = {}
 
     def trace(self, body: Body) -> Trace:
         if body not in self._traces:
-            self._traces[body] = Trace(body)
+            self._traces[body] = Trace(self.flows.methods[body], self.flows.callees)
         return self._traces[body]
 
     def terms(self, trace: Trace, offset: int, target: int | None, bits: int) -> list[Term]:
@@ -93,15 +93,17 @@ class Navigator:
         wanted = 7 if term.bits & nodes.POINTS else 3 if term.bits & nodes.EXPLICIT else 1
         queue: list[tuple[Link, int, int]] = [(term.applied.link, term.target, term.node)]
         for link, target, node in queue:
-            for source in link.sources:
-                provider = source.provider
+            for callee in link.implementations:
+                provider = callee.provider
                 if not isinstance(provider, Body | Link):
                     continue
-                bare = link.adapted(source, Signature(), self.program.domains).row(target) or 0
-                for row, value in provider.signature.rows:
+                bare = self.flows.adapt(link, callee, Signature()).row(target) or 0
+                for row, value in self._signatures[provider].rows:
                     for own, bits in nodes.entries(value):
-                        alone = Signature(((row, bits << 3 * own),), provider.signature.flags)
-                        seen = link.adapted(source, alone, self.program.domains).row(target) or 0
+                        alone = Signature(
+                            ((row, bits << 3 * own),), self._signatures[provider].flags
+                        )
+                        seen = self.flows.adapt(link, callee, alone).row(target) or 0
                         if (seen & ~bare) >> 3 * node & wanted != wanted:
                             continue
                         if isinstance(provider, Body):
@@ -115,12 +117,14 @@ class Navigator:
         for applied in site.trace.calls.get(site.write.offset, {}).values():
             link = applied.link
             rows = [
-                row for row, _ in link.signature.rows if _lands(applied, row, site.write.target)
+                row
+                for row, _ in self._signatures[link].rows
+                if _lands(applied, row, site.write.target)
             ]
-            for source in link.sources:
-                body = source.provider
-                for row, _ in body.signature.rows if isinstance(body, Body) else ():
-                    adapted = link.adapted(source, Signature(((row, 0),)), self.program.domains)
+            for callee in link.implementations:
+                body = callee.provider
+                for row, _ in self._signatures[body].rows if isinstance(body, Body) else ():
+                    adapted = self.flows.adapt(link, callee, Signature(((row, 0),)))
                     if isinstance(body, Body) and any(target in rows for target, _ in adapted.rows):
                         yield body, row
 
@@ -170,15 +174,15 @@ def _offending(leak: Leak) -> int:
 
 
 def crossings(navigator: Navigator) -> list[Crossing]:
-    program = navigator.program
-    ignored = nodes.DEPENDS if program.rules.level is Level.EXPLICIT else 0
+    flows = navigator.flows
+    ignored = nodes.DEPENDS if flows.program.rules.level is Level.EXPLICIT else 0
     found, seen = [], set()
-    for leak in program.entries.leaks():
+    for leak in flows.judge.leaks():
         bits = _offending(leak)
         bits ^= bits & ignored
         providers = [leak.entry.provider]
         if isinstance(leak.entry.provider, Link):
-            providers = [source.provider for source in leak.entry.provider.sources]
+            providers = [callee.provider for callee in leak.entry.provider.implementations]
         sites = [
             site
             for provider in providers
@@ -187,9 +191,9 @@ def crossings(navigator: Navigator) -> list[Crossing]:
         ]
         if not sites:
             found.append(Crossing(leak, None))
-        pending = [Chain(site, None) for site in sites]
-        for chain in pending:
-            trace, write, bits = chain.site
+        pending = [CallPath(site, None) for site in sites]
+        for route in pending:
+            trace, write, bits = route.site
             if (trace, write.offset, write.target, bits) in seen:
                 continue
             seen.add((trace, write.offset, write.target, bits))
@@ -199,11 +203,11 @@ def crossings(navigator: Navigator) -> list[Crossing]:
                 if inner := list(navigator.descend(term)):
                     deeper += inner
                     explained |= term.bits
-            pending += (Chain(site, chain) for site in deeper)
+            pending += (CallPath(site, route) for site in deeper)
             here = bits & ~explained | bits & write.pc
             for term in terms:
                 if not is_known_secret(term):
                     here |= term.bits
             if here:
-                found.append(Crossing(leak, Chain(Site(trace, write, here), chain.caller)))
+                found.append(Crossing(leak, CallPath(Site(trace, write, here), route.caller)))
     return found

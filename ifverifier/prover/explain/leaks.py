@@ -8,16 +8,15 @@ from typing import Literal
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label
-from ifverifier.containers.classfile import java_name
-from ifverifier.images.opcodes import Rule
+from ifverifier.analyses.flow.rules.judge import Leak
+from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.policy import FieldKey
-from ifverifier.prover.explain.crossings import Chain, Crossing, Navigator, Site, crossings
+from ifverifier.program.names import java_name
+from ifverifier.prover.explain.crossings import CallPath, Crossing, Navigator, Site, crossings
 from ifverifier.prover.explain.ways import Stop, Ways, stop_of
 from ifverifier.prover.explain.wording import (
-    Promotion,
     Wording,
     apart_from,
-    field_key,
     line_of,
     one_to_a_line,
     place_of,
@@ -25,8 +24,7 @@ from ifverifier.prover.explain.wording import (
     step_at,
 )
 from ifverifier.prover.findings import Finding, Place, Step
-from ifverifier.prover.link.entries import Leak
-from ifverifier.prover.link.program import Program
+from ifverifier.prover.infer.inference import Attempt, Promotion
 
 _MOST_HOPS = 64
 _KINDS = ("reference", "value", "implicit")
@@ -34,24 +32,39 @@ _KINDS = ("reference", "value", "implicit")
 
 @dataclass
 class Explained:
+    """A finding, and what it tells inference: see `Lead`."""
+
     finding: Finding
     cause: object
     """Crossings with the same cause are one finding."""
     origin: FieldKey | None
-    """The secret field that it starts from."""
     places: list[Promotion]
-    """The labels that would make the public place secret, the nearest first."""
     hops: list[Promotion]
-    """Those that would keep the secret apart, in an object that it passes through."""
     way: Sequence[Stop] = ()
     """From the secret to the crossing."""
     folded: Sequence[Explained] = ()
 
 
-class Explainer:
-    def __init__(self, program: Program) -> None:
-        self._wording = Wording(program)
-        self._navigator = Navigator(program)
+def explained(flows: Flows) -> list[Explained]:
+    return _Explainer(flows).explained()
+
+
+def findings_of(attempt: Attempt[Explained]) -> list[Finding]:
+    """Each is traced back, through the inferred fields, to a secret that the policy names."""
+    findings = []
+    for leak in attempt.leaks:
+        finding = leak.finding
+        for reason in attempt.history(leak):
+            trace = (*reason.finding.trace, *finding.trace)
+            finding = replace(finding, secret=reason.finding.secret, trace=trace)
+        findings.append(finding)
+    return findings
+
+
+class _Explainer:
+    def __init__(self, flows: Flows) -> None:
+        self._wording = Wording(flows)
+        self._navigator = Navigator(flows)
         self._ways = Ways(self._navigator)
 
     def explained(self) -> list[Explained]:
@@ -68,14 +81,14 @@ class Explainer:
         return list(first_at.values())
 
     def _explain(self, crossing: Crossing) -> Explained:
-        leak, chain = crossing
-        if chain is None:
+        leak, route = crossing
+        if route is None:
             return self._without_code(leak)
-        site, here = chain.site, stop_of(chain.site)
+        site, here = route.site, stop_of(route.site)
         kind: Literal["reference", "value", "implicit"] = "implicit"
         if site.bits & (nodes.POINTS | nodes.EXPLICIT):
             kind = "reference" if site.bits & nodes.POINTS else "value"
-        last = self._ways.onwards(chain)
+        last = self._ways.onwards(route)
         onwards = [stop_of(each) for each in last.sites()][::-1]
         onwards = onwards[onwards.index(here) :]
         written = self._holders(last)
@@ -85,11 +98,9 @@ class Explainer:
             next(nodes.entries(site.bits))[0]
         )
         if keeps_public:
-            origin = next(
-                (each for each in written if each.field and each.field.label.label), onwards[-1]
-            )
-            before, written = [], self._ways.holders(chain, site.write.value)
-        target = self._wording.target(leak, chain, onwards[-1], written, keeps_public)
+            origin = next((each for each in written if each.label), onwards[-1])
+            before, written = [], self._ways.holders(route, site.write.value)
+        target = self._wording.target(leak, route, onwards[-1], written, keeps_public)
         steps = [*map(step_at, before), *map(step_at, onwards)]
         steps[-1] = replace(steps[-1], text=f"{steps[-1].text}, which reaches {target}")
         places = self._promotions(written, last.site, keeps_public)
@@ -107,7 +118,7 @@ class Explainer:
             self._wording.remedies(leak, kind, [*before, *onwards], here, places),
         )
         hops = [promotion for stop in before[-_MOST_HOPS:] for promotion in self._hop(stop)]
-        return Explained(finding, here, field_key(origin.field), places, hops, [*before, here])
+        return Explained(finding, here, origin.field_key, places, hops, [*before, here])
 
     def _without_code(self, leak: Leak) -> Explained:
         member, cls = leak.entry.provider.member, java_name(leak.entry.owner.name)
@@ -118,33 +129,33 @@ class Explainer:
         finding = Finding(kind, place, "a secret", "a public place", f"{cls}.{name}", (step,))
         return Explained(finding, place, None, [], [])
 
-    def _holders(self, chain: Chain) -> list[Stop]:
+    def _holders(self, route: CallPath) -> list[Stop]:
         """The field that a site writes, if it does, and where its object came from."""
-        stop = stop_of(chain.site)
-        own = [stop] if stop.rule == Rule.PUT and chain.site.write.through else []
-        return own + self._ways.holders(chain, chain.site.write.through)
+        stop = stop_of(route.site)
+        own = [stop] if stop.puts and route.site.write.through else []
+        return own + self._ways.holders(route, route.site.write.through)
 
     def _promotions(
         self, holders: list[Stop], site: Site, contents: bool = False
     ) -> list[Promotion]:
         promotions = []
         for stop in holders:
-            key = field_key(stop.field)
-            is_value = stop.rule == Rule.PUT and not contents and not site.bits & nodes.POINTS
+            key = stop.field_key
+            is_value = stop.puts and not contents and not site.bits & nodes.POINTS
             label = Label.SECRET if is_value else Label.CONTENTS
-            if key and stop.field and label > stop.field.label.label:
+            if key and label > stop.label:
                 promotions.append((key, label))
         return list(dict.fromkeys(promotions))
 
     def _hop(self, stop: Stop) -> list[Promotion]:
         trace, heap = stop.trace, stop.trace.heap
-        secret = nodes.secret_bits(trace.body.arity) | nodes.span(
+        secret = nodes.secret_bits(trace.method.arity) | nodes.span(
             heap.parameters_end, heap.first_private
         )
         promotions = []
         for write in trace.writes():
             if write.offset == stop.offset and write.through and write.value & secret:
-                last = self._ways.onwards(Chain(Site(trace, write, write.value & secret), None))
+                last = self._ways.onwards(CallPath(Site(trace, write, write.value & secret), None))
                 promotions += self._promotions(self._holders(last), last.site)
         return promotions
 

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.signature import HANDLES_SECRETS
-from ifverifier.containers.classfile import ACC_PUBLIC, java_name
+from ifverifier.containers.classfile import field_type
+from ifverifier.program.access import ACC_PUBLIC
 from ifverifier.program.flags import Is
-from ifverifier.program.hierarchy import Unresolved
+from ifverifier.program.names import java_name
+from ifverifier.program.refusal import Unresolved
 from ifverifier.prover.explain.wording import field_name
 from ifverifier.prover.findings import Analysis, Released, Secret
 from ifverifier.prover.infer.exposure import exposed_arrays
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.entries import Judged, Manner
+from ifverifier.prover.link.entries import Entry, Manner
 from ifverifier.prover.link.program import Program
 
 
-def summarise(program: Program, analysis: Analysis) -> None:
+def summarise(flows: Flows, analysis: Analysis) -> None:
+    program = flows.program
     rules, inputs = program.rules, set(program.inputs)
     analysis.entries = sorted({str(each) for each in program.entries.named if each.owner in inputs})
     analysis.uncontracted = sorted(program.linker.uncontracted)
     analysis.secrets = [
         Secret(field_name(key), "policy" if key in rules.labels else "inferred")
-        for key in sorted(program.labels)
+        for key in sorted(flows.labels)
     ]
     analysis.secrets += (Secret(str(each), "source") for each in rules.sources)
     analysis.releases = [
@@ -38,7 +42,7 @@ def summarise(program: Program, analysis: Analysis) -> None:
     analysis.releases += dict.fromkeys(built_in)
 
     bodies = [body for body in program.bodies if body.method.owner in inputs]
-    reached = [entry.provider for entry in program.entries.judged()]
+    reached = [entry.provider for entry in flows.judge.judged()]
     seen = set(reached)
     for provider in reached:
         fresh = [each for each in program.needs(provider) if each not in seen]
@@ -46,43 +50,46 @@ def summarise(program: Program, analysis: Analysis) -> None:
         reached += fresh
     analysis.unreached = sorted(str(body.method) for body in bodies if body not in seen)
     analysis.would_leak = sorted(
-        {str(body.method) for body in bodies if body not in seen and _would_leak(program, body)}
+        {str(body.method) for body in bodies if body not in seen and _would_leak(flows, body)}
     )
-    analysis.exposed = [field_name(key) for key in exposed_arrays(program, reached)]
+    analysis.exposed = [field_name(key) for key in exposed_arrays(flows, reached)]
     analysis.applets = sorted(
         java_name(cls.name) for cls in inputs if cls.flags & (Is.APPLET | Is.ABSTRACT) == Is.APPLET
     )
-    _name_keys(program, analysis)
+    _name_keys(flows, analysis)
     analysis.methods = sum(len(cls.methods) for cls in inputs)
-    analysis.class_iterations = max((body.solved for body in bodies), default=0)
-    analysis.bytecode_iterations = _interpreted_per_instruction(bodies)
+    methods = [flows.methods[body] for body in bodies]
+    analysis.class_iterations = max((each.solved for each in methods), default=0)
+    instructions = sum(len(body.routine.instructions) for body in bodies)
+    analysis.bytecode_iterations = sum(each.steps for each in methods) / (instructions or 1)
 
 
-def _would_leak(program: Program, body: Body) -> bool:
-    if not (program.has_secrets and body.method.access & ACC_PUBLIC):
+def _would_leak(flows: Flows, body: Body) -> bool:
+    if not (flows.judge.has_secrets and body.method.access & ACC_PUBLIC):
         return False
-    entry = Judged(body, body.method.owner, Manner.PLAIN)
+    entry = Entry(body, body.method.owner, Manner.PLAIN)
     return any(
-        program.entries.offends(entry, target, node, bits)
-        for target, value in body.signature.rows
+        flows.judge.offends(entry, target, node, bits)
+        for target, value in flows.signatures[body].rows
         for node, bits in nodes.entries(value)
     )
 
 
-def _name_keys(program: Program, analysis: Analysis) -> None:
+def _name_keys(flows: Flows, analysis: Analysis) -> None:
     """Keys and PINs are secret by their contracts, so only their types show where they are."""
+    program = flows.program
     holders = {"keys": analysis.keys, "PINs": analysis.pins}
     for cls in program.classes:
         for name, descriptor in cls.fields:
-            held = descriptor.lstrip("[")
-            if held.startswith("L") and (kind := _secret_kind(program, held[1:-1])):
+            held = field_type(descriptor)
+            if held.is_class and (kind := _secret_kind(program, held.element)):
                 holders[kind].append(field_name((cls.name, name, descriptor)))
     used = {_secret_kind(program, member.owner.name) for member in program.linker.contracts}
     for kind, fields in holders.items():
         fields.sort()
         if kind in used and not fields:
             analysis.other_secrets.append(f"the {kind} that it handles")
-    if program.has_secrets and not (analysis.secrets or analysis.other_secrets):
+    if flows.judge.has_secrets and not (analysis.secrets or analysis.other_secrets):
         analysis.other_secrets.append("the secrets of its libraries or of its RIFL file")
 
 
@@ -97,8 +104,3 @@ def _secret_kind(program: Program, class_name: str) -> str | None:
     if any(is_key(name) and name.endswith("PIN") for name in names):
         return "PINs"
     return "keys" if "javacard/security/KeyPair" in names or any(map(is_key, names)) else None
-
-
-def _interpreted_per_instruction(bodies: list[Body]) -> float:
-    instructions = sum(len(body.operations) for body in bodies)
-    return sum(body.interpreted for body in bodies) / instructions if instructions else 0.0

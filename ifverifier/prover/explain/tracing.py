@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
-from ifverifier.prover.link.body import Body, Operation
-from ifverifier.prover.link.links import Link
-from ifverifier.prover.solve.calls import Application
-from ifverifier.prover.solve.heap import Heap
-from ifverifier.prover.solve.interpreter import Interpreter
+from ifverifier.analyses.flow.rules.callees import Callees
+from ifverifier.analyses.flow.rules.calls import Application
+from ifverifier.analyses.flow.rules.edges import State
+from ifverifier.analyses.flow.rules.heap import Heap
+from ifverifier.analyses.flow.rules.method import MethodFacts
+from ifverifier.analyses.flow.rules.transfer import FlowRules
+from ifverifier.program import ir
+from ifverifier.prover.link.body import Call
+from ifverifier.prover.link.graph import Link
+from ifverifier.prover.solve.interface import Outcome
+from ifverifier.prover.solve.walker import walk
 
 
 class Write(NamedTuple):
@@ -46,65 +53,77 @@ class _TracedHeap(Heap):
         super().store(reference ^ private, value & self.trace.real)
 
 
-class Trace(Interpreter):
+class Trace(FlowRules):
     """Each instruction that moves a value has a mark: one more node, above all the real ones. A
     value holds the marks of the last instructions that it passed, and `inputs` leads on from there.
     Parameter n is marked as offset -1 - n."""
 
-    tracing = True
+    most_regions = sys.maxsize  # Marks make conditions differ that are really the same.
 
-    def __init__(self, body: Body) -> None:
-        heap = _TracedHeap(body)
+    def __init__(self, method: MethodFacts, callees: Callees) -> None:
+        heap, instructions = _TracedHeap(method), method.body.routine.instructions
         heap.trace = self
         self.real = nodes.span(0, heap.end)
-        heap.marks = nodes.span(heap.end, heap.end + len(body.operations) + body.arity)
-        self.operations: dict[int, Operation] = {each[1]: each for each in body.operations}
+        heap.riders = nodes.span(heap.end, heap.end + len(instructions) + method.arity)
+        self.instructions = {each.offset: each for each in instructions}
+        self._offset, self._pc = 0, 0
+        """Of the present instruction, before it opened any region of its own."""
         self.inputs: dict[int, int] = {}
-        self._opened = (-1, 0)
         self._marked: list[int] = []
         self._marks: dict[int, int] = {}
         self._writes: dict[tuple[int, int], Write] = {}
         self.calls: dict[int, dict[Link, Applied]] = {}
-        super().__init__(body, heap)
-        self.run()
+        super().__init__(heap, callees)
+        walk(self)
 
-    def entry_slots(self) -> list[int]:
-        slots = super().entry_slots()
-        for at, value in enumerate(slots):
+    def entry(self) -> State:
+        state = super().entry()
+        for at, value in enumerate(state.slots):
             if value:
                 first = next(node for node, _ in nodes.entries(value) if node)
-                self.offset = -1 - (first - nodes.FIRST_PARAMETER) // 3
-                slots[at] = self.mark(value)
-        return slots
+                self._offset = -1 - (first - nodes.FIRST_PARAMETER) // 3
+                state.slots[at] = self.mark(value)
+        return state
+
+    def transfer(self, instruction: ir.Instruction, state: State) -> Outcome[State]:
+        self._offset, self._pc = instruction.offset, state.pc
+        outcome = super().transfer(instruction, state)
+        if isinstance(instruction, ir.Store):
+            for local in range(instruction.local, instruction.local + instruction.takes):
+                state.slots[local] = self.mark(state.slots[local])
+        return outcome
+
+    def apply(self, instruction: ir.Instruction, call: Call, state: State) -> Outcome[State]:
+        self._offset, self._pc = instruction.offset, state.pc
+        return super().apply(instruction, call, state)
+
+    def push_loaded(self, state: State, value: int, size: int) -> None:
+        super().push_loaded(state, self.mark(value), size)
 
     def mark(self, value: int) -> int:
+        """The value passes through the present instruction."""
         if not value & self.real:
             return 0
-        if self.offset not in self._marks:
-            self._marks[self.offset] = 7 << 3 * (self.heap.end + len(self._marked))
-            self._marked.append(self.offset)
-        self.inputs[self.offset] = self.inputs.get(self.offset, 0) | value
-        return value & self.real | self._marks[self.offset]
+        if self._offset not in self._marks:
+            self._marks[self._offset] = 7 << 3 * (self.heap.end + len(self._marked))
+            self._marked.append(self._offset)
+        self.inputs[self._offset] = self.inputs.get(self._offset, 0) | value
+        return value & self.real | self._marks[self._offset]
 
-    def _branch(self, condition: int) -> None:
+    def branch(self, offset: int, state: State, condition: int) -> None:
         """Only the first branch on a secret need be remembered, not all that repeat it."""
-        self._opened = (self.offset, self.pc)
-        if (condition | self.pc) & self.real & nodes.DEPENDS != self.pc & self.real:
-            super()._branch(condition)
+        if (condition | state.pc) & self.real & nodes.DEPENDS != state.pc & self.real:
+            super().branch(offset, state, self.mark(condition))
 
-    def _step(self, rule: int, first: object, second: object) -> bool:
-        self._opened = (-1, 0)
-        return super()._step(rule, first, second)
-
-    def applied(self, link: Link, application: Application, context: int) -> None:
-        self.calls.setdefault(self.offset, {})[link] = Applied(link, application, context)
+    def write(self, callee: Link, application: Application, context: int) -> None:
+        self.calls.setdefault(self._offset, {})[callee] = Applied(callee, application, context)
+        super().write(callee, application, context)
 
     def wrote(self, target: int, value: int, through: int) -> None:
-        old = self._writes.get((self.offset, target))
+        old = self._writes.get((self._offset, target))
         if old:
             value, through = value | old.value, through | old.through
-        pc = self._opened[1] if self._opened[0] == self.offset else self.pc
-        self._writes[self.offset, target] = Write(self.offset, target, value, through, pc)
+        self._writes[self._offset, target] = Write(self._offset, target, value, through, self._pc)
 
     def writes(self, target: int | None = None) -> list[Write]:
         return sorted(each for each in self._writes.values() if target in (None, each.target))
@@ -118,7 +137,7 @@ class Trace(Interpreter):
         """The shortest ways by which some bits came into a value, each from an offset at which
         `ends` holds. If there is none, the longest way that could be followed."""
         following: dict[int, int | None] = dict.fromkeys(self.sources(value))
-        queue, queued = deque(following), value & self.heap.marks
+        queue, queued = deque(following), value & self.heap.riders
         last, found = None, False
 
         def path(at: int | None) -> list[int]:
@@ -141,6 +160,6 @@ class Trace(Interpreter):
                     if source not in following:
                         following[source] = at
                         queue.append(source)
-                queued |= self.inputs[at] & self.heap.marks
+                queued |= self.inputs[at] & self.heap.riders
         if not found:
             yield path(last)

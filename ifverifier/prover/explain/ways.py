@@ -7,11 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.nodes import FIRST_PARAMETER, POINTS, RESULT
-from ifverifier.images.opcodes import Rule
-from ifverifier.prover.explain.crossings import Chain, Navigator, Site, Term, is_known_secret
+from ifverifier.policy import FieldKey
+from ifverifier.program import ir
+from ifverifier.prover.explain.crossings import CallPath, Navigator, Site, Term, is_known_secret
 from ifverifier.prover.explain.tracing import Trace
-from ifverifier.prover.link.constants import FieldUse
+from ifverifier.prover.link.body import FieldUse
 
 _MOST_HOLDERS = 8
 
@@ -23,13 +25,25 @@ class Stop(NamedTuple):
     offset: int
 
     @property
-    def rule(self) -> int:
-        return self.trace.operations[self.offset][0]
+    def instruction(self) -> ir.Instruction:
+        return self.trace.instructions[self.offset]
 
     @property
     def field(self) -> FieldUse | None:
-        operand = self.trace.operations[self.offset][2]
-        return operand if isinstance(operand, FieldUse) else None
+        return self.trace.body.fields.get(self.offset)
+
+    @property
+    def field_key(self) -> FieldKey | None:
+        return self.field.key if self.field else None
+
+    @property
+    def label(self) -> Label:
+        """Of the field that it uses, if it uses one."""
+        return self.trace.method.labels[self.offset].label if self.field else Label.PUBLIC
+
+    @property
+    def puts(self) -> bool:
+        return isinstance(self.instruction, ir.Put)
 
     @property
     def callee(self) -> str | None:
@@ -38,7 +52,7 @@ class Stop(NamedTuple):
 
     @property
     def is_branch(self) -> bool:
-        return self.rule in (Rule.BRANCH, Rule.SWITCH)
+        return isinstance(self.instruction, ir.Branch | ir.Switch | ir.Resume)
 
 
 def stop_of(site: Site) -> Stop:
@@ -76,8 +90,8 @@ class Ways:
         if offset < 0:
             return bool(trace.body.ports >> -1 - offset & 1)
         stop = Stop(trace, offset)
-        if stop.field and stop.rule == Rule.GET:
-            return bool(stop.field.label.label)
+        if isinstance(stop.instruction, ir.Get):
+            return bool(stop.label)
         return bool(self._secret_terms(trace, offset, None, bits))
 
     def towards(self, site: Site) -> list[Stop]:
@@ -102,20 +116,20 @@ class Ways:
             seen.add(stop_of(site))
             way.insert(0, stop_of(site))
 
-    def onwards(self, chain: Chain) -> Chain:
+    def onwards(self, route: CallPath) -> CallPath:
         """Into the callees that are handed the secret, as far as the write itself."""
-        seen = {stop_of(chain.site)}
+        seen = {stop_of(route.site)}
         while True:
-            trace, write, bits = chain.site
+            trace, write, bits = route.site
             terms = self._navigator.terms(trace, write.offset, write.target, bits)
             inner: Iterable[Site] = (s for term in terms for s in self._navigator.descend(term))
             if not terms:
-                inner = self._under_context(chain.site)
+                inner = self._under_context(route.site)
             deeper = next((each for each in inner if stop_of(each) not in seen), None)
             if deeper is None:
-                return chain
+                return route
             seen.add(stop_of(deeper))
-            chain = Chain(deeper, chain)
+            route = CallPath(deeper, route)
 
     def _under_context(self, site: Site) -> Iterator[Site]:
         """Every write of a callee depends on the condition under which it is called."""
@@ -123,10 +137,12 @@ class Ways:
             trace = self._navigator.trace(body)
             yield from (Site(trace, write, 0) for write in trace.writes(target))
 
-    def holders(self, chain: Chain, pointer: int) -> list[Stop]:
+    def holders(self, route: CallPath, pointer: int) -> list[Stop]:
         """The loads of fields, and the platform's calls, that a pointer at a site came from."""
         found: dict[Stop, None] = {}
-        pending: list[tuple[Trace, int, Chain | None]] = [(chain.site.trace, pointer, chain.caller)]
+        pending: list[tuple[Trace, int, CallPath | None]] = [
+            (route.site.trace, pointer, route.caller)
+        ]
         seen = set()
         for trace, value, caller in pending:
             if (trace, value) in seen or len(found) >= _MOST_HOLDERS:
@@ -134,30 +150,30 @@ class Ways:
             seen.add((trace, value))
 
             def ends(at: int, trace: Trace = trace) -> bool:
-                return at < 0 or trace.operations[at][0] in (Rule.GET, Rule.INVOKE)
+                return at < 0 or isinstance(trace.instructions[at], ir.Get | ir.Invoke | ir.Dynamic)
 
             for path in trace.paths(value & POINTS, trace.heap.pointers, ends):
                 if path and ends(path[0]):
                     self._follow(Stop(trace, path[0]), caller, found, pending)
         return list(found)
 
-    def keepers(self, chain: Chain) -> list[Stop]:
+    def keepers(self, route: CallPath) -> list[Stop]:
         """The stores that put the object written at a site in a field, in the same method."""
-        trace, write, _ = chain.site
+        trace, write, _ = route.site
         written = _passed(trace, write.through)
         stores = (
             Stop(trace, each.offset)
             for each in trace.writes()
             if each.offset != write.offset and written & _passed(trace, each.value)
         )
-        return [stop for stop in stores if stop.rule == Rule.PUT]
+        return [stop for stop in stores if stop.puts]
 
     def _follow(
         self,
         origin: Stop,
-        caller: Chain | None,
+        caller: CallPath | None,
         found: dict[Stop, None],
-        pending: list[tuple[Trace, int, Chain | None]],
+        pending: list[tuple[Trace, int, CallPath | None]],
     ) -> None:
         trace, offset = origin
         if offset < 0:
@@ -174,7 +190,9 @@ class Ways:
         ]
         inner = [site for term in terms for site in self._navigator.descend(term)]
         call = (
-            Chain(Site(trace, inner[0].write._replace(offset=offset), 0), caller) if inner else None
+            CallPath(Site(trace, inner[0].write._replace(offset=offset), 0), caller)
+            if inner
+            else None
         )
         pending += ((site.trace, site.write.value, call) for site in inner)
         passed = [term for term in terms if FIRST_PARAMETER <= term.node < nodes.FIRST_FAMILY]

@@ -9,35 +9,42 @@ from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import FamilyKind, domain_name
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.nodes import EX, FAULT, IO, RESULT, THROWN, R
+from ifverifier.analyses.flow.rules.judge import Leak
+from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.certificate.format import RESULT_SEEN
-from ifverifier.containers.classfile import java_name
-from ifverifier.images.opcodes import Rule
+from ifverifier.containers.classfile import field_type
 from ifverifier.policy import FieldKey
-from ifverifier.prover.explain.crossings import Chain
+from ifverifier.program import ir
+from ifverifier.program.names import java_name, package_of
+from ifverifier.prover.explain.crossings import CallPath
 from ifverifier.prover.explain.ways import Stop
 from ifverifier.prover.findings import Place, Remedy, Step
+from ifverifier.prover.infer.inference import Promotion
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.constants import FieldUse
-from ifverifier.prover.link.domains import package
-from ifverifier.prover.link.entries import Leak
-from ifverifier.prover.link.program import Program
 
-Promotion = tuple[FieldKey, Label]
-_KEY = re.compile(r"\[*Ljavacard/\w+/\w*(Key|KeyPair|PIN\w*);")
+_KEY = re.compile(r"javacard/\w+/\w*(Key|KeyPair|PIN\w*)")
+_DEEDS = {
+    ir.Branch: "branches on it",
+    ir.Switch: "switches on it",
+    ir.Subroutine: "calls a subroutine",
+    ir.Resume: "returns from a subroutine",
+    ir.ArrayLoad: "reads an element of an array",
+    ir.ArrayStore: "writes an element of an array",
+    ir.Return: "returns",
+    ir.Throw: "throws",
+    ir.New: "makes an object",
+    ir.Dynamic: "makes a lambda",
+    ir.Monitor: "takes or frees a lock",
+}
 _APDU_BUFFER = ("javacard.framework.APDU.getBuffer", "javacard.framework.APDU.getCurrentAPDUBuffer")
 
 
 def place_of(body: Body, offset: int) -> Place:
-    cls, method = body.constants.file, body.method
-    file = package(cls.name) + cls.source_file if cls.source_file else None
-    line = body.code.line_at(offset)
+    cls, method = body.method.owner.file, body.method
+    assert cls is not None
+    file = package_of(cls.name) + cls.source_file if cls.source_file else None
+    line = method.line_at(offset)
     return Place(java_name(cls.name), method.name, method.descriptor, file, line, offset)
-
-
-def field_key(field: FieldUse | None) -> FieldKey | None:
-    return (
-        (field.declaring.name, field.name, field.descriptor) if field and field.declaring else None
-    )
 
 
 def field_name(key: FieldKey) -> str:
@@ -45,14 +52,19 @@ def field_name(key: FieldKey) -> str:
 
 
 def _named(stop: Stop) -> str:
-    key = field_key(stop.field)
-    return field_name(key) if key else stop.field.name if stop.field else stop.callee or "a secret"
+    key = stop.field_key
+    return (
+        field_name(key)
+        if key
+        else stop.field.symbol.name
+        if stop.field
+        else stop.callee or "a secret"
+    )
 
 
 def secret_name(origin: Stop) -> str:
     body = origin.trace.body
-    reads_secret = origin.field and origin.field.label.label
-    if body.ports & ~RESULT_SEEN and not reads_secret:
+    if body.ports & ~RESULT_SEEN and not origin.label:
         return f"a parameter of {body.method}"
     return _named(origin)
 
@@ -62,33 +74,19 @@ def step_at(stop: Stop, text: str | None = None) -> Step:
 
 
 def _what_happens(stop: Stop) -> str:
-    rule, operand = stop.rule, stop.trace.operations[stop.offset][2]
+    instruction = stop.instruction
     if stop.field:
-        secret = "the secret " * bool(stop.field.label.label)
         return (
-            f"reads {secret}{_named(stop)}"
-            if rule == Rule.GET
-            else f"writes {secret}{_named(stop)}"
+            f"{'writes' if stop.puts else 'reads'} {'the secret ' * bool(stop.label)}{_named(stop)}"
         )
-    if rule == Rule.STORE:
-        code = stop.trace.body.code
-        name = next(
-            filter(None, (code.local_name(operand, stop.offset + n) for n in (1, 2, 4))), None
-        )
-        return f"puts it in {name or 'a local variable'}"
+    if isinstance(instruction, ir.Store):
+        # A variable's name holds from the next instruction, and a store has one of these lengths.
+        method = stop.trace.body.method
+        names = (method.local_name(instruction.local, stop.offset + n) for n in (1, 2, 4))
+        return f"puts it in {next(filter(None, names), 'a local variable')}"
     if stop.callee:
         return f"calls {stop.callee}"
-    return {
-        Rule.BRANCH: "branches on it",
-        Rule.SWITCH: "switches on it",
-        Rule.ARRAY_LOAD: "reads an element of an array",
-        Rule.ARRAY_STORE: "writes an element of an array",
-        Rule.RETURN: "returns",
-        Rule.THROW: "throws",
-        Rule.NEW: "makes an object",
-        Rule.INVOKE: "makes a lambda",
-        Rule.MONITOR: "takes or frees a lock",
-    }.get(Rule(rule), "may fail on it")
+    return _DEEDS.get(type(instruction), "may fail on it")
 
 
 def line_of(place: Place) -> tuple[object, ...]:
@@ -110,15 +108,15 @@ def apart_from(steps: list[Step], place: Place) -> tuple[Step, ...]:
 
 
 class Wording:
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, flows: Flows) -> None:
+        self._flows, self._program = flows, flows.program
 
     def target(
-        self, leak: Leak, chain: Chain, last: Stop, holders: list[Stop], shares: bool
+        self, leak: Leak, route: CallPath, last: Stop, holders: list[Stop], shares: bool
     ) -> str:
         entry, row = leak.entry.provider.member or "a lambda", leak.target
         holder = next(
-            (each for each in holders if field_key(each.field) or each.callee in _APDU_BUFFER),
+            (each for each in holders if each.field_key or each.callee in _APDU_BUFFER),
             None,
         )
         if nodes.is_secret(row) and not shares:
@@ -134,16 +132,16 @@ class Wording:
             return "the status word" if "throwIt" in (last.callee or "") else f"what {entry} throws"
         if row == FAULT:
             return f"whether {entry} fails"
-        if last.rule == Rule.RETURN:
+        if isinstance(last.instruction, ir.Return):
             return f"the result of {last.trace.body.method}"
-        if last.callee:
-            writes = row == IO or last.trace.body.calls[last.offset].outputs
+        call = last.trace.body.calls.get(last.offset)
+        if call and call.link:
+            writes = row == IO or self._flows.signatures[call.link].row(IO) is not None
             return f"the {'output' if writes else 'public state'} of {last.callee}"
-        return "a public object" if chain.site.write.through else "public state"
+        return "a public object" if route.site.write.through else "public state"
 
     def _domain(self, leak: Leak, holder: Stop | None) -> str:
-        domains = self._program.domains
-        family = domains.family(leak.target, domains.of(leak.entry.owner))
+        family = self._flows.secrets.family(leak.target, self._program.domains.of(leak.entry.owner))
         names = " and ".join(map(domain_name, family.readers)) or "its caller"
         if family.kind is FamilyKind.CODE:
             return f"the code of {names}"
@@ -160,11 +158,11 @@ class Wording:
         """Where the public place is read, or sent."""
         if not holders:
             return ()
-        key, steps = field_key(holders[0].field), []
+        key, steps = holders[0].field_key, []
         for body in self._program.bodies if key else ():
-            for rule, offset, field, _ in body.operations:
-                if rule == Rule.GET and key and field_key(field) == key:
-                    steps.append(Step(place_of(body, offset), f"uses {field_name(key)}"))
+            for at in body.routine.instructions:
+                if key and type(at) is ir.Get and body.fields[at.offset].key == key:
+                    steps.append(Step(place_of(body, at.offset), f"uses {field_name(key)}"))
         for offset, call in (
             here.trace.body.calls.items() if holders[0].callee in _APDU_BUFFER else ()
         ):
@@ -177,13 +175,13 @@ class Wording:
     ) -> tuple[Remedy, ...]:
         remedies = []
         for key, label in places[:1]:
-            length = ".length" * (label is Label.SECRET and key[2].startswith("["))
+            length = ".length" * (label is Label.SECRET and field_type(key[2]).dimensions > 0)
             if key not in self._program.rules.public:
                 text = f"If {field_name(key)} is never shown, label it secret."
                 remedies.append(Remedy(text, f"secret {field_name(key)}{length};"))
-        fields = (each.field for each in way if each.field and each.field.label.label)
-        held = next((field_key(each) for each in fields if _KEY.match(each.descriptor)), None)
-        if held and (kind == "reference" or "KeyPair" in held[2]):
+        fields = (each.field for each in way if each.field and each.label)
+        held = next((each.key for each in fields if _KEY.fullmatch(each.symbol.type.element)), None)
+        if held and (kind == "reference" or "KeyPair" in field_type(held[2]).element):
             text = f"What a key or a PIN holds is secret anyway: {field_name(held)} needs no label."
             remedies.insert(0, Remedy(text))
         if kind == "reference":

@@ -12,21 +12,25 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
 from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.depth import depth_of
+from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.signature import FOLDED, Signature
 from ifverifier.certificate.format import Type
-from ifverifier.containers.classfile import ACC_STATIC
-from ifverifier.images.opcodes import Op, Rule
 from ifverifier.policy import FieldKey
+from ifverifier.program import ir
+from ifverifier.program.actions import Operator
 from ifverifier.program.flags import Is
-from ifverifier.prover.link.body import Body, Operation
-from ifverifier.prover.link.constants import Call, FieldUse
-from ifverifier.prover.link.links import Provider
-from ifverifier.prover.link.program import Program
-from ifverifier.prover.solve.fixpoint import components
+from ifverifier.program.refusal import Unresolved
+from ifverifier.prover.link.body import Body, Call
+from ifverifier.prover.link.graph import Provider
+from ifverifier.prover.solve.components import components
+from ifverifier.prover.solve.interface import COMPLETES, MethodAnalysis, Outcome
+from ifverifier.prover.solve.walker import walk
 
 _PARAMETERS = (1 << nodes.MAX_PARAMETERS) - 1
 _OUTPUT = 1 << nodes.MAX_PARAMETERS
@@ -51,30 +55,31 @@ class _Effects:
     keeps: set[tuple[int, int]] = field(default_factory=set)
 
 
-def exposed_arrays(program: Program, reached: Iterable[Provider]) -> list[FieldKey]:
+def exposed_arrays(flows: Flows, reached: Iterable[Provider]) -> list[FieldKey]:
     """Nothing, unless the program is an applet: elsewhere no array outlasts a run."""
+    program = flows.program
     if program.refusals or not any(cls.flags & Is.APPLET for cls in program.inputs):
         return []
-    graph = _Graph(program)
+    graph = _Graph(flows)
     for component in components(reached, program.needs):
         bodies = [each for each in component if isinstance(each, Body)]
         for body in bodies * (2 if len(component) > 1 else 1):  # Twice round a recursion.
             graph.effects[body] = _Walk(graph, body).run()
-    for entry in program.entries.judged():
+    for entry in flows.judge.judged():
         if isinstance(called := entry.provider, Body):
-            arguments = [_OUTPUT] * called.arity
-            if not called.method.access & ACC_STATIC:
+            arguments = [_OUTPUT] * called.method.arity
+            if not called.method.is_static:
                 arguments[0] = 0
-            walk = _Walk(graph, called)
-            walk.copy(_OUTPUT, walk.call_body(called, arguments))
+            caller = _Walk(graph, called)
+            caller.copies(_OUTPUT, caller.call_body(called, arguments))
     return graph.exposed()
 
 
 class _Graph:
     """The flows between places that are the same for every caller."""
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, flows: Flows) -> None:
+        self.flows, self.program = flows, flows.program
         self.effects: dict[Provider, _Effects] = {}
         numbers = count(_FIRST_PLACE)
         self.fields: dict[FieldKey, int] = defaultdict(lambda: 1 << next(numbers))
@@ -90,7 +95,7 @@ class _Graph:
 
     def exposed(self) -> list[FieldKey]:
         program = self.program
-        labelled = sum(bit for key, bit in self.fields.items() if key in program.labels)
+        labelled = sum(bit for key, bit in self.fields.items() if key in self.flows.labels)
         aliases: dict[int, int] = defaultdict(int, self.held)
         for holder, held in self.held.items():
             for place in _each(held):
@@ -122,16 +127,18 @@ class _Graph:
         return found
 
 
-class _Walk:
-    """One method, whose callees have been walked."""
+class _Walk(MethodAnalysis[list[int]]):
+    """One method, whose callees have been walked. A state has the locals, then the stack."""
 
     def __init__(self, graph: _Graph, body: Body) -> None:
-        self.graph, self.body, self.effects = graph, body, _Effects()
+        super().__init__(body)
+        self.graph, self.effects = graph, _Effects()
+        self._tables = _tables(body.routine)
 
-    def copy(self, targets: int, sources: int) -> None:
+    def copies(self, targets: int, sources: int) -> None:
         self._note(targets & ~_UNKNOWN, sources, self.effects.copies, self.graph.sources)
 
-    def keep(self, holders: int, objects: int) -> None:
+    def keeps(self, holders: int, objects: int) -> None:
         self._note(holders & ~_UNKNOWN, objects & ~_UNKNOWN, self.effects.keeps, self.graph.held)
 
     @staticmethod
@@ -145,44 +152,41 @@ class _Walk:
                 own.add((target, sources & _PARAMETERS))
 
     def run(self) -> _Effects:
-        body, operations = self.body, self.body.operations
-        position = {each[1]: at for at, each in enumerate(operations)}
-        frames: dict[int, list[int]] = {}
-        pending: set[int] = set()
-
-        def jump(offset: int, slots: list[int]) -> None:
-            old = frames.get(offset)
-            new = [a | b for a, b in zip(old or slots, slots, strict=False)]
-            if new != old:
-                frames[offset] = new
-                pending.add(offset)
-
-        jump(0, [_parameter(value) for value in body.entry_slots])
-        while pending:
-            pending.remove(start := min(pending))
-            slots = frames[start][:]
-            for at in range(position[start], len(operations)):
-                rule, offset, first, second = operations[at]
-                if offset != start and offset in body.targets:
-                    jump(offset, slots)
-                    break
-                if rule == Rule.NEW_ARRAY and _lists_elements(operations[at + 1 : at + 3]):
-                    self.graph.tables |= self.graph.sites[body, offset]
-                for handler in body.handlers:
-                    if handler.start <= offset < handler.end:
-                        jump(handler.target, [*slots[: body.code.max_locals], 0])
-                try:
-                    if isinstance(second, tuple):
-                        _pop(slots, first)
-                        for target in second:
-                            jump(target, slots)
-                    else:
-                        self._step(operations[at], slots)
-                except IndexError:
-                    break  # Ill-formed code after a call that never returns: the prover skips it.
-                if rule in (Rule.GOTO, Rule.SWITCH, Rule.RETURN, Rule.THROW):
-                    break
+        with suppress(Unresolved):  # Ill-formed code after a call that never returns.
+            walk(self)
         return self._merged()
+
+    def entry(self) -> list[int]:
+        method = self.body.method
+        sizes = [1] * (not method.is_static) + [each.size for each in method.type.parameters]
+        slots = [1 << position for position, size in enumerate(sizes) for _ in range(size)]
+        return slots + [0] * (self.body.routine.max_locals - len(slots))
+
+    def copy(self, state: list[int]) -> list[int]:
+        return state[:]
+
+    def join(self, frame: list[int], state: list[int]) -> list[int]:
+        joined = [a | b for a, b in zip(frame, state, strict=True)]
+        return frame if joined == frame else joined
+
+    def transfer(self, instruction: ir.Instruction, state: list[int]) -> Outcome[list[int]]:
+        outcome = self._outcome(instruction, state)
+        self._step(instruction, state)
+        return outcome
+
+    def apply(
+        self, instruction: ir.Instruction, call: Call, state: list[int]
+    ) -> Outcome[list[int]]:
+        outcome = self._outcome(instruction, state)
+        self._call(instruction, call, state)
+        return outcome
+
+    def _outcome(self, at: ir.Instruction, slots: list[int]) -> Outcome[list[int]]:
+        """Any instruction may reach any of its handlers."""
+        if not self.body.catches:
+            return COMPLETES
+        caught = [*slots[: self.body.routine.max_locals], 0]
+        return Outcome(True, [(each.target, caught) for each in self.body.covering(at.offset)])
 
     def _merged(self) -> _Effects:
         """One pair for each target, so that effects do not multiply up a chain of calls."""
@@ -194,73 +198,67 @@ class _Walk:
             pairs.update(joined.items())
         return self.effects
 
-    def _step(self, operation: Operation, slots: list[int]) -> None:
-        rule, offset, first, second = operation
-        match rule:
-            case Rule.LOAD:
-                slots += slots[first : first + second]
-            case Rule.STORE:
-                slots[first : first + second] = [_pop(slots, second)] * second
-            case Rule.DUPLICATE:
-                slots[-first - second : -first - second] = slots[-first:]
-            case Rule.SWAP:
+    def _step(self, at: ir.Instruction, slots: list[int]) -> None:
+        match at:
+            case ir.Load():
+                slots += slots[at.local : at.local + at.gives]
+            case ir.Compute() | ir.Number() | ir.Divide():
+                slots += [_pop(slots, at.takes)] * at.gives
+            case ir.Store():
+                slots[at.local : at.local + at.takes] = [_pop(slots, at.takes)] * at.takes
+            case ir.FieldAccess():
+                self._field(at, slots)
+            case ir.Duplicate():
+                slots[-at.takes : -at.takes] = slots[-at.size :]
+            case ir.Swap():
                 slots[-2:] = slots[-1], slots[-2]
-            case Rule.COMPUTE | Rule.DIVIDE:
-                slots += [_pop(slots, first)] * second
-            case Rule.ARRAY_LOAD:
+            case ir.ArrayLoad():
                 slots.pop()
-                slots += [slots.pop()] * first
-            case Rule.ARRAY_STORE:
-                value, _, array = _pop(slots, first), slots.pop(), slots.pop()
-                (self.keep if second else self.copy)(array, value)
-            case Rule.GET | Rule.PUT:
-                self._field(first, rule == Rule.PUT, slots)
-            case Rule.INVOKE:
-                self._call(first, offset, slots)
-            case Rule.NEW:
-                is_platform = self.graph.program.hierarchy.is_platform(second)
-                slots.append(self.graph.sites[self.body, offset] if is_platform else 0)
-            case Rule.NEW_ARRAY:
-                _pop(slots, first)
-                slots.append(self.graph.sites[self.body, offset])
-                if self.body.code.bytecode[offset] in (Op.NEWARRAY, Op.MULTIANEWARRAY):
-                    self.graph.lasting |= slots[-1]
-            case Rule.RETURN:
-                self.effects.result |= _pop(slots, first)
-            case Rule.INCREMENT | Rule.CAST | Rule.THROW:
+                slots += [slots.pop()] * at.gives
+            case ir.ArrayStore():
+                value, _, array = _pop(slots, at.takes - 2), slots.pop(), slots.pop()
+                (self.copies if at.element else self.keeps)(array, value)
+            case ir.New():
+                is_platform = self.graph.program.hierarchy.is_platform(at.cls.name)
+                slots.append(self.graph.sites[self.body, at.offset] if is_platform else 0)
+            case ir.NewArray():
+                _pop(slots, at.takes)
+                slots.append(self.graph.sites[self.body, at.offset])
+                self.graph.lasting |= slots[-1] * (at.operator is not Operator.REFERENCE)
+                self.graph.tables |= slots[-1] * (at.offset in self._tables)
+            case ir.Return():
+                self.effects.result |= _pop(slots, at.takes)
+            case ir.Cast():
                 pass
             case _:
-                _pop(slots, first)
-                slots += [0] * second
+                _pop(slots, at.takes)
+                slots += [0] * at.gives
 
-    def _field(self, use: FieldUse, stores: bool, slots: list[int]) -> None:
-        value = _pop(slots, use.size) if stores else 0
-        _pop(slots, not use.is_static)
-        place = 0
-        if use.declaring and not self._is_own_object(use.descriptor):
-            place = self.graph.fields[use.declaring.name, use.name, use.descriptor]
-        if not stores:
-            slots += [place] * use.size
+    def _field(self, at: ir.FieldAccess, slots: list[int]) -> None:
+        declared, key = at.field.type, self.body.fields[at.offset].key
+        value = _pop(slots, declared.size) if isinstance(at, ir.Put) else 0
+        _pop(slots, not at.is_static)
+        # The fields of one of the program's own objects are places of their own.
+        name = declared.class_name
+        is_own_object = name is not None and not self.graph.program.hierarchy.is_platform(name)
+        place = self.graph.fields[key] if key and not is_own_object else 0
+        if isinstance(at, ir.Get):
+            slots += [place] * declared.size
         else:
-            (self.copy if use.type is Type.VALUE else self.keep)(place, value)
+            (self.copies if depth_of(declared) is Type.VALUE else self.keeps)(place, value)
 
-    def _is_own_object(self, descriptor: str) -> bool:
-        """Such an object's fields are places of their own."""
-        hierarchy = self.graph.program.hierarchy
-        return descriptor[0] == "L" and not hierarchy.is_platform(descriptor[1:-1])
-
-    def _call(self, call: Call, offset: int, slots: list[int]) -> None:
-        taken = [slots.pop() for _ in range(call.size)][::-1]
-        arguments, result = [taken[position] for position in call.positions], 0
-        for source in call.link.sources if call.link else ():
-            callee = source.provider
-            if source.released or (isinstance(callee, Body) and callee.released):
+    def _call(self, at: ir.Instruction, call: Call, slots: list[int]) -> None:
+        taken = [slots.pop() for _ in range(at.takes)][::-1]
+        arguments, result = [taken[position] for position, _ in call.arguments], 0
+        for callee, _, released, wrapping in call.link.implementations if call.link else ():
+            if released or (isinstance(callee, Body) and callee.released):
                 continue  # The policy already says that this may tell.
-            if isinstance(callee, Body) and not source.made_by:
+            if isinstance(callee, Body) and not wrapping:
                 result |= self.call_body(callee, arguments)
             else:
-                result |= self._call_signature(callee.signature, call, offset, arguments)
-        slots += [result] * call.result_size
+                signature = self.graph.flows.signatures[callee]
+                result |= self._call_signature(signature, call, at.offset, arguments)
+        slots += [result] * at.gives
 
     def call_body(self, callee: Body, arguments: list[int]) -> int:
         def here(places: int) -> int:
@@ -271,9 +269,9 @@ class _Walk:
 
         effects = self.graph.effects.get(callee) or _Effects()
         for targets, sources in effects.copies:
-            self.copy(here(targets), here(sources))
+            self.copies(here(targets), here(sources))
         for holders, objects in effects.keeps:
-            self.keep(here(holders), here(objects))
+            self.keeps(here(holders), here(objects))
         return here(effects.result)
 
     def _call_signature(
@@ -298,27 +296,23 @@ class _Walk:
                     data |= _UNKNOWN if nodes.is_secret(node) else contents(node)
                 if bits & 4:
                     objects |= contents(node)
-            if target == nodes.R and call.result_type is Type.VALUE:
+            if target == nodes.R and depth_of(call.result) is Type.VALUE:
                 result |= data
             elif target == nodes.RESULT:
                 result |= objects
             elif target >= 0:
-                self.copy(contents(target), data)
+                self.copies(contents(target), data)
         return result
 
 
-def _lists_elements(following: list[Operation]) -> bool:
-    return [each[0] for each in following] == [Rule.DUPLICATE, Rule.COMPUTE]
-
-
-def _parameter(entry_slot: int) -> int:
-    """The place of the parameter that the prover's value for a local variable stands for."""
-    first = next((node for node, _ in nodes.entries(entry_slot) if node), None)
-    return (
-        0
-        if first is None or first < nodes.FIRST_PARAMETER
-        else 1 << (first - nodes.FIRST_PARAMETER) // 3
-    )
+def _tables(routine: ir.Routine) -> set[int]:
+    """The offsets that make an array and go on to list its elements."""
+    code = routine.instructions
+    return {
+        made.offset
+        for made, copied, index in zip(code, code[1:], code[2:], strict=False)
+        if type(made) is ir.NewArray and type(copied) is ir.Duplicate and type(index) in ir.PURE
+    }
 
 
 def _pop(slots: list[int], number: int) -> int:

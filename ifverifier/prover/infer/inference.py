@@ -2,40 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, Self, TypeVar
 
 from ifverifier.analyses.flow.lattice import Label
+from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.policy import FieldKey, Rules
-from ifverifier.prover.explain.leaks import Explained, Explainer
-from ifverifier.prover.explain.wording import Promotion
-from ifverifier.prover.findings import Finding
-from ifverifier.prover.link.program import Program
 
 Labels = Mapping[FieldKey, Label]
+Promotion = tuple[FieldKey, Label]
+"""A higher label for a field."""
 _MOST_ATTEMPTS = 40
 """Once the promotions that a leak calls for have not been enough."""
 
 
+class Lead(Protocol):
+    """What the search needs to know of a leak."""
+
+    @property
+    def origin(self) -> FieldKey | None:
+        """The secret field that it starts from."""
+
+    @property
+    def places(self) -> Sequence[Promotion]:
+        """The labels that would make the public place secret, the nearest first."""
+
+    @property
+    def hops(self) -> Sequence[Promotion]:
+        """Those that would keep the secret apart, in an object that it passes through."""
+
+    @property
+    def folded(self) -> Sequence[Self]:
+        """The other leaks that have the same cause."""
+
+
+_Lead = TypeVar("_Lead", bound=Lead)
+
+
 @dataclass
-class Attempt:
-    program: Program
-    leaks: list[Explained]
-    reasons: dict[FieldKey, Explained]
+class Attempt(Generic[_Lead]):
+    flows: Flows
+    leaks: list[_Lead]
+    reasons: dict[FieldKey, _Lead]
     """For each promoted field, the leak that called for it."""
 
-    def findings(self) -> list[Finding]:
-        """Each is traced back, through the promoted fields, to a secret that the policy names."""
-        findings = []
-        for leak in self.leaks:
-            finding = leak.finding
-            for reason in self.history(leak):
-                trace = (*reason.finding.trace, *finding.trace)
-                finding = replace(finding, secret=reason.finding.secret, trace=trace)
-            findings.append(finding)
-        return findings
-
-    def history(self, leak: Explained) -> Iterator[Explained]:
+    def history(self, leak: _Lead) -> Iterator[_Lead]:
+        """The leak that had its origin promoted, and so on back."""
         seen = set()
         while leak.origin in self.reasons and leak.origin and leak.origin not in seen:
             seen.add(leak.origin)
@@ -43,15 +56,17 @@ class Attempt:
             yield leak
 
 
-class Search:
-    def __init__(self, rules: Rules, solve: Callable[[Labels], Program]) -> None:
-        self._rules, self._solve = rules, solve
+class Search(Generic[_Lead]):
+    def __init__(
+        self, rules: Rules, solve: Callable[[Labels], Flows], leaks: Callable[[Flows], list[_Lead]]
+    ) -> None:
+        self._rules, self._solve, self._leaks = rules, solve, leaks
 
-    def run(self) -> Attempt:
+    def run(self) -> Attempt[_Lead]:
         if not self._rules.infer:
             return self._attempt(self._rules.labels, {})
         best = self._closure({}, frozenset())
-        queue: list[tuple[Attempt, dict[Promotion, Explained], frozenset[FieldKey]]]
+        queue: list[tuple[Attempt[_Lead], dict[Promotion, _Lead], frozenset[FieldKey]]]
         queue = [(best, {}, frozenset())]
         tried: set[object] = set()
         for attempt, chosen, banned in queue:
@@ -66,18 +81,20 @@ class Search:
                     queue.append((result, chosen | more, choice[1]))
         return best
 
-    def _attempt(self, labels: Labels, reasons: dict[FieldKey, Explained]) -> Attempt:
-        program = self._solve(labels)
-        return Attempt(program, [] if program.refusals else Explainer(program).explained(), reasons)
+    def _attempt(self, labels: Labels, reasons: dict[FieldKey, _Lead]) -> Attempt[_Lead]:
+        flows = self._solve(labels)
+        return Attempt(flows, [] if flows.program.refusals else self._leaks(flows), reasons)
 
-    def _is_free(self, attempt: Attempt, key: FieldKey) -> bool:
-        is_input = any(cls.name == key[0] for cls in attempt.program.constants)
+    def _is_free(self, attempt: Attempt[_Lead], key: FieldKey) -> bool:
+        is_input = any(cls.name == key[0] for cls in attempt.flows.program.references)
         return is_input and key not in self._rules.public
 
-    def _closure(self, chosen: dict[Promotion, Explained], banned: frozenset[FieldKey]) -> Attempt:
+    def _closure(
+        self, chosen: dict[Promotion, _Lead], banned: frozenset[FieldKey]
+    ) -> Attempt[_Lead]:
         """Promotes the fields that a secret is written to, until no more are."""
         labels = dict(self._rules.labels)
-        reasons: dict[FieldKey, Explained] = {}
+        reasons: dict[FieldKey, _Lead] = {}
         promotions = chosen
         while True:
             for (key, label), reason in promotions.items():
@@ -95,8 +112,8 @@ class Search:
                 return attempt
 
     def _alternatives(
-        self, attempt: Attempt
-    ) -> Iterator[tuple[dict[Promotion, Explained], frozenset[FieldKey]]]:
+        self, attempt: Attempt[_Lead]
+    ) -> Iterator[tuple[dict[Promotion, _Lead], frozenset[FieldKey]]]:
         """Keep a secret apart in an object on its way, or leave a promoted field public."""
         hops = {
             p: leak for leak in attempt.leaks for p in leak.hops if self._is_free(attempt, p[0])

@@ -11,10 +11,11 @@ from collections.abc import Callable
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.analyses.flow.lattice import Level
+from ifverifier.analyses.flow.rules.judge import goes_to_caller
+from ifverifier.analyses.flow.rules.plugin import Flows
+from ifverifier.analyses.flow.rules.secrets import Readers
 from ifverifier.policy import FieldKey
-from ifverifier.prover.link.domains import Readers
-from ifverifier.prover.link.entries import Manner, goes_to_caller
-from ifverifier.prover.link.program import Program
+from ifverifier.prover.link.entries import Manner
 
 _Need = tuple[str, bool]
 """A domain that reads a secret, or with True that releases it."""
@@ -44,18 +45,21 @@ def _fed_by_others(
     return {fields[text] for text in fed}
 
 
-def choose_readers(unsolved: Program, solve: Callable[[Readers], Program]) -> Readers:
-    sharing, rules = unsolved.domains.sharing | unsolved.domains.readers, unsolved.rules
+def choose_readers(unsolved: Flows, solve: Callable[[Readers], Flows]) -> Readers:
+    sharing, rules = (
+        unsolved.program.domains.sharing | unsolved.secrets.readers,
+        unsolved.program.rules,
+    )
     owners = {
         key: name
-        for key, name in unsolved.domains.owners.items()
+        for key, name in unsolved.secrets.owners.items()
         if name is not None and name in sharing
     }
     if not owners:
         return {}
     texts = {key: f"{owner};{number};" for number, (key, owner) in enumerate(owners.items())}
     fields: dict[str, FieldKey] = {text: key for key, text in texts.items()}
-    program = solve(texts)
+    solved = solve(texts)
     shared = {
         key: {(to, False) for of, to in rules.shares if of == owner}
         for key, owner in owners.items()
@@ -64,18 +68,18 @@ def choose_readers(unsolved: Program, solve: Callable[[Readers], Program]) -> Re
 
     flows: list[tuple[Family, Family]] = []
     entered: set[str] = set()
-    readers = program.domains.readers
-    for entry in program.entries.judged():
-        domain = program.domains.of(entry.owner)
-        for target, value in entry.provider.signature.rows:
+    readers = solved.secrets.readers
+    for entry in solved.judge.judged():
+        domain = solved.program.domains.of(entry.owner)
+        for target, value in solved.signatures[entry.provider].rows:
             if entry.manner is Manner.SHARED and nodes.is_secret(target) and domain in readers:
-                entered.add(program.domains.family(target, domain).text)
+                entered.add(solved.secrets.family(target, domain).text)
             is_returned = entry.manner is Manner.SHARED and goes_to_caller(target)
             is_returned &= target != nodes.FAULT or rules.level is Level.FAULTS
             for node, bits in nodes.entries(value):
-                source = program.domains.family(node, domain)
+                source = solved.secrets.family(node, domain)
                 if nodes.is_secret(target) and nodes.is_secret(node):
-                    place = program.domains.family(target, domain)
+                    place = solved.secrets.family(target, domain)
                     flows += [(place, source), (source, place)][: 1 + (bits == 7)]
                 elif is_returned and source.text in fields:
                     needs[fields[source.text]] |= shared[fields[source.text]]

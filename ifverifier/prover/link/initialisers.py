@@ -1,43 +1,43 @@
-"""Which initialisers are inert. The checker's side is native/src/initialiser.c."""
+"""Which class initialisers are inert.
 
-from ifverifier.containers.classfile import ACC_STATIC, Code, Instruction, Tag, decode
-from ifverifier.images.opcodes import Op
+An initialiser runs when its class is first used, which a secret can decide. That tells nothing if
+the initialiser cannot fail, and only gives its own class's fields their constant values.
+"""
+
+from ifverifier.program import ir
+from ifverifier.program.access import ACC_STATIC
+from ifverifier.program.actions import Operator
 from ifverifier.program.hierarchy import Class
 
-_PRIMITIVE_STORES = {*range(Op.AASTORE - 4, Op.AASTORE + 4)} - {Op.AASTORE}
+_END = ir.Instruction(0, 0, 0)
 
 
-def is_inert(cls: Class, code: Code) -> bool:
-    """Whether it cannot fail, and only stores constants, or arrays of them, in its own class."""
-
-    def is_constant(instruction: Instruction) -> bool:
-        if Op.LDC <= instruction.opcode <= Op.LDC2:
-            tag = code.pool.tag(instruction.operand)
-            return tag <= Tag.DOUBLE or tag == Tag.STRING
-        return Op.NULL <= instruction.opcode < Op.LDC
-
-    def index(instruction: Instruction) -> int:
-        small = Op.ICONST_0 <= instruction.opcode <= Op.ICONST_5
-        return instruction.operand if small or instruction.opcode in (Op.BIPUSH, Op.SIPUSH) else -1
-
-    def is_own(field: int) -> bool:
-        assert cls.file is not None
-        owner, name, descriptor = code.pool.member(field)
-        position = cls.fields.get((name, descriptor)) if owner == cls.name else None
-        return position is not None and bool(cls.file.fields[position].access & ACC_STATIC)
-
-    rest = iter(decode(code))
-    end = Instruction(0, 0, 0, (), 0)
-    while (pushed := next(rest, end)).opcode != Op.RETURN:
-        following = next(rest, end)
-        if following.opcode == Op.NEWARRAY and index(pushed) >= 0:
-            while (following := next(rest, end)).opcode == Op.DUP:
-                at, value, store = next(rest, end), next(rest, end), next(rest, end)
-                in_bounds = 0 <= index(at) < index(pushed)
-                if not (in_bounds and is_constant(value) and store.opcode in _PRIMITIVE_STORES):
+def is_inert(cls: Class, routine: ir.Routine) -> bool:
+    """Rule [inert-initialiser]: the code is only `f = CONSTANT;` and `f = {CONSTANT, ...};`."""
+    rest = iter(routine.instructions)
+    while not isinstance(pushed := next(rest, _END), ir.Return) or pushed.takes:
+        following = next(rest, _END)
+        is_array = isinstance(following, ir.NewArray) and following.operator is Operator.OTHER
+        if is_array and _index(pushed) >= 0:
+            while isinstance(following := next(rest, _END), ir.Duplicate) and following.takes == 1:
+                at, value, store = next(rest, _END), next(rest, _END), next(rest, _END)
+                is_store = isinstance(store, ir.ArrayStore) and store.element is not None
+                if not (0 <= _index(at) < _index(pushed) and _is_constant(value) and is_store):
                     return False
-        if not (
-            is_constant(pushed) and following.opcode == Op.PUTSTATIC and is_own(following.operand)
-        ):
+        if not (_is_constant(pushed) and _stores_own(cls, following)):
             return False
     return True
+
+
+def _is_constant(instruction: ir.Instruction) -> bool:
+    return isinstance(instruction, ir.PURE) and instruction.gives > 0 and not instruction.takes
+
+
+def _index(instruction: ir.Instruction) -> int:
+    return instruction.value if isinstance(instruction, ir.Number) else -1
+
+
+def _stores_own(cls: Class, put: ir.Instruction) -> bool:
+    if not (isinstance(put, ir.Put) and put.is_static and put.field.owner.name == cls.name):
+        return False
+    return put.field.key in cls.fields and bool(cls.field_access(put.field.key) & ACC_STATIC)

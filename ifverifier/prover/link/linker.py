@@ -1,32 +1,35 @@
-"""Finds every method that a call may run. The checker's side is native/src/link.c."""
+"""Finds every method that a call may run."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
-from ifverifier.analyses.flow.signature import HARMLESS, KEY_READER, OUTSIDE, REFLECTION
 from ifverifier.certificate.format import Mode, Role
-from ifverifier.containers.classfile import (
-    ACC_ABSTRACT,
-    ACC_FINAL,
-    ACC_PRIVATE,
-    ACC_STATIC,
-    decode,
-    java_name,
-)
-from ifverifier.images.opcodes import EFFECTS, Rule
+from ifverifier.containers.classfile import method_type
+from ifverifier.program import ir
+from ifverifier.program.access import ACC_FINAL, ACC_PRIVATE
 from ifverifier.program.flags import Is
-from ifverifier.program.hierarchy import Class, Hierarchy, Key, Member
+from ifverifier.program.hierarchy import Class, Hierarchy, Member
+from ifverifier.program.names import java_name
+from ifverifier.program.symbols import Key
 from ifverifier.prover.link.domains import Domains
-from ifverifier.prover.link.links import Link, Provider, Source
+from ifverifier.prover.link.graph import (
+    Contract,
+    Implementation,
+    Link,
+    Provider,
+    Unknown,
+    Unwritten,
+)
 from ifverifier.prover.link.roles import OBSERVED, Roles
 
 
 class Offer(NamedTuple):
     """Code that can be called without its class being named."""
 
-    source: Source
+    implementation: Implementation
     origin: Class
     roles: int = 0
 
@@ -39,22 +42,34 @@ class Linker:
         roles: Roles,
         providers: Mapping[Member, Provider],
     ) -> None:
-        self._hierarchy, self._domains, self._roles = hierarchy, domains, roles
+        self.hierarchy, self.domains, self.roles = hierarchy, domains, roles
         self._providers = dict(providers)
         self.links: dict[object, Link] = {}
-        self._calls: list[Link] = []
+        self._calls: list[tuple[Link, Class, Member]] = []
         self.offers: dict[Key, list[Offer]] = {}
         self.callback_offers: dict[int, list[Offer]] = {}
         self.uncontracted: set[str] = set()
+        """The names of the platform's methods that are called, and have no contract."""
         self.contracts: dict[Member, None] = {}
+        """All the platform's methods that are called."""
         self.withdrawn: set[Member] = set()
-        self.reflection = Link(REFLECTION, name="a bootstrap method", mode=Mode.EXACT)
+        """The contracts whose built-in release the policy replaces by a source."""
+        self.unknown = Unknown(name="a bootstrap method", mode=Mode.EXACT)
+
+    @cached_property
+    def _groups(self) -> dict[Key, int]:
+        return self.hierarchy.callback_groups()
+
+    def groups_of(self, key: Key) -> int:
+        """The groups of callbacks that a method may be in, if its class is not known."""
+        return self._groups.get(key, 0)
 
     def resolve(self, cls: Class, key: Key) -> list[Member]:
-        return self._hierarchy.select(cls, key, named=True)[0]
+        return self.hierarchy.select(cls, key, named=True)[0]
 
     def dispatch(self, cls: Class, key: Key) -> Mode:
-        access = self._hierarchy.select(cls, key, named=True)[1]
+        """Rule [call-mode], for a virtual call: it has one callee if nothing can override that."""
+        access = self.hierarchy.select(cls, key, named=True)[1]
         closed = access & (ACC_PRIVATE | ACC_FINAL) or cls.flags & Is.FINAL
         return Mode.FINAL if closed else Mode.VIRTUAL
 
@@ -64,15 +79,22 @@ class Linker:
         identity = (cls, key, mode, domain, released)
         if identity not in self.links:
             name = f"{java_name(cls.name)}.{key[0]}"
-            link = Link(name=name, descriptor=key[1], mode=mode, domain=domain, released=released)
-            link.mutes = self._roles.named_only
-            self.links[identity] = link
-            self._calls.append(link)
-            link.named, link.resolved = cls, self.resolve(cls, key)[0]
+            resolved = self.resolve(cls, key)[0]
+            self.links[identity] = link = Link(
+                name=name,
+                type=method_type(key[1]),
+                mode=mode,
+                named=cls,
+                resolved=resolved,
+                domain=domain,
+                released=released,
+            )
+            self._calls.append((link, cls, resolved))
             self._add_methods(link, cls, key)
         return self.links[identity]
 
     def callback(self, group: int, domain: str | None) -> Link:
+        """Rule [callback]: every override in a group, as code of some domain reaches it."""
         if (group, domain) not in self.links:
             link = Link(name="a callback", group=group, domain=domain)
             self.links[group, domain] = link
@@ -80,6 +102,7 @@ class Linker:
         return self.links[group, domain]
 
     def offer(self, key: Key, offer: Offer, groups: int, *, loose: bool) -> None:
+        """A loose offer may answer a call of that name through any interface, as a lambda may."""
         if loose:
             self.offers.setdefault(key, []).append(offer)
         for group in range(8):
@@ -89,58 +112,62 @@ class Linker:
     def close(self) -> None:
         """Once every offer is known. A method that nothing implements yet, or a hook that waits
         for a subclass, leaves room for any harmless implementation to be loaded later."""
-        for link in self._calls:
-            cls, key = link.named, (link.resolved.name, link.descriptor)
+        for link, cls, resolved in self._calls:
             if link.mode is Mode.VIRTUAL and cls.flags & (Is.INTERFACE | Is.PLATFORM):
-                self._add_offers(link, self.offers.get(key, []))
-            if not link.sources or (link.mode is Mode.VIRTUAL and _is_hook(cls, link.resolved)):
-                link.sources.append(Source(Provider(HARMLESS), self._domains.of(cls)))
+                self._add_offers(link, self.offers.get(resolved.key, []))
+            is_hook = link.mode is Mode.VIRTUAL and _is_hook(cls, resolved)
+            if is_hook or not link.implementations:
+                link.implementations.append(Implementation(Unwritten(), self.domains.of(cls)))
 
     def _add_offers(self, link: Link, offers: list[Offer]) -> None:
-        link.sources += (offer.source for offer in offers)
+        link.implementations += (offer.implementation for offer in offers)
         for offer in offers:
-            link.origins[offer.source] = offer.origin
+            link.origins[offer.implementation] = offer.origin
             link.roles |= offer.roles & OBSERVED
             link.fills_this |= bool(offer.roles & Role.SOURCE)
 
     def _add_methods(self, link: Link, named: Class, key: Key) -> None:
         for cls in [named, *named.subtypes] if link.mode is Mode.VIRTUAL else [named]:
-            for member in self._hierarchy.select(cls, key, named=cls is named)[0]:
+            for member in self.hierarchy.select(cls, key, named=cls is named)[0]:
                 released = link.released and member.owner in named.supertypes
                 if cls is named:
-                    link.is_static = bool(member.access & ACC_STATIC)
-                if self._roles.matter and not released and not self._roles.is_released(member):
-                    roles = self._roles.standing(cls, key).roles & OBSERVED
+                    link.is_static = member.is_static
+                if self.roles.matter and not released and not self.roles.is_released(member):
+                    roles = self.roles.standing(cls, key).roles & OBSERVED
                     link.roles |= roles
                     link.fills_this |= bool(roles & Role.SOURCE) and member.contract is None
                     if roles & Role.SOURCE and member.release:
                         link.withdraws = True
                         self.withdrawn.add(member)
-                if source := self._source(cls, member, released):
-                    link.origins.setdefault(source, cls)
-        link.sources += link.origins
+                if implementation := self._implementation(cls, member, released):
+                    link.origins.setdefault(implementation, cls)
+        link.implementations += link.origins
 
-    def _source(self, cls: Class, member: Member, released: bool) -> Source | None:
+    def _implementation(self, cls: Class, member: Member, released: bool) -> Implementation | None:
         if member.contract is None:
             provider = self._providers.get(member)
-            if provider is None or (member.access & ACC_ABSTRACT and not provider.signature.rows):
+            if provider is None:
                 return None
-            domain = self._domains.of(member.owner)
-            return Source(provider, self._domains.of(cls) if domain is None else domain, released)
+            domain = self.domains.of(member.owner)
+            return Implementation(
+                provider, self.domains.of(cls) if domain is None else domain, released
+            )
         if member not in self._providers:
-            self._providers[member] = Provider(member.contract, member)
+            self._providers[member] = Contract(member, member.callbacks)
             self.contracts[member] = None
-            if member.contract in (OUTSIDE, KEY_READER, REFLECTION):
+            if member.is_outside:
                 owner = next((c for c in cls.supertypes if c.flags & Is.INCOMPLETE), cls)
                 self.uncontracted.add(f"{java_name(owner.name)}.{member.name}")
-        return Source(self._providers[member], None, released)
+        return Implementation(self._providers[member], None, released)
 
 
 def _is_hook(cls: Class, method: Member) -> bool:
     """A method that only returns, or returns a constant, in a class that has no instance yet."""
-    code = method.declaration and method.declaration.code
-    if not code or not all(each.flags & Is.ABSTRACT for each in (cls, *cls.subtypes)):
+    if not all(each.flags & Is.ABSTRACT for each in (cls, *cls.subtypes)):
         return False
-    first, *rest = decode(code)
-    is_return = EFFECTS[first.opcode].rule is Rule.RETURN
-    return is_return or (len(rest) == 1 and EFFECTS[first.opcode].rule is Rule.COMPUTE)
+    routine = method.routine()
+    if routine is None:
+        return False
+    first, *rest = routine.instructions
+    is_constant = len(rest) == 1 and isinstance(first, ir.Compute | ir.Number)
+    return is_constant or isinstance(first, ir.Return)

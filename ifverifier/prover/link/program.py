@@ -1,192 +1,177 @@
-"""The classes to analyse, linked to each other: everything that the fixpoint starts from."""
+"""The classes to analyse, linked to each other: everything that an analysis starts from."""
 
-from __future__ import annotations
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property
-
-from ifverifier.analyses.flow import section
-from ifverifier.analyses.flow.lattice import Label
-from ifverifier.analyses.flow.section.model import Certificate
-from ifverifier.analyses.flow.signature import HANDLES_SECRETS, NATIVE
 from ifverifier.certificate.format import Mode
-from ifverifier.containers.classfile import ACC_ABSTRACT, ACC_NATIVE, ClassFile, Tag, java_name
-from ifverifier.images.records import Name
-from ifverifier.platform import platform
+from ifverifier.containers.classfile import ClassFile
 from ifverifier.policy import FieldKey, Rules
+from ifverifier.program.access import ACC_ABSTRACT, ACC_NATIVE
 from ifverifier.program.flags import Is
-from ifverifier.program.hierarchy import Class, Hierarchy, Key, Member, Unresolved
-from ifverifier.prover.findings import Refusal
-from ifverifier.prover.link import lambdas
-from ifverifier.prover.link.assumed import Assumed
-from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.constants import Constants
-from ifverifier.prover.link.domains import Domains, Readers, referenced
+from ifverifier.program.hierarchy import Class, Member
+from ifverifier.program.names import INITIALISER
+from ifverifier.program.refusal import Unresolved
+from ifverifier.program.symbols import CallSite, FieldSymbol, Lambda, MethodSymbol
+from ifverifier.prover.link.body import Body, FieldUse
+from ifverifier.prover.link.claims import Claim, Claims
+from ifverifier.prover.link.domains import Domains
 from ifverifier.prover.link.entries import Entries
+from ifverifier.prover.link.graph import (
+    Implementation,
+    Link,
+    Native,
+    Provider,
+    Published,
+    Wrapping,
+)
 from ifverifier.prover.link.initialisers import is_inert
 from ifverifier.prover.link.linker import Linker, Offer
-from ifverifier.prover.link.links import Lambda, Link, Provider, Source
+from ifverifier.prover.link.references import References
 from ifverifier.prover.link.roles import Roles
+from ifverifier.prover.link.scope import Scope
+
+_ALL_GROUPS = 0xFF
 
 
-class Program:
-    """A library that has a certificate is taken at its word, since the checker will test it. Any
-    other is analysed as far as the inputs refer to it."""
+class Assumed(NamedTuple):
+    """What a proved library assumed of a call. Each implementation of the link must fit it."""
 
+    library: Class
+    link: Link
+    claim: Claim | None
+    """None if the link is a group of callbacks."""
+
+
+class Program(Scope):
     def __init__(
         self,
         inputs: Mapping[str, ClassFile],
         libraries: Mapping[str, ClassFile],
+        claims: Mapping[str, Claims],
         rules: Rules,
-        labels: Mapping[FieldKey, Label],
-        readers: Readers,
+        secret_fields: Collection[FieldKey],
     ) -> None:
-        self.rules, self.labels = rules, labels
-        self.refusals: dict[Refusal, None] = {}
-        self.hierarchy = Hierarchy({**libraries, **inputs}, platform().with_outside(rules.outside))
-        self.published: dict[Class, Certificate] = {}
-        self.inputs = [cls for cls in map(self._admit, inputs) if cls]
-        self.classes = self._with_libraries(libraries)
-        self.domains = Domains(self.classes, self.published, rules, labels, readers)
-        self.roles = Roles(self.classes, self.published, rules)
-        self.constants = {
-            cls: Constants(self, cls) for cls in self.classes if cls not in self.published
-        }
+        super().__init__(inputs, libraries, claims, rules)
+        self._secret_fields = secret_fields
+        self.domains, self.roles = Domains(self), Roles(self)
         self.bodies: list[Body] = []
         self.providers: dict[Member, Provider] = {}
         for cls in self.classes:
             self._add_methods(cls)
         self.linker = Linker(self.hierarchy, self.domains, self.roles, self.providers)
-        self.entries = Entries(self)
-        for constants in self.constants.values():
-            self._link_class(constants)
-        for cls, claims in self.published.items():
-            self._link_published(cls, claims)
+        self.entries = Entries(self, self.linker, self.providers)
+        self.references = {
+            cls: References(cls, self.linker) for cls in self.classes if cls not in self.published
+        }
+        for references in self.references.values():
+            self._link_class(references)
+        for cls, claimed in self.published.items():
+            self._link_published(cls, claimed)
         self.services = self._link_services()
-        self.bodies = [body for body in self.bodies if self._prepare(body)]
-        for body in self.bodies:
-            if not body.constants.keeps_this:
-                body.on_this = {}
-        self.assumed = Assumed(self)
+        for body in list(self.bodies):
+            try:
+                self.references[body.method.owner].link_body(body)
+            except Unresolved as cause:
+                self.drop(body, cause)
+        self.assumed = [each for pair in self.published.items() for each in self._assumed(*pair)]
         self.linker.close()
-        self.callbacks: dict[Class, dict[int, Link]] = {}
 
-    def refuse(self, class_name: str, method: str | None, reason: str) -> None:
-        self.refusals[Refusal(java_name(class_name), method, reason)] = None
-
-    @cached_property
-    def has_secrets(self) -> bool:
-        contracts = (member.contract for member in self.linker.contracts if member.contract)
-        handled = any(contract.flags & HANDLES_SECRETS for contract in contracts)
-        return handled or self.domains.has_secret_fields() or self.roles.has_sources
-
-    @cached_property
-    def exposes_keys(self) -> bool:
-        """Whether a key or a PIN may be read where no contract keeps what it holds secret."""
-        own = any(cls.flags & (Is.KEY | Is.LOOSE) for cls in self.classes)
-        return own or bool(self.linker.uncontracted)
-
-    @cached_property
-    def callback_groups(self) -> dict[Key, int]:
-        return self.hierarchy.callback_groups()
+    def drop(self, body: Body, cause: Unresolved) -> None:
+        """Refuses a method before any is solved. Its callers then find that it calls nothing."""
+        self.refuse_method(body.method, str(cause))
+        self.bodies.remove(body)
+        body.calls.clear()
 
     def roots(self) -> list[Provider]:
-        links = [link for each in self.constants.values() for link in each.links.values()]
+        """All that a certificate needs a signature for."""
+        links = [link for each in self.references.values() for link in each.links.values()]
         return [*self.bodies, *self.services.values(), *links]
 
-    def callback(self, group: int, body: Body) -> Link:
-        link = self.linker.callback(group, body.constants.domain)
-        self.callbacks.setdefault(body.method.owner, {})[group] = link
-        return link
-
     def needs(self, provider: Provider) -> Iterable[Provider]:
-        """What a signature is computed from. Each of those learns that it has this user."""
-        needed: dict[Provider, None] = {}
+        """What a signature is computed from."""
         if isinstance(provider, Link):
-            needed = dict.fromkeys(source.provider for source in provider.sources)
-        elif isinstance(provider, Body):
-            links = dict.fromkeys(call.link for call in provider.calls.values() if call.link)
-            needed = dict.fromkeys(links)
-            groups, done = 0, 0
-            for link in links:
-                groups |= _groups(link)
-            while groups != done:
-                group = (groups ^ done).bit_length() - 1
-                link = self.linker.callback(group, provider.constants.domain)
-                needed[link], done, groups = None, done | 1 << group, groups | _groups(link)
-        for each in needed:
-            each.users[provider] = None
+            return dict.fromkeys(each.provider for each in provider.implementations)
+        if not isinstance(provider, Body):
+            return ()
+        needed = dict.fromkeys(call.link for call in provider.calls.values() if call.link)
+        groups, done = 0, 0
+        for link in needed:
+            groups |= _groups(link)
+        while groups != done:
+            group = (groups ^ done).bit_length() - 1
+            link = self.linker.callback(group, provider.domain)
+            needed[link], done, groups = None, done | 1 << group, groups | _groups(link)
         return needed
 
-    def _admit(self, name: str) -> Class | None:
-        try:
-            if self.hierarchy.is_platform(name):
-                raise Unresolved("its name belongs to the platform")
-            return self.hierarchy.find(name)
-        except Unresolved as cause:
-            self.refuse(name, None, str(cause))
-            return None
-
-    def _with_libraries(self, libraries: Mapping[str, ClassFile]) -> list[Class]:
-        classes = list(self.inputs)
-        for name, file in libraries.items():
-            if found := section.read(file):
-                try:
-                    self.published[self.hierarchy.find(name)] = found
-                except Unresolved:
-                    continue  # It matters only if an input uses it, and then that is refused.
-        known = {cls.name for cls in (*classes, *self.published)}
-        for cls in classes:
-            names = (*(each.name for each in cls.supertypes), *referenced(cls))
-            wanted = [each for each in names if each in libraries and each not in known]
-            known.update(wanted)
-            classes += filter(None, map(self._admit, dict.fromkeys(wanted)))
-        above = (each for cls in self.published for each in cls.supertypes if each.file)
-        return list(dict.fromkeys((*classes, *self.published, *above)))
-
     def _add_methods(self, cls: Class) -> None:
+        claimed = self.published.get(cls)
         for position, member in enumerate(cls.methods.values()):
-            assert member.declaration is not None
-            code = member.declaration.code
-            if code and member.name == Name.INITIALISER.value and not is_inert(cls, code):
+            routine = member.routine() if not claimed or member.name == INITIALISER else None
+            if routine and member.name == INITIALISER and not is_inert(cls, routine):
                 cls.flags |= Is.ACTIVE
-            if cls in self.published:
-                signature = self.published[cls].methods[position].signature
-                self.providers[member] = Provider(self.domains.imported(cls, signature), member)
-            elif code:
-                self.providers[member] = body = Body.of(self.constants[cls], member)
+            if claimed:
+                _, has_effects, callbacks = claimed.methods[position]
+                if has_effects or not member.access & ACC_ABSTRACT:
+                    published = Published(member, callbacks, library=cls, where=position)
+                    self.providers[member] = published
+            elif routine:
+                self.providers[member] = body = Body(
+                    member,
+                    method=member,
+                    routine=routine,
+                    domain=self.domains.of(cls),
+                    released=self.roles.is_released(member),
+                    ports=self.roles.ports(member),
+                )
                 self.bodies.append(body)
             elif member.access & ACC_NATIVE:
-                released = self.roles.is_released(member)
-                self.providers[member] = Provider(NATIVE.released() if released else NATIVE, member)
+                self.providers[member] = Native(member)
 
-    def _link_class(self, constants: Constants) -> None:
-        """The checker links every field that a class names, and each lambda that it can make."""
-        pool, cls = constants.pool, constants.cls
+    def _link_class(self, references: References) -> None:
+        """The checker links every field that a class names, and each lambda that it can make,
+        whether or not any code uses it."""
+        cls = references.cls
         try:
-            for index in range(len(pool)):
-                tag = pool.tag(index)
-                if tag == Tag.FIELD:
-                    constants.label(index)
-                elif tag == Tag.INVOKE_DYNAMIC and (made := constants.link_call_site(index)):
-                    link, shape, key = made
-                    self._offer_lambda(cls, key, link, shape)
-                    constants.lambdas[index] = self.entries.add_lambda(link, cls, key)
+            for symbol in cls.symbols():
+                if isinstance(symbol, FieldSymbol):
+                    references.field(symbol)
+                elif isinstance(symbol, CallSite) and symbol.makes:
+                    link, wrapping = references.link_lambda(symbol, symbol.makes)
+                    self._offer_lambda(cls, symbol.makes, link, wrapping)
+                    is_entry = self.entries.add_lambda(link, cls, symbol.makes)
+                    references.lambdas[symbol.number] = is_entry
+                elif isinstance(symbol, CallSite) and symbol.is_pure:
+                    references.link_pure(symbol, self._is_secret)
         except Unresolved as cause:
             self.refuse(cls.name, None, str(cause))
 
-    def _link_published(self, cls: Class, claims: Certificate) -> None:
-        assert cls.file is not None
-        for key, shape, assumption in lambdas.published(cls.file, claims):
-            if assumption.signature is not None:
-                target = Provider(self.domains.imported(cls, assumption.signature))
-                self._offer_lambda(cls, key, target, shape)
-                # In a lambda's claim, the bit for a release says that it is an entry.
-                self.entries.add_lambda(target, cls, key, is_entry=assumption.released)
+    def _is_secret(self, field: FieldUse) -> bool:
+        if field.declaring and field.declaring in self.published:
+            position = field.declaring.fields[field.symbol.key]
+            return position in self.published[field.declaring].secret_fields
+        return field.key in self._secret_fields
 
-    def _offer_lambda(self, cls: Class, key: Key, target: Provider, shape: Lambda) -> None:
-        offer = Offer(Source(target, self.domains.of(cls), made_by=shape), cls)
-        self.linker.offer(key, offer, self.callback_groups.get(key, 0), loose=True)
+    def _link_published(self, cls: Class, claimed: Claims) -> None:
+        """A library's lambdas can be called by the new classes."""
+        symbols = cls.symbols().by_number
+        for claim in claimed.assumptions:
+            site = symbols.get(claim.symbol)
+            if (
+                isinstance(site, CallSite)
+                and site.makes
+                and not (claim.is_contract or claim.caller)
+            ):
+                made = site.makes
+                initialises = made.may_initialise and made.target.owner.number not in claimed.inert
+                dispatches = claim.mode is Mode.VIRTUAL
+                wrapping = Wrapping(made.captured, made.constructs, dispatches, initialises)
+                target = Published(None, claim.callbacks, library=cls, where=claim)
+                self._offer_lambda(cls, made, target, wrapping)
+                self.entries.add_lambda(target, cls, made, is_entry=claim.released)
+
+    def _offer_lambda(self, cls: Class, made: Lambda, target: Provider, wrapping: Wrapping) -> None:
+        offer = Offer(Implementation(target, self.domains.of(cls), wrapping=wrapping), cls)
+        self.linker.offer(made.key, offer, self.linker.groups_of(made.key), loose=True)
 
     def _link_services(self) -> dict[Member, Link]:
         """A Shareable interface publishes, for each method, what its implementations do."""
@@ -198,24 +183,35 @@ class Program:
             if member.access & ACC_ABSTRACT
         }
 
-    def _prepare(self, body: Body) -> bool:
+    def _assumed(self, cls: Class, claimed: Claims) -> Iterator[Assumed]:
+        """Only a virtual call can come to run a new class's code."""
+        for claim in claimed.assumptions:
+            link = self._link_claim(cls, claim) if claim.mode is Mode.VIRTUAL else None
+            if link and link.resolved and (link.resolved.contract or not claim.is_contract):
+                yield Assumed(cls, link, claim)
+        for group in claimed.groups:
+            yield Assumed(cls, self.linker.callback(group, claimed.domain), None)
+
+    def _link_claim(self, cls: Class, claim: Claim) -> Link | None:
+        symbol, released = cls.symbols().by_number.get(claim.symbol), claim.released
+        if isinstance(symbol, CallSite) and symbol.makes:
+            symbol, released = symbol.makes.target, False
+        if not isinstance(symbol, MethodSymbol):
+            return None
         try:
-            body.prepare()
-        except Unresolved as cause:
-            self.refuse(body.method.owner.name, body.method.name, str(cause))
-            body.operations, body.calls = [], {}
-            return False
-        return True
+            named = self.hierarchy.find(symbol.owner.name)
+        except Unresolved:
+            return None  # No class at hand can extend it.
+        return self.linker.link(named, symbol.key, Mode.VIRTUAL, self.domains.of(cls), released)
 
 
 def _groups(link: Link) -> int:
-    """The callbacks that a link's signature can come to have. Only a contract has any."""
-    groups = link.signature.callbacks
-    for source in link.sources:
-        if isinstance(source.provider, Link):
-            inner = source.provider.sources
-            groups |= 0xFF * any(
-                each.made_by or each.provider.signature.callbacks for each in inner
-            )
-        groups |= source.provider.signature.callbacks
+    """The callbacks that a call may lead to. A method of the program has none: it applies those of
+    its callees itself. A lambda passes on its target's."""
+    groups = 0
+    for provider, *_ in link.implementations:
+        inner = provider.implementations if isinstance(provider, Link) else ()
+        if any(each.wrapping or each.provider.callbacks for each in inner):
+            return _ALL_GROUPS
+        groups |= provider.callbacks
     return groups

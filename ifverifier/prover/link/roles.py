@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from ifverifier.analyses.flow.section.model import Certificate
 from ifverifier.certificate.format import RESULT_SEEN, Role
-from ifverifier.containers.classfile import ACC_ABSTRACT
 from ifverifier.images.images import ports_of, roles_of
-from ifverifier.policy import MethodName, Release, Rules
+from ifverifier.policy import MethodName, Release
+from ifverifier.program.access import ACC_ABSTRACT
 from ifverifier.program.flags import Is
-from ifverifier.program.hierarchy import Class, Key, Member
+from ifverifier.program.hierarchy import Class, Member
+from ifverifier.program.symbols import Key
+from ifverifier.prover.link.scope import Scope
 
 OBSERVED = Role.SOURCE | Role.SINK
 INHERITED = Role.ENTRY | OBSERVED
@@ -28,9 +28,8 @@ class Standing(NamedTuple):
 
 
 class Roles:
-    def __init__(
-        self, classes: list[Class], published: Mapping[Class, Certificate], rules: Rules
-    ) -> None:
+    def __init__(self, scope: Scope) -> None:
+        classes, published, rules = scope.classes, scope.published, scope.rules
         self._rules = rules
         self._named: dict[str, list[tuple[MethodName, int]]] = {}
         for method, role in roles_of(rules):
@@ -39,8 +38,8 @@ class Roles:
         self.named_ports = ports_of(rules)
         self._published = {
             member: own.roles
-            for cls, certificate in published.items()
-            for member, own in zip(cls.methods.values(), certificate.methods, strict=True)
+            for cls, claims in published.items()
+            for member, own in zip(cls.methods.values(), claims.methods, strict=True)
         }
         self._declared = dict(self._published)
         for cls in classes:
@@ -54,6 +53,7 @@ class Roles:
             roles & Role.SOURCE for roles in self._declared.values()
         )
         self.has_sources |= any(ports != RESULT_SEEN for _, ports in self.named_ports)
+        self.has_releases = bool(rules.releases)
         self.matter = bool(self._named) or any(self._declared.values())
 
     def _declare(self, cls: Class, name: MethodName, role: int) -> None:
@@ -66,8 +66,9 @@ class Roles:
                     self._declared[member] = self._declared.get(member, 0) | role
 
     def _pass_up(self, classes: list[Class]) -> None:
-        """A method that is a source or a sink in a class that inherits it is one everywhere,
-        since a final, special or static call reaches it without naming that class."""
+        """Rule [inherited-role]. A method that is a source or a sink in a class that inherits it is
+        one everywhere, since a final, special or static call reaches it without naming that class.
+        """
         names = {name.name for name in (*self._rules.sources, *self._rules.sinks)}
         names.update(member.name for member, roles in self._declared.items() if roles & OBSERVED)
         inherited = [

@@ -1,109 +1,88 @@
-"""Solves a program's methods from bottom: callees first, and recursion by iteration."""
+"""Finds an analysis's signatures for a whole program: callees first, recursion by iteration."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING
+from typing import Generic
 
-from ifverifier.analyses.flow import nodes
-from ifverifier.analyses.flow.signature import Signature
-from ifverifier.certificate.format import Bounds
-from ifverifier.program.hierarchy import Unresolved
+from ifverifier.program.refusal import Unresolved
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.links import Link, Provider
-from ifverifier.prover.solve import placement
-from ifverifier.prover.solve.interpreter import Interpreter
-
-if TYPE_CHECKING:
-    from ifverifier.prover.link.program import Program
+from ifverifier.prover.link.graph import Link, Provider
+from ifverifier.prover.solve.components import components
+from ifverifier.prover.solve.interface import ProgramAnalysis, Summary
 
 Progress = Callable[[int, int], None]
+"""Is told how many methods are done, and of how many."""
 
 
-def components(
-    roots: Iterable[Provider], needs: Callable[[Provider], Iterable[Provider]]
-) -> Iterator[list[Provider]]:
-    """Tarjan's strongly connected components, each after those that it needs."""
-    number: dict[Provider, int] = {}
-    low: dict[Provider, int] = {}
-    finished: list[Provider] = []
-    for root in roots:
-        if root in number:
-            continue
-        number[root] = low[root] = len(number)
-        path = [(root, iter(needs(root)), len(finished))]
-        while path:
-            node, rest, start = path[-1]
-            for needed in rest:
-                if needed not in number:
-                    number[needed] = low[needed] = len(number)
-                    path.append((needed, iter(needs(needed)), len(finished)))
-                    break
-                if needed in low:
-                    low[node] = min(low[node], low[needed])
-            else:
-                path.pop()
-                finished.append(node)
-                if path and low[node] < number[node]:
-                    low[path[-1][0]] = min(low[path[-1][0]], low[node])
-                    continue
-                component = finished[start:]
-                del finished[start:]
-                for each in component:
-                    del low[each]
-                yield component
+def solve(analysis: ProgramAnalysis[Summary], progress: Progress | None = None) -> None:
+    """Fills `analysis.signatures`. A method that cannot be analysed is added to the refusals."""
+    program, fixpoint = analysis.program, _Fixpoint(analysis)
+    done, total = 0, len(program.bodies)
+    for component in components(program.roots(), fixpoint.needs):
+        solved = fixpoint.solve(component)
+        for body in solved:
+            analysis.settled(body)
+        done += len(solved)
+        if progress and solved:
+            progress(done, total)
 
 
-class Fixpoint:
-    def __init__(self, program: Program, bounds: Bounds) -> None:
-        self.program = program
-        self._nodes = bounds.nodes - min(len(program.domains.families), _USUAL_FAMILIES)
-        self._last: dict[Body, Interpreter] = {}
+class _Fixpoint(Generic[Summary]):
+    def __init__(self, analysis: ProgramAnalysis[Summary]) -> None:
+        self._analysis, self._signatures = analysis, analysis.signatures
+        self._users: dict[Provider, list[Provider]] = defaultdict(list)
+        self._joined: dict[tuple[Link, int], Summary] = {}
+        """What each implementation's signature was when its link last took it in."""
+        self._solved: dict[Body, None] = {}
 
-    def run(self, progress: Progress | None) -> None:
-        done, total = 0, len(self.program.bodies)
-        for component in components(self.program.roots(), self.program.needs):
-            self._solve(component)
-            for body, interpreter in self._last.items():
-                body.proof, body.interpreted = placement.proof_of(interpreter), interpreter.count
-            done += len(self._last)
-            if progress and self._last:
-                progress(done, total)
-            self._last.clear()
+    def needs(self, provider: Provider) -> Iterable[Provider]:
+        needed = self._analysis.program.needs(provider)
+        for each in needed:
+            self._users[each].append(provider)
+        return needed
 
-    def _solve(self, component: list[Provider]) -> None:
-        """Sweeps in order, so that a change reaches its users at most once a sweep."""
+    def solve(self, component: list[Provider]) -> list[Body]:
+        """Sweeps in order, so that a change reaches its users at most once a sweep. Returns the
+        methods that it solved."""
         position = {each: at for at, each in enumerate(component)}
         queue = [(0, at) for at in range(len(component))]
-        waiting = set(component)
+        waiting, self._solved = set(component), {}
         while queue:
             sweep, at = heappop(queue)
             provider = component[at]
             waiting.remove(provider)
-            signature = self._signature(provider)
-            if signature == provider.signature:
+            old = new = self._signatures[provider]
+            if isinstance(provider, Link):
+                new = self._of_link(provider, old)
+            elif isinstance(provider, Body):
+                new = self._of_body(provider, old)
+            if new == old:
                 continue
-            provider.signature = signature
-            for user in provider.users:
+            self._signatures[provider] = new
+            for user in self._users[provider]:
                 if user in position and user not in waiting:
                     waiting.add(user)
                     heappush(queue, (sweep + (position[user] <= at), position[user]))
+        self._joined.clear()
+        return list(self._solved)
 
-    def _signature(self, provider: Provider) -> Signature:
-        if isinstance(provider, Link):
-            return provider.update(self.program.domains)
-        if not isinstance(provider, Body):
-            return provider.signature
+    def _of_link(self, link: Link, joined: Summary) -> Summary:
+        """Rule [assumption]: what a class assumes of a call covers all that the call may run."""
+        analysis = self._analysis
+        for position, implementation in enumerate(link.implementations):
+            signature = self._signatures[implementation.provider]
+            if self._joined.get((link, position)) is not signature:
+                self._joined[link, position] = signature
+                joined = analysis.join(joined, analysis.adapt(link, implementation, signature))
+        return analysis.finish(link, joined)
+
+    def _of_body(self, body: Body, old: Summary) -> Summary:
+        analysis = self._analysis
         try:
-            interpreter = placement.solve(provider, self._nodes - nodes.value_node(provider.arity))
+            joined = analysis.join(old, analysis.solve(body))
         except Unresolved as cause:
-            self.program.refuse(provider.method.owner.name, provider.method.name, str(cause))
-            return provider.signature
-        provider.solved += 1
-        self._last[provider] = interpreter
-        return provider.signature.join(placement.signature_of(interpreter))
-
-
-_USUAL_FAMILIES = 8
-"""Left free for families, in a program that has so many. A class that uses more may not fit."""
+            analysis.program.refuse_method(body.method, str(cause))
+            return old
+        self._solved[body] = None
+        return old if joined == old else analysis.widen(body, old, joined)

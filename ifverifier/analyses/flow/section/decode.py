@@ -18,7 +18,6 @@ from ifverifier.analyses.flow.section.model import (
     MethodCertificate,
     Proof,
     Regions,
-    arity,
 )
 from ifverifier.analyses.flow.section.pool import Cursor, PoolReader
 from ifverifier.certificate import format as fmt
@@ -131,7 +130,7 @@ class _Decoder:
             self._start("proofs")
             proof = Cursor(cursor.take(cursor.number()))
             if method.code:
-                own.proof = self._proof(proof, method.code, nodes.value_node(arity(method)))
+                own.proof = self._proof(proof, method.code, nodes.value_node(method.arity))
         return own
 
     def _proof(self, cursor: Cursor, code: Code, first_private: int) -> Proof:

@@ -13,7 +13,6 @@ from ifverifier.analyses.flow.section.model import (
     MethodCertificate,
     Proof,
     Regions,
-    arity,
 )
 from ifverifier.analyses.flow.section.pool import PoolWriter, number
 from ifverifier.analyses.flow.signature import Signature
@@ -114,7 +113,7 @@ class _Encoder:
         body = b"".join(self._label(label) for label in certificate.labels)
         for (method, own), (base, offsets) in zip(pairs, states, strict=True):
             code = method.code
-            proof = self._proof(code, arity(method), own.proof, base, offsets) if code else b""
+            proof = self._proof(code, method.arity, own.proof, base, offsets) if code else b""
             body += self._method(own, proof)
         body += b"".join(map(self._constant, claimed_constants(self.cls)))
         body += bytes((sum(1 << group for group in certificate.callbacks),))

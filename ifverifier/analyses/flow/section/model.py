@@ -9,9 +9,6 @@ from ifverifier.analyses.flow.families import Family
 from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate.format import Init, Mode
-from ifverifier.containers.classfile import ACC_STATIC, Method, parameters
-
-EXIT = -1
 
 Regions = tuple[tuple[int, int], ...]
 """The open regions, outermost first: the offset where each ends, or EXIT, and its condition."""
@@ -87,7 +84,3 @@ class Certificate:
     @property
     def signatures(self) -> list[Signature]:
         return [method.signature for method in self.methods]
-
-
-def arity(method: Method) -> int:
-    return len(parameters(method.descriptor)) + (not method.access & ACC_STATIC)

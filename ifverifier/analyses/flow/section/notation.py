@@ -9,9 +9,10 @@ from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family
 from ifverifier.analyses.flow.lattice import Kind, Part, flow, join, kind_of
 from ifverifier.analyses.flow.section.decode import read
-from ifverifier.analyses.flow.section.model import EXIT, Proof, Regions, arity
+from ifverifier.analyses.flow.section.model import Proof, Regions
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.containers.classfile import MNEMONICS, ClassFile, Code, decode, parameters
+from ifverifier.program.control import EXIT
 
 _P, _S = Part.PUBLIC, Part.SECRET
 _FIXED = {
@@ -100,7 +101,7 @@ def describe(cls: ClassFile, *, additions: bool, proofs: bool) -> list[MethodVie
     for method, own in zip(cls.methods, certificate.methods, strict=True):
         flows = triples(own.signature, certificate.families)
         types = parameters(method.descriptor)
-        types = ("L",) * (arity(method) - len(types)) + types
+        types = ("L",) * (method.arity - len(types)) + types
         if not additions:
             objects = {
                 f"p{at}"

@@ -1,4 +1,4 @@
-"""Applies a callee's signature at a call. The checker's side is native/src/calls.c."""
+"""Applies a callee's signature at a call."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ from ifverifier.analyses.flow.nodes import (
     THROWN,
     R,
 )
+from ifverifier.analyses.flow.rules.heap import CATCH, Heap
 from ifverifier.analyses.flow.signature import COPIES, ELEMENTS, FOLDED, KEY, Signature
-from ifverifier.prover.solve.heap import CATCH, Heap
 
 Row = tuple[int, list[tuple[int, int]]]
 """The part that means the same to every caller, and the other nodes, each with a mask."""
@@ -36,6 +36,7 @@ class Plan:
         self.signature = signature
         self.rows: dict[int, Row] = {}
         self.allocating = set()
+        """The nodes in which the callee may put new objects."""
         for target, value in signature.rows:
             fixed, varying = 0, []
             for node, bits in nodes.entries(value):
@@ -68,8 +69,9 @@ class Application:
         offset: int,
         arguments: list[int],
         covered: bool,
-        on_this: bool,
+        on_this: bool = False,
     ) -> None:
+        """`covered` says that the call has a handler, and `on_this` that its receiver is `this`."""
         self.heap, self.plan, self.offset, self.arguments = heap, plan, offset, arguments
         self.covered, self.on_this = covered, on_this and not plan.signature.flags & FOLDED
         self.known: dict[int, int] = {}
@@ -92,7 +94,7 @@ class Application:
             argument = self.argument(position)
             if not part:
                 return argument & DATA
-            value = argument & (heap.pointers | heap.marks)
+            value = argument & (heap.pointers | heap.riders)
             if not argument & heap.pointers:
                 if node - part + 1 in self.plan.allocating:
                     value |= heap.place(self.offset)
@@ -112,8 +114,8 @@ class Application:
     def terms(self, target: int) -> list[tuple[int, int]]:
         """The varying part of a row, less what does not apply at this call."""
         terms = self.plan.rows[target][1]
-        if self.plan.signature.flags & COPIES:
-            if not self.argument(0) & IS_DEEP and not self.heap.body.has_this:
+        if self.plan.signature.flags & COPIES:  # Rule [flat-copy].
+            if not self.argument(0) & IS_DEEP and not self.heap.method.has_this:
                 kept = 0 if target == FAULT else DATA
                 return [
                     (node, mask & kept if node == _FIRST_PUBLIC else mask) for node, mask in terms
@@ -132,7 +134,8 @@ class Application:
         return value
 
     def guard(self) -> bool:
-        """Rules out the write to Static^p if it can. Returns whether the callbacks are too."""
+        """Rule [guard]. If the guarded argument is null, a string or a box, the platform calls no
+        override of it and writes no public state. Returns whether the callbacks are ruled out."""
         guard = self.plan.signature.guard
         if not guard:
             return False

@@ -3,37 +3,47 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.nodes import FIRST_FAMILY, FIRST_PARAMETER, POINTS
+from ifverifier.analyses.flow.rules.callees import Callees
+from ifverifier.analyses.flow.rules.edges import State
+from ifverifier.analyses.flow.rules.heap import CATCH, Heap
+from ifverifier.analyses.flow.rules.method import MethodFacts
+from ifverifier.analyses.flow.rules.transfer import FlowRules
 from ifverifier.analyses.flow.section.model import Frame, Proof
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate.format import HOST
-from ifverifier.program.hierarchy import Unresolved
-from ifverifier.prover.link.body import Body
-from ifverifier.prover.solve import control
-from ifverifier.prover.solve.heap import CATCH, Heap
-from ifverifier.prover.solve.interpreter import Interpreter
+from ifverifier.program.control import live_locals
+from ifverifier.program.refusal import Unresolved
+from ifverifier.prover.solve.walker import Walked, walk
 
 
-def solve(body: Body, room: int) -> Interpreter:
+class Solution(NamedTuple):
+    rules: FlowRules
+    walked: Walked[State]
+
+
+def solve(method: MethodFacts, callees: Callees, room: int) -> Solution:
     """`room` is the most private nodes that the proof may have."""
     while True:
-        interpreter = Interpreter(body, Heap(body))
-        interpreter.run()
-        if not _place_escaping(interpreter.heap) and not _share_nodes(interpreter.heap, room):
-            return interpreter
+        rules = FlowRules(Heap(method), callees)
+        walked = walk(rules)
+        if not _place_escaping(rules.heap) and not _share_nodes(rules.heap, room):
+            return Solution(rules, walked)
 
 
-def signature_of(interpreter: Interpreter) -> Signature:
-    heap = interpreter.heap
+def signature_of(rules: FlowRules) -> Signature:
+    """The visible rows. Whoever has a pointer into a node has its data too."""
+    heap = rules.heap
     rows = {
         target: value | (value & POINTS) >> 1 | (value & POINTS) >> 2
         for target, value in heap.rows.items()
         if target < heap.first_private
     }
-    signature = Signature.of(rows, interpreter.flags)
-    return signature.released() if heap.body.released else signature
+    signature = Signature.of(rows, rules.flags)
+    return signature.released() if rules.body.released else signature  # Rule [release].
 
 
 def _preference(node: int) -> tuple[bool, bool, int]:
@@ -42,7 +52,8 @@ def _preference(node: int) -> tuple[bool, bool, int]:
 
 
 def _place_escaping(heap: Heap) -> bool:
-    """No visible row may point into a private node, so what one reaches moves into its node."""
+    """Rule [placement]. A caller knows nothing of private nodes, so no visible row may point into
+    one. The objects that such a row reaches move into its own node."""
     holders = [
         node
         for node, value in heap.rows.items()
@@ -53,7 +64,7 @@ def _place_escaping(heap: Heap) -> bool:
         home = nodes.SEC if nodes.is_secret(holder) and holder < FIRST_FAMILY else holder
         for node, _ in nodes.entries(heap.reach(heap.rows[holder] & heap.private) & heap.private):
             homes.setdefault(node, home)
-    heap.body.placement.update(
+    heap.method.placement.update(
         (at, homes[node]) for at, node in heap.sites.items() if node in homes
     )
     return bool(homes)
@@ -92,14 +103,15 @@ def _share_nodes(heap: Heap, room: int) -> bool:
     if max(classes.values()) < room:
         return False
     shared = {at: -1 - classes[node] % room for at, node in heap.sites.items() if node in classes}
-    heap.body.placement.update(shared)
+    heap.method.placement.update(shared)
     return True
 
 
-def proof_of(interpreter: Interpreter) -> Proof:
-    heap, body = interpreter.heap, interpreter.body
-    if not heap.sites and not interpreter.frames:
-        return Proof(branches=interpreter.branches)
+def proof_of(solution: Solution) -> Proof:
+    rules, (states, _) = solution
+    heap, method, body = rules.heap, rules.method, rules.body
+    if not heap.sites and not states:
+        return Proof(branches=rules.branches)
     final = {node: heap.parameters_end + number for node, number in _classes(heap).items()}
 
     @cache
@@ -110,16 +122,17 @@ def proof_of(interpreter: Interpreter) -> Proof:
     rows = {new: renamed(heap.rows.get(node, 0)) for node, new in final.items()}
     places = {offset: final.get(node, node) for offset, node in heap.sites.items()}
     frames = []
-    followed = {made for throw, (made, _) in body.throws.items() if control.covering(body, throw)}
-    if interpreter.frames:
-        live, count = control.live_locals(body, interpreter.leaders), body.code.max_locals
-        for offset, (slots, regions) in sorted(interpreter.frames.items()):
+    followed = {made.offset for throw, made in method.throws.items() if body.covering(throw)}
+    if states:
+        live, count = live_locals(body.routine, rules.leaders), body.routine.max_locals
+        for offset, state in sorted(states.items()):
+            slots = state.slots
             needed = live[offset] | -1 << count
             kept = tuple([renamed(v) if needed >> at & 1 else None for at, v in enumerate(slots)])
-            facts = [fact for fact in body.agreed.get(offset, ()) if kept[fact.slot] is not None]
+            facts = [fact for fact in method.agreed.get(offset, ()) if kept[fact.slot] is not None]
             followed.update(at for fact in facts for at in fact.pushed_at)
             constants = tuple(sorted((fact.slot % len(kept), fact.byte) for fact in facts))
-            frames.append(Frame(offset, regions, kept, constants))
+            frames.append(Frame(offset, state.regions, kept, constants))
     private_rows = [row for _, row in sorted(rows.items())]
     catch_node = places.pop(CATCH, 0)
-    return Proof(private_rows, catch_node, frames, interpreter.branches, places, followed)
+    return Proof(private_rows, catch_node, frames, rules.branches, places, followed)

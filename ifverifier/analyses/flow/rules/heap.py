@@ -1,12 +1,16 @@
-"""One method's heap while it is being solved. The checker's side is native/src/heap.c."""
+"""One method's heap while it is being solved.
+
+A *node* stands for some objects, and its *row* is the join of all that the method writes to them.
+A visible node's row goes into the signature. A private node holds objects that never leave.
+"""
 
 from __future__ import annotations
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.analyses.flow.nodes import DATA, FIRST_FAMILY, FIRST_PARAMETER, IS_DEEP, POINTS, SEC
+from ifverifier.analyses.flow.rules.method import MethodFacts
 from ifverifier.certificate.format import Type
-from ifverifier.prover.link.body import Body
 
 CATCH = 1 << 16
 """Stands, among the offsets that make objects, for the exceptions that handlers catch."""
@@ -20,41 +24,43 @@ _SECRET_PART = {
 
 
 class Heap:
-    """Each place that makes objects has a private node of its own, unless the body's placement
-    says otherwise."""
+    """Each place that makes objects has a private node of its own, unless the method's
+    placement says otherwise."""
 
-    def __init__(self, body: Body) -> None:
-        domains, domain = body.constants.program.domains, body.constants.domain
-        self.body, self.families = body, domains.families
-        self.parameters_end = nodes.value_node(body.arity)
+    def __init__(self, method: MethodFacts) -> None:
+        secrets, domain = method.secrets, method.body.domain
+        self.method, self.families = method, secrets.families
+        self.parameters_end = nodes.value_node(method.arity)
         self.first_private = (
             FIRST_FAMILY + len(self.families) if self.families else self.parameters_end
         )
-        self.end = self.first_private + len(body.operations) + 1
+        self.end = self.first_private + len(method.body.routine.instructions) + 1
         self.pointers = POINTS & nodes.span(1, self.end)
         self.private = POINTS & nodes.span(self.first_private, self.end)
-        self.marks = 0
-        """The bits that tracing adds to values."""
+        self.riders = 0
+        """Bits above all the nodes, which stay with a value that is loaded through a reference. The
+        analysis itself has none."""
         self.rows: dict[int, int] = {}
         self.sites: dict[int, int] = {}
         self._shared: dict[int, int] = {}
         self.private_count = 0
         self._read = 0
-        self.stale = False
-        """Whether a row has grown since it was read."""
+        self._stale = False
         self._code = 0
         if self.families and domain is not None:
-            self._code = domains.node(Family.of(domain, FamilyKind.CODE))
+            self._code = secrets.node(Family.of(domain, FamilyKind.CODE))
             self._family_data = DATA & nodes.span(FIRST_FAMILY, self.first_private)
 
-    def restart(self) -> None:
-        self._read, self.stale = 0, False
+    def take_stale(self) -> bool:
+        """Whether a row has grown since it was read, so that the method must be walked again."""
+        stale, self._read, self._stale = self._stale, 0, False
+        return stale
 
     def place(self, offset: int) -> int:
-        """A pointer to the node for the objects that are made at an offset."""
+        """Rule [placement]. A pointer to the node for the objects that are made at an offset."""
         node = self.sites.get(offset)
         if node is None:
-            node = self.body.placement.get(offset)
+            node = self.method.placement.get(offset)
             if node is None or node < 0:
                 key = offset if node is None else node
                 if key not in self._shared:
@@ -71,6 +77,8 @@ class Heap:
             self.rows[node] = self.rows.get(node, 0) | 4 << 3 * node
 
     def load(self, reference: int) -> int:
+        """Rule [load-from-node]. A visible node stands for its own contents, whatever they are. A
+        private one holds only what its row says."""
         pointers = reference & self.pointers
         private = pointers & self.private
         pointers ^= private
@@ -93,7 +101,8 @@ class Heap:
         return value
 
     def to_secret(self, reference: int) -> int:
-        secret = reference & self.marks & POINTS
+        """A pointer to the secret parts of the objects that a reference may point to."""
+        secret = reference & self.riders & POINTS
         for node, _ in nodes.entries(reference & self.pointers):
             if FIRST_PARAMETER <= node < self.parameters_end:
                 secret |= 4 << 3 * (node + 2 - (node - FIRST_PARAMETER) % 3)
@@ -103,7 +112,7 @@ class Heap:
 
     def secret_part(self, reached: int) -> int:
         """A private object's is empty if this method writes no secret part."""
-        secret = self.to_secret(reached) | reached & self.marks
+        secret = self.to_secret(reached) | reached & self.riders
         if reached & self.pointers == reached & self.private and not self.families:
             self._read |= 4 << 3 * SEC
             if SEC not in self.rows:
@@ -111,6 +120,7 @@ class Heap:
         return self.reach(secret)
 
     def typed(self, value: int, kind: Type) -> int:
+        """Rule [immutable-values]. What is used as a number or a string holds its data itself."""
         if not value & self.pointers:
             return value & DATA
         if kind is Type.VALUE:
@@ -118,9 +128,11 @@ class Heap:
         return value | IS_DEEP if kind is Type.DEEP else (value | IS_DEEP) ^ IS_DEEP
 
     def flow(self, target: int, value: int) -> None:
+        """Adds to one visible row."""
         self.rows[target] = self.rows.get(target, 0) | value
 
     def store(self, reference: int, value: int) -> None:
+        """Rule [store-in-row]. Adds to the row of every node that the reference may point into."""
         pointers, rows = reference & self.pointers, self.rows
         if value & IS_DEEP:
             value ^= IS_DEEP
@@ -130,16 +142,16 @@ class Heap:
             old = rows.get(bit // 3)
             new = rows[bit // 3] = (old or 0) | value
             if new != old and self._read >> bit & 1:
-                self.stale = True
+                self._stale = True
 
     def is_this(self, reference: int) -> bool:
         this = nodes.pointer(nodes.public_node(0))
-        return self.body.has_this and reference & (self.pointers | IS_DEEP) == this
+        return self.method.has_this and reference & (self.pointers | IS_DEEP) == this
 
     def is_own(self, node: int) -> bool:
         return node >= FIRST_FAMILY and self.families[node - FIRST_FAMILY].kind is FamilyKind.OWN
 
     def handle(self, value: int) -> None:
-        """The domain's code sees this value."""
+        """Rule [code-sees]. The domain's code sees this value, so it must be allowed to read it."""
         if self._code and value & self._family_data:
-            self.flow(self._code, value & (self._family_data | self.marks & DATA))
+            self.flow(self._code, value & (self._family_data | self.riders & DATA))

@@ -1,0 +1,45 @@
+"""The types of values and methods. A container makes these from its own spelling of them."""
+
+from typing import NamedTuple
+
+from ifverifier.program import names
+
+PRIMITIVES = ("boolean", "byte", "char", "short", "int", "long", "float", "double")
+
+
+class ValueType(NamedTuple):
+    element: str
+    """The type without its dimensions: a primitive's Java name, or a class's internal name."""
+    is_class: bool = False
+    """Whether the element is a class."""
+    dimensions: int = 0
+
+    @property
+    def is_reference(self) -> bool:
+        return self.is_class or self.dimensions > 0
+
+    @property
+    def class_name(self) -> str | None:
+        """None for a primitive or an array."""
+        return self.element if self.is_class and not self.dimensions else None
+
+    @property
+    def size(self) -> int:
+        """In slots."""
+        return 1 if self.is_reference else _SIZES.get(self.element, 1)
+
+    def __str__(self) -> str:
+        return names.java_name(self.element) + "[]" * self.dimensions
+
+
+class MethodType(NamedTuple):
+    parameters: tuple[ValueType, ...]
+    """Without `this`."""
+    result: ValueType
+
+
+_SIZES = {"void": 0, "long": 2, "double": 2}
+
+VOID = ValueType("void")
+OBJECT_TYPE = ValueType(names.OBJECT, True)
+STRING_TYPE = ValueType(names.STRING, True)
