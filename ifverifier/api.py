@@ -11,14 +11,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ifverifier.containers.classfile import (
-    Bundle,
-    check_output,
-    java_name,
-    parse,
-    read_inputs,
-    write_output,
-)
+from ifverifier.containers.classfile import Bundle, check_output, parse, read_inputs, write_output
 from ifverifier.containers.classfile.inputs import some
 from ifverifier.errors import InputError
 from ifverifier.gathering import (
@@ -32,6 +25,7 @@ from ifverifier.loader import TARGETS
 from ifverifier.paths import PathName, Paths, as_class_path, as_path, as_paths
 from ifverifier.platform import platform
 from ifverifier.policy import Policy, Rules, bind, read_policy
+from ifverifier.program.names import java_name
 from ifverifier.text import printable
 
 if TYPE_CHECKING:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from ifverifier.containers.classfile import Bundle, ClassFile, java_name, parse, read_library
+from ifverifier.containers.classfile import Bundle, ClassFile, parse, read_library
 from ifverifier.containers.classfile.inputs import some
 from ifverifier.errors import InputError
 from ifverifier.platform import platform
 from ifverifier.policy import Policy
+from ifverifier.program.names import java_name
 from ifverifier.text import printable
 
 Classes = Mapping[str, ClassFile]

@@ -6,46 +6,26 @@ Analysed as it stands, `void transmit(byte[] data) {}` proves that a key given t
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from enum import Enum, auto
 from functools import cache
+from typing import NamedTuple
 
-from ifverifier.containers.classfile import (
-    ACC_ABSTRACT,
-    ACC_FINAL,
-    ACC_PRIVATE,
-    ACC_STATIC,
-    ACC_SYNTHETIC,
-    MNEMONICS,
-    ClassFile,
-    Method,
-    Tag,
-    decode,
-    java_name,
-    parameters,
-)
-from ifverifier.containers.classfile.pool import MemberName
+from ifverifier.containers.classfile import ClassFile, Method, symbols_of
+from ifverifier.containers.classfile.placeholders import Content, content_of, throws
 from ifverifier.gathering import Classes, has_certificate
 from ifverifier.policy import Policy
+from ifverifier.program.access import ACC_ABSTRACT, ACC_FINAL, ACC_PRIVATE, ACC_STATIC
+from ifverifier.program.names import java_name
+from ifverifier.program.supertypes import Direct, search_order
+from ifverifier.program.symbols import FieldSymbol, MethodSymbol
 from ifverifier.prover.findings import Refusal
 
-_LONGEST = 40
-"""No placeholder has more bytes of code, so longer methods need not be decoded."""
-_ZERO = r"(?:aconst_null|.const_0) "
-_CONSTANT = r"(?:.const_\w+|.ipush|ldc\w*) "
-_THROWS = rf"(?:new dup (?:{_CONSTANT})*invokespecial |aconst_null )athrow "
-_RETURNS = rf"(?:{_CONSTANT}|new dup invokespecial |{_ZERO}a?newarray )?.?return "
-_THROW_IT = rf"{_CONSTANT}throwIt "
-_is_placeholder = re.compile(rf"{_THROWS}|(?:{_THROW_IT})?{_RETURNS}").fullmatch
-_gives_a_value = re.compile(rf"(?!{_ZERO})(?:{_CONSTANT}|new dup invokespecial ).return ").fullmatch
-_calls_super = re.compile(rf"aload_0 ((?:{_CONSTANT}|.load\w* |checkcast )*)invokespecial ").match
 _says_stub = re.compile(rb"\bstub\b", re.I).search
 
 
-class _Body(Enum):
-    WORKING = auto()
-    PLACEHOLDER = auto()
-    NEUTRAL = auto()
-    """Looks the same in a stub and in a real class."""
+class _Reference(NamedTuple):
+    owner: str
+    name: str
+    descriptor: str
 
 
 def stub_refusals(inputs: Classes, libraries: Classes, policy: Policy) -> list[Refusal]:
@@ -55,18 +35,18 @@ def stub_refusals(inputs: Classes, libraries: Classes, policy: Policy) -> list[R
     described = {tuple(re.split("[.$]", ".".join(name.parts))[-2:]) for name in ports}
     if not _may_hold_stubs(inputs) and all(map(has_certificate, libraries.values())):
         return []  # The usual case, which need not pay for following every call.
-    program = _Program(inputs, libraries)
+    calls = _Calls(inputs, libraries)
     refusals: dict[str, Refusal] = {}
-    for caller, cls, method in program.placeholder_calls():
+    for caller, cls, method in calls.placeholder_calls():
         package = _package(cls.name)
         simple_name = re.split("[/$]", cls.name)[-1]
         if package in refusals or (simple_name, method.name) in described or has_certificate(cls):
             continue
         if cls.name in inputs:
-            is_stub = program.is_stub_input(caller, cls, method)
+            is_stub = calls.is_stub_input(caller, cls, method)
             otherwise = "prove it by itself first"
         else:
-            is_stub = program.is_stub_library(caller, cls, method)
+            is_stub = calls.is_stub_library(caller, cls, method)
             otherwise = "give it as an input"
         if is_stub:
             remedy = (
@@ -87,19 +67,19 @@ def _may_hold_stubs(inputs: Classes) -> bool:
     hollow: set[str] = set()
     for cls in inputs.values():
         if (package := _package(cls.name)) not in working:
-            bodies = set(map(_body, cls.methods))
-            if _Body.WORKING in bodies and not _is_exception(cls):
+            bodies = set(map(content_of, cls.methods))
+            if Content.WORKING in bodies and not _is_exception(cls):
                 working.add(package)
-            elif _Body.PLACEHOLDER in bodies:
+            elif Content.PLACEHOLDER in bodies:
                 hollow.add(package)
     return bool(hollow - working)
 
 
-class _Program:
+class _Calls:
     def __init__(self, inputs: Classes, libraries: Classes) -> None:
         self._inputs = inputs
         self._classes = {**libraries, **inputs}
-        self._body = cache(_body)
+        self._body = cache(content_of)
         self._references = cache(_references)
         self._ancestors = cache(self._find_ancestors)
         self._census = cache(self._take_census)
@@ -137,8 +117,8 @@ class _Program:
             return False
         # One class of stubs among real helpers, unless it is an adapter for callers to extend.
         is_adapter = cls.access & ACC_ABSTRACT and _is_virtual(method)
-        is_hollow = not is_adapter and _Body.WORKING not in map(self._body, cls.methods)
-        return placeholders > working or (is_hollow and bool(parameters(method.descriptor)))
+        is_hollow = not is_adapter and Content.WORKING not in map(self._body, cls.methods)
+        return placeholders > working or (is_hollow and bool(method.type.parameters))
 
     def is_stub_input(self, caller: ClassFile, cls: ClassFile, method: Method) -> bool:
         """Programs have empty methods of their own, so this takes more evidence."""
@@ -146,13 +126,13 @@ class _Program:
         working, placeholders = self._census(package)
         if working or _package(caller.name) == package:
             return False
-        if method.code and "athrow" in _spelling(method) and _says_stub(cls.data):
+        if throws(method) and _says_stub(cls.data):
             return True
-        on_card = any(b"javacard/" in each.data for each in self._packages[_package(caller.name)])
-        takes_array = any(each.startswith("[") for each in parameters(method.descriptor))
+        on_card = any(each.mentions("javacard/") for each in self._packages[_package(caller.name)])
+        takes_array = any(each.dimensions for each in method.type.parameters)
         return bool(package) and on_card and (takes_array or placeholders > 1)
 
-    def _find_placeholders(self, call: MemberName) -> list[tuple[ClassFile, Method]]:
+    def _find_placeholders(self, call: _Reference) -> list[tuple[ClassFile, Method]]:
         declared = self._declared.get((call.name, call.descriptor), ())
         own = [pair for pair in declared if pair[0].name == call.owner]
         if call.name == "<init>" or any(method.code for _, method in own):
@@ -160,7 +140,7 @@ class _Program:
         return [
             (cls, method)
             for cls, method in declared
-            if self._body(method) is _Body.PLACEHOLDER
+            if self._body(method) is Content.PLACEHOLDER
             and (cls.name in self._ancestors(call.owner) or call.owner in self._ancestors(cls.name))
             and not self._is_hook(cls, method)
         ]
@@ -172,20 +152,20 @@ class _Program:
             for cls in self._packages[package]
             if not _is_exception(cls)
             for method in cls.methods
-            if (body := self._body(method)) is not _Body.PLACEHOLDER
+            if (body := self._body(method)) is not Content.PLACEHOLDER
             or not (self._is_hook(cls, method) or self._may_override(cls, method))
         )
-        return bodies[_Body.WORKING], bodies[_Body.PLACEHOLDER]
+        return bodies[Content.WORKING], bodies[Content.PLACEHOLDER]
 
     def _is_hook(self, cls: ClassFile, method: Method) -> bool:
         """Whether the method is left empty for subclasses: its own class calls it, or an input or
         a working method overrides it."""
         if not _is_virtual(method) or (cls.access | method.access) & ACC_FINAL:
             return False
-        return MemberName(cls.name, method.name, method.descriptor) in self._references(cls) or any(
+        return _Reference(cls.name, method.name, method.descriptor) in self._references(cls) or any(
             other is not cls
             and cls.name in self._ancestors(other.name)
-            and (other.name in self._inputs or self._body(override) is _Body.WORKING)
+            and (other.name in self._inputs or self._body(override) is Content.WORKING)
             for other, override in self._declared[method.name, method.descriptor]
         )
 
@@ -200,45 +180,17 @@ class _Program:
 
     def _find_ancestors(self, name: str) -> list[str]:
         """The class, then its supertypes."""
-        found = [name]
-        for each in found:
-            if cls := self._classes.get(each):
-                found += [n for n in (cls.super_name, *cls.interfaces) if n and n not in found]
-        return found
+        return search_order(name, self._direct, for_field=False)
+
+    def _direct(self, name: str) -> Direct[str]:
+        cls = self._classes.get(name)
+        return (cls.super_name, cls.interfaces) if cls else (None, ())
 
 
-def _body(method: Method) -> _Body:
-    if not method.code or method.name == "<clinit>" or method.access & ACC_SYNTHETIC:
-        return _Body.NEUTRAL
-    if method.name in ("values", "valueOf") and method.access & ACC_STATIC:  # Any enum has these.
-        return _Body.NEUTRAL
-    if len(method.code.bytecode) > _LONGEST:
-        return _Body.WORKING
-    code, takes_nothing = _spelling(method), method.descriptor.startswith("()")
-    if method.name == "<init>" and (call := _calls_super(code)):
-        code = code[call.end() :]
-        if _is_placeholder(code) and (takes_nothing or "load" in call[1]):
-            return _Body.NEUTRAL
-    if takes_nothing and _gives_a_value(code):  # Such as `version() { return 3; }`.
-        return _Body.NEUTRAL
-    return _Body.PLACEHOLDER if _is_placeholder(code) else _Body.WORKING
-
-
-def _spelling(method: Method) -> str:
-    """The mnemonics, each with a space after it. A card's way to throw is spelt `throwIt`."""
-    words = []
-    for instruction in decode(method.code) if method.code else ():
-        word = MNEMONICS[instruction.opcode]
-        if word == "invokestatic" and method.pool.member(instruction.operand).name == "throwIt":
-            word = "throwIt"
-        words.append(word + " ")
-    return "".join(words)
-
-
-def _references(cls: ClassFile) -> dict[MemberName, None]:
+def _references(cls: ClassFile) -> dict[_Reference, None]:
     """The fields and methods that a class names, in order."""
-    pool, tags = cls.pool, (Tag.FIELD, Tag.METHOD, Tag.INTERFACE_METHOD)
-    return dict.fromkeys(pool.member(i) for i in range(1, len(pool)) if pool.tag(i) in tags)
+    members = (each for each in symbols_of(cls) if isinstance(each, FieldSymbol | MethodSymbol))
+    return dict.fromkeys(_Reference(each.owner.name, *each.key) for each in members)
 
 
 def _is_exception(cls: ClassFile) -> bool:

@@ -12,25 +12,19 @@ from typing import NamedTuple
 from ifverifier.analyses.flow import nodes, section
 from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.analyses.flow.section import Certificate
-from ifverifier.containers.classfile import (
-    ACC_ABSTRACT,
-    ACC_PUBLIC,
-    MNEMONICS,
-    ClassFile,
-    Tag,
-    decode,
-    java_name,
-    returns,
-)
+from ifverifier.containers.classfile import ClassFile, symbols_of
 from ifverifier.errors import InputError
 from ifverifier.platform import platform
+from ifverifier.program import ir
+from ifverifier.program.access import ACC_ABSTRACT, ACC_PUBLIC
+from ifverifier.program.actions import Operator
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Hierarchy, Member
+from ifverifier.program.names import java_name
 from ifverifier.program.refusal import Unresolved
+from ifverifier.program.symbols import CallSite, MethodSymbol
 
-_DISPATCHED = ("invokevirtual", "invokeinterface")
-_DIRECT = ("invokestatic", "invokespecial")
-_ACCESSES = ("getfield", "getstatic", "putfield", "putstatic")
+_DISPATCHED = (Operator.VIRTUAL, Operator.INTERFACE)
 
 
 class Use(NamedTuple):
@@ -65,7 +59,7 @@ class Card:
     @cached_property
     def classes(self) -> list[Class]:
         """Empty unless the program is for a Java Card, so that any other costs nothing."""
-        if not any(b"javacard/framework/" in file.data for file in self.files.values()):
+        if not any(file.mentions("javacard/framework/") for file in self.files.values()):
             return []
         return [cls for cls in map(self._find, self.files) if cls]
 
@@ -95,11 +89,11 @@ class Card:
         users: dict[str, set[str]] = {}
         lambdas = set()
         for name, file in self.files.items():
-            for index in range(len(file.pool)):
-                if file.pool.tag(index) == Tag.INTERFACE_METHOD:
-                    users.setdefault(file.pool.member(index).owner, set()).add(name)
-                elif file.pool.tag(index) == Tag.INVOKE_DYNAMIC:
-                    lambdas.add(returns(file.pool.dynamic(index)[2])[1:-1])
+            for symbol in symbols_of(file):
+                if isinstance(symbol, MethodSymbol) and symbol.of_interface:
+                    users.setdefault(symbol.owner.name, set()).add(name)
+                elif isinstance(symbol, CallSite):
+                    lambdas.add(symbol.type.result.class_name)
         for cls in absent:
             if cls.name in users and lambdas.isdisjoint(c.name for c in (cls, *cls.subtypes)):
                 yield cls.name, sorted(users[cls.name])
@@ -161,23 +155,21 @@ class Card:
         return [(found, target, value) for target, value in signature.rows]
 
     def _references(self, method: Member) -> Iterator[tuple[str, str | None, Member | None]]:
-        file, code = method.owner.file, method.declaration and method.declaration.code
         try:
-            instructions = decode(code) if code else []
+            routine = method.routine()
         except InputError:
             return
-        for instruction in instructions:
-            mnemonic = MNEMONICS[instruction.opcode]
-            if not file or mnemonic not in (*_DISPATCHED, *_DIRECT, *_ACCESSES):
+        for at in routine.instructions if routine else ():
+            if not isinstance(at, ir.FieldAccess | ir.Invoke):
                 continue
-            owner, name, descriptor = file.pool.member(instruction.operand)
-            if not (named := self._find(owner)):
+            symbol = at.method if isinstance(at, ir.Invoke) else at.field
+            if not (named := self._find(symbol.owner.name)):
                 continue
-            spelt, key = f"{java_name(owner)}.{name}", (name, descriptor)
-            if mnemonic in _ACCESSES:
+            spelt, key = f"{java_name(named.name)}.{symbol.name}", symbol.key
+            if isinstance(at, ir.FieldAccess):
                 yield spelt, self.domain(named.declaring(key) or named), None
                 continue
-            receivers = implementations(named) if mnemonic in _DISPATCHED else []
+            receivers = implementations(named) if at.dispatch in _DISPATCHED else []
             for cls in receivers or [named]:  # A published interface stands for its applet.
                 for callee in self._hierarchy.select(cls, key, named=cls is named)[0]:
                     if callee.declaration and not (receivers and callee.access & ACC_ABSTRACT):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ifverifier import __version__
-from ifverifier.containers.classfile import ClassFile, Tag, java_name
+from ifverifier.containers.classfile import ClassFile, java_name, symbols_of
 from ifverifier.errors import InputError
 from ifverifier.images.images import NO_FLOOR
 from ifverifier.loader import dictionary
@@ -15,6 +15,7 @@ from ifverifier.loader.order import supertypes_first
 from ifverifier.loader.storefile import Store
 from ifverifier.loader.survey import missing_services, survey
 from ifverifier.loader.verdicts import Rejection, StoreVerdict
+from ifverifier.program.symbols import ClassSymbol
 
 Classes = Mapping[str, ClassFile]
 
@@ -113,8 +114,7 @@ def _dependants(gone: set[str], verdict: StoreVerdict, staying: Classes) -> Iter
     """The classes that stay, and whose assumptions about those that are gone are pending again."""
     reopened = gone.intersection(map(_owner, verdict.pending))
     for cls in staying.values() if reopened else ():
-        pool = cls.pool
-        names = {pool.class_name(at) for at in range(len(pool)) if pool.tag(at) == Tag.CLASS}
+        names = {each.name for each in symbols_of(cls).of_kind(ClassSymbol)}
         if needed := sorted(map(java_name, reopened & names)):
             reason = f"it stays loaded, and depends on {', '.join(needed)}"
             yield Rejection(java_name(cls.name), "IN_USE", reason)

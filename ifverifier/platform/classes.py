@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.signature import Group, Signature
+from ifverifier.containers.classfile import method_descriptor
 from ifverifier.platform.effects import group_named
 from ifverifier.program.access import (
     ACC_ABSTRACT,
@@ -14,6 +15,7 @@ from ifverifier.program.access import (
     ACC_PUBLIC,
     ACC_STATIC,
 )
+from ifverifier.program.types import PRIMITIVES, VOID, MethodType, ValueType
 
 _CLASS_KINDS = {
     "also": 0,
@@ -23,17 +25,6 @@ _CLASS_KINDS = {
     "interface": ACC_INTERFACE | ACC_ABSTRACT,
 }
 _MODIFIERS = {"static": ACC_STATIC, "final": ACC_FINAL, "protected": ACC_PROTECTED}
-_PRIMITIVES = {
-    "void": "V",
-    "boolean": "Z",
-    "byte": "B",
-    "char": "C",
-    "short": "S",
-    "int": "I",
-    "long": "J",
-    "float": "F",
-    "double": "D",
-}
 
 _NAMES = r"[\w$.]+(?:, [\w$.]+)*"
 _HEADER = re.compile(
@@ -80,18 +71,19 @@ class Header(NamedTuple):
 class Declaration(NamedTuple):
     access: int
     name: str
-    parameters: tuple[str, ...]
-    result: str
+    type: MethodType
 
     @property
     def key(self) -> tuple[str, str]:
-        return self.name, f"({''.join(self.parameters)}){self.result}"
+        return self.name, method_descriptor(self.type)
 
 
 def parse_header(text: str) -> Header:
     match = _HEADER.fullmatch(" ".join(text.split()))
     if match is None:
-        raise ValueError("expected package, effect, platform, reflective, class, interface or also")
+        raise ValueError(
+            "expected package, effect, trait, platform, reflective, class, interface or also"
+        )
     access = _CLASS_KINDS[match[1]]
     names, extends, implements = (part.split(", ") if part else [] for part in match.group(2, 3, 4))
     if access & ACC_INTERFACE:
@@ -124,13 +116,14 @@ def parse_declarations(text: str, resolve: Callable[[str], str]) -> Iterator[Dec
             raise ValueError(f"expected a result type and a method at '{text[position:]}'")
         position, result = match.end(), match[1] or result
         for overload in match[3].split("|"):
-            types = tuple(_descriptor(t, resolve) for t in overload.replace(",", " ").split())
+            types = tuple(_type(t, resolve) for t in overload.replace(",", " ").split())
             if match[2] == "new":
-                yield Declaration(access, "<init>", types, "V")
+                yield Declaration(access, "<init>", MethodType(types, VOID))
             else:
-                yield Declaration(access, match[2], types, _descriptor(result or "", resolve))
+                yield Declaration(access, match[2], MethodType(types, _type(result or "", resolve)))
 
 
-def _descriptor(name: str, resolve: Callable[[str], str]) -> str:
+def _type(name: str, resolve: Callable[[str], str]) -> ValueType:
     element = name.rstrip("[]")
-    return "[" * name.count("[") + (_PRIMITIVES.get(element) or f"L{resolve(element)};")
+    is_class = element not in (*PRIMITIVES, VOID.element)
+    return ValueType(resolve(element) if is_class else element, is_class, name.count("["))

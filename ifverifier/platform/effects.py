@@ -27,9 +27,10 @@ from ifverifier.analyses.flow.signature import (
     Group,
     Signature,
 )
+from ifverifier.program.types import ValueType
 
 _BOXES = ("Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double")
-IMMUTABLE = frozenset(f"Ljava/lang/{name};" for name in ("String", *_BOXES))
+IMMUTABLE = frozenset(ValueType(f"java/lang/{name}", True) for name in ("String", *_BOXES))
 """Types whose objects are values: nothing points into them."""
 
 _FIXED_NODES = {
@@ -73,9 +74,13 @@ class _Mark(Enum):
 
 
 def compile_contract(
-    text: str, parameters: Sequence[str], result: str, static: bool, effects: Mapping[str, Effect]
+    text: str,
+    parameters: Sequence[ValueType],
+    result: ValueType,
+    static: bool,
+    effects: Mapping[str, Effect],
 ) -> Contract:
-    """`parameters` are descriptors, the receiver's first. Raises ValueError on a bad clause."""
+    """The receiver is the first of the parameters. Raises ValueError on a bad clause."""
     builder = _Builder(parameters, result, static)
     for clause in _expand(text, effects, ()):
         builder.add(clause)
@@ -119,7 +124,7 @@ def _substitute(text: str, bound: Mapping[str, str]) -> str:
 class _Builder:
     """Gathers one method's clauses, then adds the flows that every contract implies."""
 
-    def __init__(self, parameters: Sequence[str], result: str, static: bool) -> None:
+    def __init__(self, parameters: Sequence[ValueType], result: ValueType, static: bool) -> None:
         self.parameters = parameters
         self.result = result
         self.static = static
@@ -195,7 +200,7 @@ class _Builder:
     def _parts(self, position: int, suffix: str, named: bool) -> Iterator[int]:
         if suffix in ("", "*"):
             yield nodes.value_node(position)
-        if suffix and self.parameters[position][0] in "L[":
+        if suffix and self.parameters[position].is_reference:
             yield nodes.secret_node(position) if suffix == "^s" else nodes.public_node(position)
         elif suffix.startswith("^") and named:
             raise ValueError(f"p{position} is not a reference")
@@ -231,7 +236,7 @@ class _Builder:
 
     def _settle_result(self) -> None:
         """A primitive, a string or a box holds its contents in its value; all else points."""
-        if self.result[0] not in "L[" or self.result in IMMUTABLE:
+        if not self.result.is_reference or self.result in IMMUTABLE:
             self.rows[R] |= self.rows.pop(RESULT, 0) & DATA & ~(7 << 3 * RESULT)
         elif not self.rows.get(RESULT, 0) & nodes.POINTS:
             raise ValueError("R^p must say where the result points")

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from ifverifier.analyses.flow.signature import Group
+from ifverifier.containers.classfile import field_descriptor
 from ifverifier.errors import InputError
 from ifverifier.platform.classes import (
     Declaration,
@@ -20,11 +21,12 @@ from ifverifier.platform.effects import Effect, compile_contract
 from ifverifier.platform.statements import Statement, statements
 from ifverifier.platform.traits import METHOD_TRAITS, Trait
 from ifverifier.program.access import ACC_FINAL, ACC_STATIC
+from ifverifier.program.names import OBJECT
+from ifverifier.program.types import ValueType
 
 SETS = ("core", "java", "javacard")
 """Each set is the files `SET-*.contract`. The others build on `core`."""
 
-_OBJECT = "java/lang/Object"
 _EFFECT = re.compile(r"(\w+)(?:\(([\w, ]+)\))?\s*=(.*)", re.DOTALL)
 
 _Key = tuple[str, str]
@@ -156,7 +158,7 @@ class Platform:
         methods: dict[_Key, PlatformMethod] = {}
         cls = PlatformClass(
             name,
-            None if name == _OBJECT else self._resolve(header.superclass),
+            None if name == OBJECT else self._resolve(header.superclass),
             tuple(self._resolve(i) for h, _ in self._blocks[name] for i in h.interfaces),
             header.access,
             header.complete,
@@ -202,9 +204,9 @@ class Platform:
             left, lambda name: cls.name if name == "This" else self._resolve(name)
         ):
             static = bool(method.access & ACC_STATIC)
-            parameters = method.parameters if static else (f"L{cls.name};", *method.parameters)
+            parameters = (ValueType(cls.name, True),) * (not static) + method.type.parameters
             signature, group, entry, release = compile_contract(
-                clauses, parameters, method.result, static, self._effects
+                clauses, parameters, method.type.result, static, self._effects
             )
             if not _is_overridable(cls, method):
                 group = None
@@ -216,7 +218,7 @@ class Platform:
 
 
 def _array_of(class_name: str) -> _Key:
-    return "", f"[L{class_name};"
+    return "", field_descriptor(ValueType(class_name, True, 1))
 
 
 def _is_overridable(cls: PlatformClass, method: Declaration) -> bool:

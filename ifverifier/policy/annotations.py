@@ -6,9 +6,8 @@ from ifverifier.containers.classfile import Annotation
 from ifverifier.errors import InputError
 from ifverifier.policy.statements import MAX_TEXT
 
-SECRET = "Lifverifier/annotations/Secret;"
-PUBLIC = "Lifverifier/annotations/Public;"
-DECLASSIFY = "Lifverifier/annotations/Declassify;"
+PACKAGE = "ifverifier/annotations/"
+SECRET, PUBLIC, DECLASSIFY = (PACKAGE + name for name in ("Secret", "Public", "Declassify"))
 
 
 def annotation_sources() -> Path:

@@ -8,17 +8,18 @@ could mean, and a name that permits (a release, a share) for one thing only.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from ifverifier.analyses.flow.lattice import Level
-from ifverifier.containers.classfile import ACC_INTERFACE, ACC_STATIC, ClassFile, java_name
+from ifverifier.containers.classfile import ClassFile, field_type
 from ifverifier.errors import InputError
+from ifverifier.platform import Platform
 from ifverifier.policy import mismatch, streams
-from ifverifier.policy.annotations import DECLASSIFY, PUBLIC, SECRET, reason_of
+from ifverifier.policy.annotations import DECLASSIFY, PACKAGE, PUBLIC, SECRET, reason_of
 from ifverifier.policy.handed import handed_out
+from ifverifier.policy.lookup import Declared, Lookup, simple_name
 from ifverifier.policy.names import conventional_class, conventional_domain, splits
 from ifverifier.policy.observing import observe
-from ifverifier.policy.program import Declared, Program, simple_name
 from ifverifier.policy.rules import (
     FieldKey,
     MethodName,
@@ -29,9 +30,8 @@ from ifverifier.policy.rules import (
     secret_label,
 )
 from ifverifier.policy.statements import Name, Policy, Port
-
-if TYPE_CHECKING:
-    from ifverifier.platform import Platform
+from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
+from ifverifier.program.names import java_name
 
 _T = TypeVar("_T")
 
@@ -45,8 +45,8 @@ def bind(
     count. Otherwise it is a warning, and they do not: a class may not set its own floor.
     """
     platform = platform.with_outside(policy.outside_packages)
-    program = Program(classes, platform)
-    binder = _Binder(program, strict)
+    lookup = Lookup(classes, platform)
+    binder = _Binder(lookup, strict)
     rules = binder.rules
     rules.outside = policy.outside_packages
     for name in policy.outside:
@@ -63,7 +63,7 @@ def bind(
     for name in policy.public:
         binder.public(name)
     rules.entries = _unique(entry for name in policy.entries for entry in binder.entry(name))
-    rules.entries = _unique((*rules.entries, *handed_out(program, rules.entries)))
+    rules.entries = _unique((*rules.entries, *handed_out(lookup, rules.entries)))
     rules.stated_sources = [(str(n), n.where, list(binder.channel(n))) for n in policy.sources]
     rules.sources = _unique(method for *_, methods in rules.stated_sources for method in methods)
     rules.sinks = _unique(method for name in policy.sinks for method in binder.channel(name))
@@ -76,10 +76,10 @@ def bind(
         for port in policy.ports:
             binder.port(port, rules.observed)
         observe(rules, rules.observed, platform)
-    reached = [each for source in rules.sources for each in streams.reached(program, source)]
+    reached = [each for source in rules.sources for each in streams.reached(lookup, source)]
     rules.sources = _unique((*rules.sources, *reached))
     rules.loose_sources, rules.loose_sinks = (
-        _unique(each._replace(owner="") for each in named if streams.is_overridable(program, each))
+        _unique(each._replace(owner="") for each in named if streams.is_overridable(lookup, each))
         for named in (rules.sources, rules.sinks)
     )
     for channel in rules.sinks:
@@ -102,8 +102,8 @@ def _unique(items: Iterable[_T]) -> list[_T]:
 
 
 class _Binder:
-    def __init__(self, program: Program, strict: bool) -> None:
-        self.program = program
+    def __init__(self, lookup: Lookup, strict: bool) -> None:
+        self.lookup = lookup
         self.strict = strict
         self.rules = Rules()
         self.with_length: dict[tuple[str, str], bool] = {}
@@ -133,9 +133,9 @@ class _Binder:
 
     def no_member(self, name: Name, message: str, readings: list[tuple[str, ...]]) -> None:
         """If its class is here with all its supertypes, no later class can be what was meant."""
-        program = self.program
+        lookup = self.lookup
         owners = (owner for parts in readings for owner in splits(parts[:-1]))
-        if any(owner in program.classes and not program.unseen(owner) for owner in owners):
+        if any(owner in lookup.classes and not lookup.unseen(owner) for owner in owners):
             raise InputError(f"{name.where}: {message}")
         self.unmatched(name, message)
 
@@ -149,18 +149,18 @@ class _Binder:
         if name.parts[-1] == "length" and len(name.parts) > 2:
             readings.append((name.parts[:-1], True))
             for key in self.fields(name.parts[:-1]):
-                if not key[2].startswith("["):
+                if not field_type(key[2]).dimensions:
                     self.unmatched(name, f"{java_name(key[0])}.{key[1]} is not an array")
                 self.label(key, True, name.where)
                 found.append(key)
         if not found:
-            self.no_member(name, mismatch.no_field(self.program, name), [p for p, _ in readings])
+            self.no_member(name, mismatch.no_field(self.lookup, name), [p for p, _ in readings])
         if not self.strict:
             for parts, with_length in readings:
                 for owner in splits(parts[:-1]):
-                    declared = self.program.find_fields(owner, parts[-1])
+                    declared = self.lookup.find_fields(owner, parts[-1])
                     # A class that inherits the field may be replaced by one that declares it.
-                    for holder in [owner] if declared else [owner, *self.program.unseen(owner)]:
+                    for holder in [owner] if declared else [owner, *self.lookup.unseen(owner)]:
                         self.require(holder, parts[-1], with_length, name.where)
         return found
 
@@ -169,20 +169,20 @@ class _Binder:
         for key in found:
             self.keep_public(key, name.where)
         if not found:
-            self.no_member(name, mismatch.no_field(self.program, name), [name.parts])
+            self.no_member(name, mismatch.no_field(self.lookup, name), [name.parts])
             owner = conventional_class(name.parts[:-1])
             self.said_public.setdefault((owner, name.parts[-1]), name.where)
         return found
 
     def fields(self, parts: tuple[str, ...]) -> list[FieldKey]:
-        find = self.program.find_fields
+        find = self.lookup.find_fields
         return [key for owner in splits(parts[:-1]) for key in find(owner, parts[-1])]
 
     def label(self, key: FieldKey, with_length: bool, where: str) -> None:
         label = secret_label(key[2], with_length)
         self.rules.labels[key] = max(label, self.rules.labels.get(key, label))
         self.require(key[0], key[1], with_length, where)
-        if self.program.is_constant(key):
+        if self.lookup.is_constant(key):
             self.rules.warnings.append(
                 f"{where}: {java_name(key[0])}.{key[1]} is a compile-time constant: "
                 "javac copies its value into the code, where no label protects it"
@@ -200,17 +200,17 @@ class _Binder:
 
     def methods(self, name: Name) -> dict[str, list[Declared]]:
         """The methods that fit, for each class that the name can mean."""
-        program = self.program
+        lookup = self.lookup
         found = {
             owner: methods
             for owner in splits(name.parts[:-1])
-            if (methods := program.find_methods(owner, name))
+            if (methods := lookup.find_methods(owner, name))
         }
         owner = conventional_class(name.parts[:-1])
-        if program.is_platform(owner) and not any(map(program.knows, splits(name.parts[:-1]))):
-            self.warn(name, mismatch.no_contract(program, name, owner))
+        if lookup.is_platform(owner) and not any(map(lookup.knows, splits(name.parts[:-1]))):
+            self.warn(name, mismatch.no_contract(lookup, name, owner))
         elif not found:
-            self.no_member(name, mismatch.no_method(program, name), [name.parts])
+            self.no_member(name, mismatch.no_method(lookup, name), [name.parts])
         return found
 
     def as_named(self, name: Name, found: dict[str, list[Declared]]) -> Iterator[MethodName]:
@@ -219,14 +219,14 @@ class _Binder:
             for method in methods:
                 yield MethodName(owner, method.name, _prefix(name, method))
         owners = splits(name.parts[:-1])
-        if self.program.is_platform(owners[0]):
+        if self.lookup.is_platform(owners[0]):
             owners = [] if found else owners[:1]
         elif self.strict:
             owners = []
         for owner in owners:
-            if owner not in found or owner not in self.program.classes:
-                for holder in [owner, *self.program.unseen(owner)]:
-                    for prefix in self.program.spellings(owner, name.types):
+            if owner not in found or owner not in self.lookup.classes:
+                for holder in [owner, *self.lookup.unseen(owner)]:
+                    for prefix in self.lookup.spellings(owner, name.types):
                         yield MethodName(holder, name.parts[-1], prefix)
                         if name.parts[-1] == simple_name(holder):
                             yield MethodName(holder, "<init>", prefix)
@@ -238,9 +238,9 @@ class _Binder:
 
     def need_code(self, name: Name, found: dict[str, list[Declared]], role: str) -> None:
         owners = [method.owner for methods in found.values() for method in methods]
-        if all(map(self.program.is_platform, owners or [conventional_class(name.parts[:-1])])):
+        if all(map(self.lookup.is_platform, owners or [conventional_class(name.parts[:-1])])):
             self.unmatched(name, f"{name} is a platform method, and {role} must be your own code")
-        elif owners and not any(owner in self.program.classes for owner in owners):
+        elif owners and not any(owner in self.lookup.classes for owner in owners):
             self.unmatched(name, f"{name} is called, but its class is not among the inputs")
 
     def channel(self, name: Name) -> Iterator[MethodName]:
@@ -249,16 +249,16 @@ class _Binder:
         for named in self.as_named(name, found):
             yield named
             if named.parameters:
-                yield from self.program.bridged(named)
+                yield from self.lookup.bridged(named)
         for owner, methods in found.items():
             nearest = _nearest(methods)
             for method in methods:
                 runs = nearest[method.parameters]
                 hidden = method.access & ACC_STATIC and method.owner != runs.owner
-                if hidden or not self.program.is_platform(runs.owner):
+                if hidden or not self.lookup.is_platform(runs.owner):
                     continue
-                if self.program.is_platform(method.owner):
-                    alike = self.program.is_platform(owner)
+                if self.lookup.is_platform(method.owner):
+                    alike = self.lookup.is_platform(owner)
                     prefix = _prefix(name, method) if alike else method.parameters
                     yield MethodName(method.owner, method.name, prefix)
 
@@ -276,7 +276,7 @@ class _Binder:
         if not found:
             owner, method = conventional_class(name.parts[:-1]), name.parts[-1]
             method = "<init>" if method == simple_name(owner) else method
-            return [MethodName(owner, method, self.program.likeliest(owner, name.types))]
+            return [MethodName(owner, method, self.lookup.likeliest(owner, name.types))]
         methods = next(iter(found.values()))
         nearest = _nearest(methods)
         overridden = {m.owner for m in methods if m.owner != nearest[m.parameters].owner}
@@ -297,7 +297,7 @@ class _Binder:
         if seen := self.seen_domain(name):
             return seen
         complain = self.warn if optional else self.unmatched
-        complain(name, mismatch.no_domain(self.program, name))
+        complain(name, mismatch.no_domain(self.lookup, name))
         return conventional_domain(name.parts)
 
     def seen_domain(self, name: Name) -> str | None:
@@ -306,7 +306,7 @@ class _Binder:
             "/".join(name.parts) + "/",
             *splits(name.parts),
         ]
-        classes, packages = self.program.classes, self.program.packages
+        classes, packages = self.lookup.classes, self.lookup.packages
         return next((each for each in readings if each in classes or each in packages), None)
 
     def port(self, port: Port, observed: Observed) -> None:
@@ -329,7 +329,7 @@ class _Binder:
         if (
             not methods
             and not self.strict
-            and not self.program.is_platform(conventional_class(name.parts[:-1]))
+            and not self.lookup.is_platform(conventional_class(name.parts[:-1]))
         ):
             raise InputError(f"{name.where}: give the class of {name}, to number its parameters")
         static = bool(methods and methods[0].access & ACC_STATIC)
@@ -338,18 +338,18 @@ class _Binder:
         return ((method, position - static) for method in self.channel(name))
 
     def annotations(self, cls: ClassFile) -> None:
-        if b"Lifverifier/annotations/" not in cls.data:
+        if not cls.mentions(PACKAGE):
             return
         for field in cls.fields:
             key = (cls.name, field.name, field.descriptor)
             for annotation in field.annotations:
-                if annotation.type == SECRET:
+                if annotation.class_name == SECRET:
                     self.label(key, bool(annotation.values.get("length")), cls.origin)
-                elif annotation.type == PUBLIC:
+                elif annotation.class_name == PUBLIC:
                     self.keep_public(key, cls.origin)
         for method in cls.methods:
             for annotation in method.annotations:
-                if annotation.type == DECLASSIFY:
+                if annotation.class_name == DECLASSIFY:
                     declared = Declared(cls.name, method.name, method.descriptor, method.access)
                     name = MethodName(cls.name, method.name, declared.parameters)
                     reason = reason_of(annotation, f"{cls.origin}: @Declassify on {name}")

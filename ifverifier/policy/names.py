@@ -5,17 +5,6 @@ A dot may end a package or an outer class, and only the classes themselves can t
 
 from collections.abc import Iterable, Sequence
 
-PRIMITIVES = {
-    "boolean": "Z",
-    "byte": "B",
-    "char": "C",
-    "short": "S",
-    "int": "I",
-    "long": "J",
-    "float": "F",
-    "double": "D",
-}
-
 
 def splits(parts: Sequence[str]) -> list[str]:
     """Every class that the name could mean, the conventional one first."""
@@ -38,11 +27,6 @@ def conventional_domain(parts: Sequence[str]) -> str:
 
 def _split(parts: Sequence[str], start: int) -> str:
     return "/".join([*parts[:start], "$".join(parts[start:])])
-
-
-def package_of(class_name: str) -> str:
-    """With its final slash; empty for the default package."""
-    return class_name[: class_name.rfind("/") + 1]
 
 
 def suggestion(text: str, choices: Iterable[str], cutoff: float = 0.6) -> str:

@@ -1,5 +1,6 @@
 """What a RIFL file's ports come to, in the terms of an ordinary policy."""
 
+from ifverifier.containers.classfile import method_type, parameter_list
 from ifverifier.platform import Platform
 from ifverifier.policy.rules import MethodName, Observed, Release, Rules
 
@@ -22,5 +23,5 @@ def observe(rules: Rules, observed: Observed, platform: Platform) -> None:
                 sink.owner == owner and sink.covers(name, descriptor) for sink in rules.sinks
             )
             if name in names and not named:
-                method = MethodName(owner, name, descriptor[: descriptor.index(")") + 1])
+                method = MethodName(owner, name, parameter_list(method_type(descriptor).parameters))
                 rules.releases.append(Release(method, None, _REASON))

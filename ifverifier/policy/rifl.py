@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ifverifier.containers.classfile import java_type, parameters
+from ifverifier.containers.classfile import is_method_descriptor, method_type
 from ifverifier.errors import InputError
 from ifverifier.policy.statements import MAX_NAME_PARTS, MAX_TEXT, Name, Policy, Port
 
@@ -29,10 +29,9 @@ _CHILDREN = {
 }
 
 _CLASS = r"[\w$]+(?:[./][\w$]+)*"
-_TYPE = rf"\[*(?:[ZBCSIJFD]|L{_CLASS};)"
 _JAVA_TYPE = rf"{_CLASS}(?:\[\])*"
 _METHOD = r"([\w$]+|<init>|<clinit>)"
-_BYTECODE_METHOD = rf"{_METHOD}(\((?:{_TYPE})*\)(?:V|{_TYPE}))"
+_BYTECODE_METHOD = rf"{_METHOD}(\([\w$./;\[]*\)[\w$./;\[]+)"
 _SOURCE_METHOD = rf"{_METHOD}\(({_JAVA_TYPE}(?:,{_JAVA_TYPE})*)?\)"
 
 
@@ -168,8 +167,9 @@ def _method(element: _Element) -> tuple[str, tuple[str, ...]]:
     """The name and parameter types of `f(I[B)V`, or of `f(int, byte[])`."""
     written = element.get("method")
     compact = "".join(written.split())
-    if match := re.fullmatch(_BYTECODE_METHOD, compact):
-        return match[1], tuple(map(java_type, parameters(match[2])))
+    match = re.fullmatch(_BYTECODE_METHOD, compact.replace(".", "/"))
+    if match and is_method_descriptor(match[2]):
+        return match[1], tuple(map(str, method_type(match[2]).parameters))
     if match := re.fullmatch(_SOURCE_METHOD, compact):
         return match[1], tuple(match[2].split(",")) if match[2] else ()
     raise element.error(f"{written!r} is not a method with its parameter types")

@@ -4,8 +4,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.lattice import Label, Level
-from ifverifier.containers.classfile import java_name, java_type, parameters
+from ifverifier.containers.classfile import (
+    field_type,
+    has_parameters,
+    parameter_types,
+)
 from ifverifier.platform import Trait, platform
+from ifverifier.program.names import CARD_PACKAGES, java_name
 
 FieldKey = tuple[str, str, str]
 """The declaring class, the name and the descriptor."""
@@ -16,16 +21,16 @@ class MethodName(NamedTuple):
     """The class as the user named it, which may only inherit the method."""
     name: str
     parameters: str = ""
-    """The start of a descriptor, such as `([BS)`, or nothing for every overload."""
+    """A `parameter_list`, or nothing for every overload."""
 
     def covers(self, name: str, descriptor: str) -> bool:
-        return name == self.name and descriptor.startswith(self.parameters)
+        return name == self.name and has_parameters(descriptor, self.parameters)
 
     def __str__(self) -> str:
         name = f"{java_name(self.owner)}.{self.name}"
         if not self.parameters:
             return name
-        return f"{name}({', '.join(map(java_type, parameters(self.parameters + 'V')))})"
+        return f"{name}({', '.join(map(str, parameter_types(self.parameters)))})"
 
 
 class Release(NamedTuple):
@@ -93,11 +98,16 @@ def dotted(name: str) -> str:
 
 
 def secret_label(descriptor: str, with_length: bool = False) -> Label:
-    """What `secret` means for a field of this type. In an array of keys or PINs it means what
-    each of them holds. Their contracts keep that secret without a label. The prover adds one if
-    the program can get round those contracts."""
+    """Rule [field-label]: what `secret` hides in a field of this type.
+
+    Of an array or a card's object it hides the contents, and not the length or whether it is there.
+    Of anything else it hides the value. Rule [bare-keys]: keys and PINs keep what they hold secret
+    by contract, so an array of them needs no label. The prover adds one if the program can get
+    round those contracts.
+    """
     holds_keys = platform().has_trait(("", descriptor), Trait.KEY_ARRAY)
     if holds_keys and not with_length:
         return Label.PUBLIC
-    container = descriptor.startswith(("[", "Ljavacard/", "Ljavacardx/", "Lorg/globalplatform/"))
+    declared = field_type(descriptor)
+    container = declared.dimensions or declared.element.startswith(CARD_PACKAGES)
     return Label.CONTENTS if container and not with_length else Label.SECRET

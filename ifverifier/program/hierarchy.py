@@ -31,6 +31,7 @@ from ifverifier.program.access import (
 from ifverifier.program.flags import Is
 from ifverifier.program.names import OBJECT, SECURITY_PACKAGE, THROWABLE, java_name
 from ifverifier.program.refusal import Unresolved
+from ifverifier.program.supertypes import search_order
 from ifverifier.program.symbols import ClassSymbol, Key, Symbols
 from ifverifier.program.types import OBJECT_TYPE, MethodType
 
@@ -112,6 +113,7 @@ class Class:
     flags: int
     file: ClassFile | None = None
     superclass: Class | None = None
+    interfaces: list[Class] = field(default_factory=list, repr=False)
     supertypes: list[Class] = field(default_factory=list, repr=False)
     """Itself first, then the order in which the JVM looks for a field."""
     subtypes: list[Class] = field(default_factory=list, repr=False)
@@ -200,12 +202,14 @@ class Hierarchy:
         return self._classes[name]
 
     def _inherit(self, cls: Class, parent: str | None, faces: tuple[str, ...]) -> Class:
-        direct = [self.find(name) for name in (*faces, parent) if name]
-        cls.superclass = direct[-1] if parent else None
-        cls.supertypes = [cls, *dict.fromkeys(each for one in direct for each in one.supertypes)]
+        cls.interfaces = list(map(self.find, faces))
+        cls.superclass = self.find(parent) if parent else None
+        cls.supertypes = search_order(
+            cls, lambda at: (at.superclass, at.interfaces), for_field=True
+        )
         if len(cls.supertypes) > HOST.supertypes:
             raise Unresolved(f"it has over {HOST.supertypes - 1} supertypes")
-        for each in direct:
+        for each in cls.supertypes:
             cls.flags |= each.flags & _INHERITED
         return cls
 

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.families import FamilyKind, domain_name
-from ifverifier.containers.classfile import ACC_STATIC, java_name
 from ifverifier.loader.card import Card, Use, implementations
 from ifverifier.loader.chains import Chain
+from ifverifier.program.access import ACC_STATIC
+from ifverifier.program.names import java_name
 from ifverifier.text import printable
 
 WIDTH = 440

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ifverifier.containers.classfile import java_type, parameters, returns
+from ifverifier.containers.classfile import method_type
 from ifverifier.report.words import Style, classes, dump
 
 if TYPE_CHECKING:
@@ -50,8 +50,9 @@ def as_text(views: Sequence[ClassView], sizes: bool, style: Style) -> str:
 def _class(view: ClassView, sizes: bool, style: Style) -> Iterator[str]:
     yield style(f"class {view.name}", "bold")
     for method in view.methods:
-        types = ", ".join(map(java_type, parameters(method.descriptor)))
-        result = "" if method.name.startswith("<") else java_type(returns(method.descriptor)) + " "
+        declared = method_type(method.descriptor)
+        types = ", ".join(map(str, declared.parameters))
+        result = "" if method.name.startswith("<") else f"{declared.result} "
         yield style(f"  {result}{method.name}({types})", "cyan")
         yield from (style(f"    {flow}") for flow in method.flows)
         if not method.flows:

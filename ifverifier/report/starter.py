@@ -5,18 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ifverifier.containers.classfile import (
-    ACC_FINAL,
-    ACC_STATIC,
-    ACC_SYNTHETIC,
-    ClassFile,
-    Field,
-    java_name,
-    java_type,
-)
+from ifverifier.containers.classfile import ClassFile, Field
 from ifverifier.policy import Policy, Rules
 from ifverifier.policy.statements import MAX_NAME_PARTS, MAX_TEXT
 from ifverifier.policy.syntax import parse_statements
+from ifverifier.program.access import ACC_FINAL, ACC_STATIC, ACC_SYNTHETIC
+from ifverifier.program.names import java_name
+from ifverifier.program.types import STRING_TYPE
 from ifverifier.prover.findings import Analysis
 from ifverifier.report.model import headline, method_of, refused_name
 from ifverifier.report.words import count
@@ -26,7 +21,7 @@ _NAMEABLE = re.compile(r"[\w$]+(\.[\w$]+)+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SECRET_WORDS = {"key", "passphrase", "password", "pin", "puk", "secret", "seed"}
 _PUBLIC_WORDS = {"has", "is", "max", "min", "num", "pub", "public"}
-_DATA = re.compile(r"\[*([BCDFIJS]|Ljava/(?!lang/Object;|.*PublicKey).*)")
+_DATA = re.compile(r"byte|char|double|float|int|long|short|java/(?!lang/Object$|.*PublicKey).*")
 """A label on anything else, such as a key or what holds keys, would hide whether it is there."""
 _ENTRIES_LISTED = 20
 
@@ -42,7 +37,7 @@ class Candidate(NamedTuple):
 def survey(classes: Mapping[str, ClassFile], annotated: Rules) -> list[Candidate]:
     """The fields that a policy could label: not constants, nor those that annotations settle."""
     return [
-        Candidate(java_name(cls.name), field.name, java_type(field.descriptor), _why(field))
+        Candidate(java_name(cls.name), field.name, str(field.type), _why(field))
         for cls in classes.values()
         for field in cls.fields
         if (key := (cls.name, field.name, field.descriptor)) not in annotated.labels
@@ -54,7 +49,7 @@ def survey(classes: Mapping[str, ClassFile], annotated: Rules) -> list[Candidate
 
 def _is_fixed(field: Field) -> bool:
     constant = field.access & ACC_STATIC and field.access & ACC_FINAL
-    plain = len(field.descriptor) == 1 or field.descriptor == "Ljava/lang/String;"
+    plain = not field.type.is_reference or field.type == STRING_TYPE
     return bool(field.access & ACC_SYNTHETIC or (constant and plain))
 
 
@@ -67,7 +62,7 @@ def _why(field: Field) -> str | None:
     words = [word.lower() for word in _WORD.findall(field.name)]
     if _PUBLIC_WORDS.intersection(words):
         return None
-    if not _DATA.fullmatch(field.descriptor):
+    if not _DATA.fullmatch(field.type.element):
         return None
     return "by its name" if words and words[-1].removesuffix("s") in _SECRET_WORDS else None
 

@@ -8,7 +8,14 @@ import pytest
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.nodes import FIRST_PARAMETER, POINTS, RESULT, R
 from ifverifier.analyses.flow.signature import FOLDED, HANDLES_SECRETS, KEY, Group
-from ifverifier.containers.classfile import ACC_PUBLIC, ACC_STATIC, java_name, parameters, returns
+from ifverifier.containers.classfile import (
+    ACC_PUBLIC,
+    ACC_STATIC,
+    field_type,
+    java_name,
+    parameters,
+    returns,
+)
 from ifverifier.platform import SETS, platform
 from ifverifier.platform.effects import IMMUTABLE
 
@@ -77,7 +84,10 @@ def test_only_strings_and_boxes_are_returned_without_a_pointer():
         signature, result = method.signature, returns(key[1])
         if signature.row(R) is not None and not signature.flags & FOLDED:
             points = bool((signature.row(RESULT) or 0) & POINTS)
-            assert points == (result[0] in "L[" and result not in IMMUTABLE), (name, key)
+            assert points == (result[0] in "L[" and field_type(result) not in IMMUTABLE), (
+                name,
+                key,
+            )
 
 
 def test_whatever_reads_out_a_secret_part_says_so():

@@ -4,6 +4,7 @@ import pytest
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.signature import COPIES, HANDLES_SECRETS, OUTSIDE, REFLECTION, Group
+from ifverifier.containers.classfile import field_type
 from ifverifier.platform.effects import Effect, compile_contract
 
 OBJECT, STRING = "Ljava/lang/Object;", "Ljava/lang/String;"
@@ -15,7 +16,9 @@ EFFECTS = {
 
 
 def compiled(text, parameters=(OBJECT, "[B", "I"), result="V", static=False):
-    return compile_contract(text, parameters, result, static, EFFECTS)
+    return compile_contract(
+        text, list(map(field_type, parameters)), field_type(result), static, EFFECTS
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from . import limits
+from .descriptors import field_type, is_field
 from .enums import Tag
 from .layouts import CUT_SHORT, U2, Attribute, refusal
 from .pool import Pool
@@ -27,6 +28,11 @@ class Annotation(NamedTuple):
 
     type: str
     values: dict[str, object]
+
+    @property
+    def class_name(self) -> str | None:
+        """None if its type is malformed, which the JVM lets pass."""
+        return field_type(self.type).class_name if is_field("value", self.type) else None
 
 
 class EnumValue(NamedTuple):

@@ -1,5 +1,6 @@
 """A parsed class, as the rest of the package sees it. Objects compare and hash by identity."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,7 +16,10 @@ from ifverifier.program.types import MethodType, ValueType
 from .annotations import Annotation, read_annotations
 from .descriptors import field_type, method_type
 from .layouts import LINE, LOCAL, Attribute, refusal
+from .mutf8 import encode_name
 from .pool import Pool
+
+_class_names = re.compile(r"L([^;<]+)[;<]").findall
 
 
 class Bootstrap(NamedTuple):
@@ -86,6 +90,11 @@ class _Declaration:
     def annotations(self) -> tuple[Annotation, ...]:
         return read_annotations(self.attributes, self.pool)
 
+    def _classes_given(self, descriptor: str) -> list[str]:
+        generic = (each.data for each in self.attributes if each.name == "Signature")
+        types = [descriptor, *(self.pool.utf8(int.from_bytes(data)) for data in generic)]
+        return [name for each in types for name in _class_names(each.rpartition(")")[2])]
+
 
 @dataclass(eq=False)
 class Field(_Declaration):
@@ -94,6 +103,10 @@ class Field(_Declaration):
     @property
     def type(self) -> ValueType:
         return field_type(self.descriptor)
+
+    def classes_given(self) -> list[str]:
+        """The classes in its type, with their type arguments: both of `List<Token>`."""
+        return self._classes_given(self.descriptor)
 
 
 @dataclass(eq=False)
@@ -106,6 +119,10 @@ class Method(_Declaration):
     @property
     def type(self) -> MethodType:
         return method_type(self.descriptor)
+
+    def classes_given(self) -> list[str]:
+        """The classes in its result's type, with their type arguments."""
+        return self._classes_given(self.descriptor)
 
     @property
     def arity(self) -> int:
@@ -127,3 +144,7 @@ class ClassFile(_Declaration):
     source_file: str | None
     bootstraps: tuple[Bootstrap, ...] = field(repr=False)
     attributes_offset: int
+
+    def mentions(self, text: str) -> bool:
+        """A quick test that spares a search: if it is false, no name in the class has this part."""
+        return encode_name(text) in self.data

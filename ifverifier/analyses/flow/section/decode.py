@@ -4,10 +4,11 @@ from collections import Counter
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.analyses.flow.section.bits import unpack_forms
 from ifverifier.analyses.flow.section.encode import (
     HAS_POLICY,
     HAS_PROOF,
-    claimed_constants,
+    claimed_symbols,
     frame_widths,
 )
 from ifverifier.analyses.flow.section.model import (
@@ -22,8 +23,9 @@ from ifverifier.analyses.flow.section.model import (
 from ifverifier.analyses.flow.section.pool import Cursor, PoolReader
 from ifverifier.certificate import format as fmt
 from ifverifier.certificate.format import ClassBit, Init, Mode, Slot, Step
-from ifverifier.containers.classfile import ClassFile, Code, Method, Tag
+from ifverifier.containers.classfile import ClassFile, Code, Method
 from ifverifier.errors import InputError
+from ifverifier.program.symbols import ClassSymbol, FieldSymbol, Symbol
 
 PARTS = ("signatures", "proofs", "external_methods", "fields", "policy")
 _WRAPPING = 6 + 3 + len(fmt.ATTRIBUTE)
@@ -78,8 +80,8 @@ class _Decoder:
         certificate.keeps_this = bool(bits & ClassBit.KEEPS_THIS)
         certificate.labels = [self._label() for _ in cls.fields]
         certificate.methods = [self._method(method) for method in cls.methods]
-        for index in claimed_constants(cls):
-            self._constant(index, cls.pool.tag(index))
+        for symbol in claimed_symbols(cls):
+            self._symbol(symbol)
         self._start("external_methods")
         groups = cursor.byte()
         for group in range(8):
@@ -105,12 +107,13 @@ class _Decoder:
         signature = self.pool.signature(claim >> 3) if claim >> 3 else None
         return Assumption(Mode(claim & 3), signature, bool(claim & fmt.Claim.RELEASED))
 
-    def _constant(self, index: int, tag: int) -> None:
-        self._start("fields" if tag == Tag.FIELD else "external_methods")
-        if tag == Tag.FIELD:
+    def _symbol(self, symbol: Symbol) -> None:
+        index, is_field = symbol.number, isinstance(symbol, FieldSymbol)
+        self._start("fields" if is_field else "external_methods")
+        if is_field:
             self.certificate.fields[index] = self._label()
         elif claim := self.cursor.number():
-            if tag == Tag.CLASS:
+            if isinstance(symbol, ClassSymbol):
                 self.certificate.initialisers[index] = Init(claim)
             else:
                 self.certificate.assumptions[index] = self._claim(claim)
@@ -162,18 +165,18 @@ class _Decoder:
     def _frame(self, offset: int, cursor: Cursor, base: list[int]) -> Frame:
         regions = self._regions(cursor.number())
         slots: list[int | None] = []
-        constants, forms = [], 0
+        constants, forms = [], list[Slot]()
         for slot in range(len(base) + cursor.number()):
-            forms = forms >> 2 if slot % 4 else cursor.byte()
-            if forms & 3 == Slot.GIVEN:
+            form, *forms = forms or unpack_forms(cursor.take(1))
+            if form is Slot.GIVEN:
                 given = cursor.number()
                 if given >= fmt.FIRST_CONSTANT:
                     constants.append((slot, given - fmt.FIRST_CONSTANT))
                 slots.append(self.pool.value(given) if given < fmt.FIRST_CONSTANT else 0)
-            elif forms & 3 == Slot.BASE and slot < len(base):
+            elif form is Slot.BASE and slot < len(base):
                 slots.append(base[slot])
             else:
-                slots.append(None if forms & 3 == Slot.DEAD else 0)
+                slots.append(None if form is Slot.DEAD else 0)
         return Frame(offset, regions, tuple(slots), tuple(constants))
 
     def _regions(self, offset: int) -> Regions:

@@ -6,6 +6,7 @@ from functools import cache
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family, FamilyKind
+from ifverifier.analyses.flow.section.bits import FORMS_IN_A_BYTE, pack_forms
 from ifverifier.analyses.flow.section.model import (
     Assumption,
     Certificate,
@@ -18,7 +19,8 @@ from ifverifier.analyses.flow.section.pool import PoolWriter, number
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate import format as fmt
 from ifverifier.certificate.format import ClassBit, Slot, Step
-from ifverifier.containers.classfile import ClassFile, Code, Tag, with_attribute
+from ifverifier.containers.classfile import ClassFile, Code, symbols_of, with_attribute
+from ifverifier.program.symbols import CallSite, Symbol
 
 HAS_PROOF, HAS_POLICY = 1, 2
 
@@ -31,17 +33,13 @@ def annotate(cls: ClassFile, certificate: Certificate) -> bytes:
     return with_attribute(cls, fmt.ATTRIBUTE, _Encoder(cls, certificate).encode())
 
 
-def claimed_constants(cls: ClassFile) -> list[int]:
-    """The constants that a certificate speaks of, in its order: call sites last."""
-    tags = [cls.pool.tag(index) for index in range(len(cls.pool))]
-    linked = (Tag.CLASS, Tag.FIELD, Tag.METHOD, Tag.INTERFACE_METHOD)
-    return [index for index, tag in enumerate(tags) if tag in linked] + [
-        index for index, tag in enumerate(tags) if tag == Tag.INVOKE_DYNAMIC
-    ]
+def claimed_symbols(cls: ClassFile) -> list[Symbol]:
+    """The symbols that a certificate speaks of, in its order: call sites last."""
+    return sorted(symbols_of(cls), key=lambda symbol: isinstance(symbol, CallSite))
 
 
 def frame_widths(code: Code, tables_size: int) -> tuple[int, int]:
-    return 1 + (len(code.bytecode) > 0x100), 1 + (tables_size > 0x100)
+    return 1 + (code.size > 0x100), 1 + (tables_size > 0x100)
 
 
 def _signatures(certificate: Certificate) -> Iterator[Signature]:
@@ -115,7 +113,7 @@ class _Encoder:
             code = method.code
             proof = self._proof(code, method.arity, own.proof, base, offsets) if code else b""
             body += self._method(own, proof)
-        body += b"".join(map(self._constant, claimed_constants(self.cls)))
+        body += b"".join(self._symbol(each.number) for each in claimed_symbols(self.cls))
         body += bytes((sum(1 << group for group in certificate.callbacks),))
         for _, signature in sorted(certificate.callbacks.items()):
             body += number(self.pool.signature(signature) if signature != Signature() else 0)
@@ -175,24 +173,25 @@ class _Encoder:
     def _slots(
         self, slots: tuple[int | None, ...], base: list[int], constants: dict[int, int]
     ) -> bytes:
-        data = bytearray(number(len(slots) - len(base)))
-        forms = 0
+        forms, given = [], {}
         for slot, value in enumerate(slots):
-            if slot % 4 == 0:
-                forms = len(data)
-                data.append(0)
             if value is None:
-                continue
-            form = Slot.GIVEN if value else Slot.EMPTY
-            if slot in constants:
-                form = Slot.GIVEN
-                data += number(fmt.FIRST_CONSTANT + constants[slot])
+                forms.append(Slot.DEAD)
+            elif slot in constants:
+                forms.append(Slot.GIVEN)
+                given[slot] = number(fmt.FIRST_CONSTANT + constants[slot])
             elif slot < len(base) and value == base[slot]:
-                form = Slot.BASE
+                forms.append(Slot.BASE)
             elif value:
-                data += number(self.pool.value(value))
-            data[forms] |= form << slot % 4 * 2
-        return bytes(data)
+                forms.append(Slot.GIVEN)
+                given[slot] = number(self.pool.value(value))
+            else:
+                forms.append(Slot.EMPTY)
+        # Each byte of forms is followed by the values that it calls for.
+        groups = [bytes((byte,)) for byte in pack_forms(forms)]
+        for slot, data in given.items():
+            groups[slot // FORMS_IN_A_BYTE] += data
+        return number(len(slots) - len(base)) + b"".join(groups)
 
     def _proof(self, code: Code, count: int, proof: Proof, base: int, states: list[int]) -> bytes:
         first_private = place = nodes.value_node(count)
@@ -242,7 +241,7 @@ class _Encoder:
         offset = 0 if signature is None else self.pool.signature(signature)
         return number(offset << 3 | fmt.Claim.RELEASED * released | mode)
 
-    def _constant(self, index: int) -> bytes:
+    def _symbol(self, index: int) -> bytes:
         certificate = self.certificate
         if index in certificate.assumptions:
             return self._claim(certificate.assumptions[index])

@@ -6,13 +6,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.depth import depth_of
 from ifverifier.analyses.flow.families import Family
 from ifverifier.analyses.flow.lattice import Kind, Part, flow, join, kind_of
 from ifverifier.analyses.flow.section.decode import read
 from ifverifier.analyses.flow.section.model import Proof, Regions
 from ifverifier.analyses.flow.signature import Signature
-from ifverifier.containers.classfile import MNEMONICS, ClassFile, Code, decode, parameters
+from ifverifier.certificate.format import Type
+from ifverifier.containers.classfile import (
+    ClassFile,
+    Code,
+    lower,
+    mnemonics,
+)
+from ifverifier.program import ir
 from ifverifier.program.control import EXIT
+from ifverifier.program.types import OBJECT_TYPE
 
 _P, _S = Part.PUBLIC, Part.SECRET
 _FIXED = {
@@ -100,19 +109,21 @@ def describe(cls: ClassFile, *, additions: bool, proofs: bool) -> list[MethodVie
     views = []
     for method, own in zip(cls.methods, certificate.methods, strict=True):
         flows = triples(own.signature, certificate.families)
-        types = parameters(method.descriptor)
-        types = ("L",) * (method.arity - len(types)) + types
+        types = method.type.parameters
+        types = (OBJECT_TYPE,) * (method.arity - len(types)) + types
         if not additions:
             objects = {
-                f"p{at}"
-                for at, each in enumerate(types)
-                if each[0] in "L[" and each != "Ljava/lang/String;"
+                f"p{at}" for at, each in enumerate(types) if depth_of(each) is not Type.VALUE
             }
             flows = _as_in_the_talk(flows, objects)
         listing = _Listing(nodes.value_node(len(types)), certificate.families)
-        proof = listing.of(method.code, own.proof) if proofs and method.code else []
+        proof = listing.of(cls, method.code, own.proof) if proofs and method.code else []
         views.append(MethodView(method.name, method.descriptor, lines(flows), proof))
     return views
+
+
+def _targets(instruction: ir.Instruction) -> Sequence[int]:
+    return instruction.targets if isinstance(instruction, ir.Jump) else ()
 
 
 class _Listing:
@@ -141,10 +152,11 @@ class _Listing:
             for end, condition in regions
         )
 
-    def of(self, code: Code, proof: Proof) -> list[str]:
+    def of(self, cls: ClassFile, code: Code, proof: Proof) -> list[str]:
         listing = [f"n{at} holds {self.value(row)}" for at, row in enumerate(proof.private_rows)]
         frames = {frame.offset: frame for frame in proof.frames}
-        for instruction in decode(code):
+        names = mnemonics(code)
+        for instruction in lower(cls, code).instructions:
             offset = instruction.offset
             if frame := frames.get(offset):
                 slots = (
@@ -155,7 +167,7 @@ class _Listing:
                 )
                 under = f"; under {self.regions(frame.regions)}" if frame.regions else ""
                 listing.append(f"Q{offset}: {', '.join(slots) or 'nothing live'}{under}")
-            words = [f"{offset:5}:", MNEMONICS[instruction.opcode], *map(str, instruction.targets)]
+            words = [f"{offset:5}:", names[offset], *map(str, _targets(instruction))]
             if offset in proof.places:
                 words.append(f" ; new objects go in {self.node(proof.places[offset])}")
             if offset in proof.branches:

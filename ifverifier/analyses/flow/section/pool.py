@@ -5,14 +5,19 @@ from functools import lru_cache
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family, FamilyKind
+from ifverifier.analyses.flow.lattice import Kind
 from ifverifier.analyses.flow.nodes import FIRST_FAMILY, FIRST_PARAMETER
+from ifverifier.analyses.flow.section.bits import (
+    WIDEST_GAP,
+    ValueEntry,
+    pack_entries,
+    unpack_entries,
+)
 from ifverifier.analyses.flow.signature import FOLDED, OPEN, Signature
 from ifverifier.certificate.format import Row
 from ifverifier.containers.classfile import decode_name, encode_name
 
 _ROW_SHIFT = Row.R - nodes.R
-_LAST = 4
-_WIDEST_GAP = 31
 
 
 def number(value: int) -> bytes:
@@ -31,20 +36,20 @@ def name(text: str) -> bytes:
 
 @lru_cache(maxsize=1 << 16)
 def _value_bytes(value: int, in_signature: bool) -> bytes:
-    data, previous = bytearray(), 0
+    entries, previous = [], 0
     for node, bits in nodes.entries(value):
         kinds = [bits.bit_length()]
-        if not in_signature and bits > 4:
+        if not in_signature and bits > 4:  # In a proof, a pointer says nothing of data.
             kinds.insert(0, (bits & 3).bit_length())
         for kind in kinds:
-            while node - previous > _WIDEST_GAP:
-                data.append(_WIDEST_GAP << 3)
-                previous += _WIDEST_GAP
-            data.append((node - previous) << 3 | kind)
+            while node - previous > WIDEST_GAP:
+                entries.append(ValueEntry(WIDEST_GAP, False, 0))
+                previous += WIDEST_GAP
+            entries.append(ValueEntry(node - previous, False, kind))
             previous = node
-    if data:
-        data[-1] |= _LAST
-    return bytes(data)
+    if entries:
+        entries[-1] = entries[-1]._replace(is_last=True)
+    return pack_entries(entries)
 
 
 class PoolWriter:
@@ -161,15 +166,14 @@ class PoolReader:
     def value(self, offset: int, in_signature: bool = False) -> int:
         if not offset:
             return 0
-        cursor, value, node, byte = Cursor(self._data, offset), 0, 0, 0
-        while not byte & _LAST:
-            byte = cursor.byte()
-            node += byte >> 3
+        value, node, end = 0, 0, offset
+        for gap, _, kind in unpack_entries(self._data, offset):
+            node, end = node + gap, end + 1
             if node >= Row.FAULT:
                 raise IndexError(node)
-            bits = 4 if byte & 3 == 3 and not in_signature else (1 << (byte & 3)) - 1
+            bits = 4 if kind == Kind.REFERENCE and not in_signature else (1 << kind) - 1
             value |= bits << 3 * self.node(node)
-        self._note(offset, cursor)
+        self._note(offset, end)
         return value
 
     def signature(self, offset: int, in_signature: bool = True) -> Signature:
@@ -182,11 +186,11 @@ class PoolReader:
         for _ in range(head >> 3):
             target = self.node(cursor.byte())
             rows[target] = rows.get(target, 0) | self.value(cursor.number(), in_signature)
-        self._note(offset, cursor)
+        self._note(offset, cursor.at)
         return Signature.of(
             rows, flags | head & OPEN | (FOLDED if head & 2 else 0), callbacks, guard
         )
 
-    def _note(self, start: int, cursor: Cursor) -> None:
+    def _note(self, start: int, end: int) -> None:
         if self._seen:
-            self._seen(start, cursor.at)
+            self._seen(start, end)

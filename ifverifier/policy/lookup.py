@@ -2,33 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ifverifier.containers.classfile import (
-    ACC_BRIDGE,
-    ACC_PRIVATE,
-    ACC_STATIC,
-    MNEMONICS,
     ClassFile,
-    Tag,
-    decode,
-    encode_name,
-    parameters,
+    Method,
+    lower,
+    method_type,
+    parameter_list,
+    symbols_of,
 )
-from ifverifier.policy.names import PRIMITIVES, conventional_class, package_of, splits
+from ifverifier.platform import Platform
+from ifverifier.policy.names import conventional_class, splits
 from ifverifier.policy.rules import FieldKey, MethodName
 from ifverifier.policy.statements import Name
+from ifverifier.program import ir
+from ifverifier.program.access import ACC_BRIDGE, ACC_PRIVATE, ACC_STATIC
+from ifverifier.program.actions import Operator
+from ifverifier.program.names import CONSTRUCTOR, INITIALISER, package_of
+from ifverifier.program.supertypes import Direct, search_order
+from ifverifier.program.symbols import MethodSymbol
+from ifverifier.program.types import PRIMITIVES, ValueType
 
-if TYPE_CHECKING:
-    from ifverifier.platform import Platform
-
-INITIALISERS = ("<init>", "<clinit>")
+INITIALISERS = (CONSTRUCTOR, INITIALISER)
 _MAX_SPELLINGS = 32
-_INSTANCE_CALLS = ("invokevirtual", "invokespecial", "invokeinterface")
 
 
 class Declared(NamedTuple):
@@ -41,10 +42,10 @@ class Declared(NamedTuple):
 
     @property
     def parameters(self) -> str:
-        return self.descriptor[: self.descriptor.index(")") + 1]
+        return parameter_list(method_type(self.descriptor).parameters)
 
 
-class Program:
+class Lookup:
     def __init__(self, classes: Mapping[str, ClassFile], platform: Platform) -> None:
         self.classes = classes
         self.platform = platform
@@ -59,23 +60,13 @@ class Program:
     def packages(self) -> set[str]:
         return set(map(package_of, self.classes)) - {""}
 
-    def lineage(self, name: str, *, interfaces_first: bool = False) -> list[str]:
-        """The class and its supertypes, known or not, in the order that the JVM searches them.
+    def lineage(self, name: str, *, for_field: bool = False) -> list[str]:
+        """The class and its supertypes, known or not, in the order that the JVM searches them."""
+        return search_order(name, self._direct, for_field=for_field)
 
-        That is superclasses first for a method, and interfaces first for a field.
-        """
-        order: dict[str, None] = {}
-        waiting = [name]
-        while waiting:
-            current = waiting.pop()
-            if current in order:
-                continue
-            order[current] = None
-            if cls := self.classes.get(current) or self.platform.get(current):
-                above = [cls.super_name] if cls.super_name else []
-                beside = list(reversed(cls.interfaces))
-                waiting += above + beside if interfaces_first else beside + above
-        return list(order)
+    def _direct(self, name: str) -> Direct[str]:
+        cls = self.classes.get(name) or self.platform.get(name)
+        return (cls.super_name, cls.interfaces) if cls else (None, ())
 
     def unseen(self, owner: str) -> list[str]:
         """The supertypes that are neither at hand nor the platform's: they may declare anything."""
@@ -86,7 +77,7 @@ class Program:
         ]
 
     def fields(self, owner: str) -> Iterator[FieldKey]:
-        for name in self.lineage(owner, interfaces_first=True):
+        for name in self.lineage(owner, for_field=True):
             if cls := self.classes.get(name):
                 yield from ((name, field.name, field.descriptor) for field in cls.fields)
 
@@ -124,7 +115,7 @@ class Program:
         wanted = name.parts[-1]
         methods = list(self.methods(owner))
         if wanted == simple_name(owner) and all(method.name != wanted for method in methods):
-            wanted = "<init>"
+            wanted = CONSTRUCTOR
         found = [m for m in methods if m.name == wanted and self._fits(m, owner, name.types)]
         if not found or (name.types is None and self.is_platform(owner)):
             # A contract need not list every method, but a call proves that one exists.
@@ -138,20 +129,16 @@ class Program:
 
     def _called(self, owner: str, name: str) -> list[Declared]:
         """The methods of that name which some code calls on `owner`."""
-        called, spelt = set(), [encode_name(owner), encode_name(name)]
+        called = set()
         for cls in self.classes.values():
-            if not all(each in cls.data for each in spelt):
+            if not (cls.mentions(owner) and cls.mentions(name)):
                 continue
-            members = {
-                index: member
-                for index in range(1, len(cls.pool))
-                if cls.pool.tag(index) in (Tag.METHOD, Tag.INTERFACE_METHOD)
-                and (member := cls.pool.member(index))[:2] == (owner, name)
-            }
-            static = _static_calls(cls) if members else set()
-            for index, member in members.items():
-                access = ACC_STATIC if index in static else 0
-                called.add(Declared(owner, name, member.descriptor, access))
+            symbols = symbols_of(cls).of_kind(MethodSymbol)
+            wanted = [each for each in symbols if (each.owner.name, each.name) == (owner, name)]
+            calls = _calls(cls, cls.methods if wanted else ())
+            static = {each.method for each in calls if each.dispatch is Operator.STATIC}
+            for symbol in wanted:
+                called.add(Declared(owner, *symbol.key, ACC_STATIC * (symbol in static)))
         return sorted(called)
 
     def bridged(self, method: MethodName) -> Iterator[MethodName]:
@@ -169,34 +156,34 @@ class Program:
     def _fits(self, method: Declared, owner: str, types: Sequence[str] | None) -> bool:
         if types is None:
             return True
-        actual = parameters(method.descriptor)
+        actual = method_type(method.descriptor).parameters
         return len(actual) == len(types) and all(
-            descriptor in self._descriptors(written, owner)
-            for descriptor, written in zip(actual, types, strict=True)
+            declared in self._meanings(written, owner)
+            for declared, written in zip(actual, types, strict=True)
         )
 
     def spellings(self, owner: str, types: Sequence[str] | None) -> list[str]:
-        """Descriptor prefixes that cover all that the types could mean; with too many, just ""."""
-        choices = [self._descriptors(written, owner) for written in types or ()]
+        """Parameter lists that cover all that the types could mean; with too many, just ""."""
+        choices = [self._meanings(written, owner) for written in types or ()]
         if types is None or prod(map(len, choices)) > _MAX_SPELLINGS:
             return [""]
-        return [f"({''.join(choice)})" for choice in product(*choices)]
+        return list(map(parameter_list, product(*choices)))
 
     def likeliest(self, owner: str, types: Sequence[str] | None) -> str:
-        """The one descriptor prefix that the types conventionally mean."""
+        """The one parameter list that the types conventionally mean."""
         if types is None:
             return ""
-        return f"({''.join(self._descriptors(written, owner)[0] for written in types)})"
+        return parameter_list(self._meanings(written, owner)[0] for written in types)
 
-    def _descriptors(self, written: str, owner: str) -> list[str]:
+    def _meanings(self, written: str, owner: str) -> list[ValueType]:
         """What a parameter type could mean, the likeliest first.
 
         It does not depend on the classes at hand, so that `prove` and `load` read it alike.
         """
         base = written.replace("[]", "")
-        array = "[" * written.count("[]")
+        dimensions = written.count("[]")
         if base in PRIMITIVES:
-            return [array + PRIMITIVES[base]]
+            return [ValueType(base, False, dimensions)]
         parts = base.split(".")
         nested = "$".join(parts)
         local = [package_of(owner) + nested, f"{owner}${nested}"]
@@ -206,7 +193,7 @@ class Program:
             names = [conventional_class(parts)]
         else:
             names = (local if base[0].isupper() else []) + splits(parts)
-        return [f"{array}L{name};" for name in dict.fromkeys(names)]
+        return [ValueType(name, True, dimensions) for name in dict.fromkeys(names)]
 
     @cached_property
     def _platform_names(self) -> dict[str, list[str]]:
@@ -220,30 +207,22 @@ def simple_name(class_name: str) -> str:
     return class_name.rpartition("/")[2].rpartition("$")[2]
 
 
-def _static_calls(cls: ClassFile) -> set[int]:
-    """The constants that the class calls with `invokestatic`."""
-    return {
-        instruction.operand
-        for method in cls.methods
-        if method.code
-        for instruction in decode(method.code)
-        if MNEMONICS[instruction.opcode] == "invokestatic"
-    }
+def _calls(cls: ClassFile, methods: Iterable[Method]) -> Iterator[ir.Invoke]:
+    for method in methods:
+        instructions = lower(cls, method.code).instructions if method.code else ()
+        yield from (each for each in instructions if isinstance(each, ir.Invoke))
 
 
 def _bridged(cls: ClassFile, method: MethodName) -> list[str]:
     """The other parameter lists to which the class's bridges pass the method's calls."""
-    called = (
-        Declared(*cls.pool.member(instruction.operand), 0)
-        for bridge in cls.methods
-        if bridge.access & ACC_BRIDGE
-        and bridge.code
-        and method.covers(bridge.name, bridge.descriptor)
-        for instruction in decode(bridge.code)
-        if MNEMONICS[instruction.opcode] in _INSTANCE_CALLS
+    bridges = (
+        each
+        for each in cls.methods
+        if each.access & ACC_BRIDGE and method.covers(each.name, each.descriptor)
     )
-    return [
-        each.parameters
-        for each in called
-        if each.name == method.name and each.parameters != method.parameters
-    ]
+    passed = (
+        parameter_list(call.method.type.parameters)
+        for call in _calls(cls, bridges)
+        if call.dispatch is not Operator.STATIC and call.method.name == method.name
+    )
+    return [each for each in passed if each != method.parameters]
