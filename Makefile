@@ -8,7 +8,7 @@ DEVELOPING := $(VENV)/.developing
 PIP := "$(BIN)/python" -m pip --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -q -n auto --dist loadfile
 EXTENSION := pyproject.toml setup.py ifverifier/loader/build_checker.py \
-	$(wildcard native/include/* native/src/*)
+	$(wildcard native/include/* native/src/*.c native/src/*/* native/src/*/*/*)
 
 export PATH := $(BIN):$(PATH)
 

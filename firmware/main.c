@@ -14,10 +14,11 @@ enum {
     VERDICT = 0xF2,
     GET_PLACE = 0xF4,
     GET_USAGE = 0xF6,
+    GET_REASON = 0xF8,
     NOTHING = 0
 };
 
-/* What the last command allows to follow: its own next block, or GET_PLACE. */
+/* What the last command allows to follow: its own next block, or the questions on a rejection. */
 static uint8_t expected;
 static uint16_t next_block;
 
@@ -26,15 +27,20 @@ static uint8_t takes_data(uint8_t ins)
     return ins == FORMAT || ins == UNLOAD || ins == LOAD;
 }
 
+static uint8_t asks_why(uint8_t ins)
+{
+    return ins == GET_PLACE || ins == GET_REASON;
+}
+
 static status_word check_header(uint8_t cla, uint8_t ins, uint16_t block)
 {
     if (cla != CLA && (cla != (CLA | CLA_MORE) || !takes_data(ins)))
         return SW_WRONG_CLA;
-    if (!takes_data(ins) && ins != VERDICT && ins != GET_PLACE && ins != GET_USAGE)
+    if (!takes_data(ins) && ins != VERDICT && !asks_why(ins) && ins != GET_USAGE)
         return SW_WRONG_INS;
     if (block && (!takes_data(ins) || ins != expected || block != next_block))
         return SW_WRONG_BLOCK;
-    if (ins == GET_PLACE && expected != GET_PLACE)
+    if (asks_why(ins) && expected != GET_PLACE)
         return SW_NOT_FOUND;
     return SW_OK;
 }
@@ -103,6 +109,10 @@ static status_word carry_out(uint8_t ins)
         return store_load();
     case VERDICT:
         return store_verdict();
+    case GET_REASON:
+        link_put(place->reason, 1);
+        expected = GET_PLACE;
+        return SW_OK;
     case GET_PLACE:
         link_put(place->method, 2);
         link_put(place->offset, 2);

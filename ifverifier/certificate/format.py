@@ -32,6 +32,15 @@ HOST = Bounds(248, 8192, 1024, 255, 255, 204800)
 SMALL = Bounds(64, 80, 32, 16, 32, 240)
 
 
+class Section(IntEnum):
+    """One for each analysis. Every certificate has the first."""
+
+    FLOW = 1
+
+
+FIRST_OPTIONAL_SECTION = 2
+
+
 class Row(IntEnum):
     """The numbers, in a certificate, of the rows that are not nodes."""
 
@@ -84,6 +93,8 @@ class Claim(IntEnum):
     CONTRACT = 8
     FIELD = 16
     INERT = 32
+    ENTRY = RELEASED
+    """Of a lambda, which cannot be released."""
 
 
 class Init(IntEnum):

@@ -15,7 +15,6 @@ from ifverifier.certificate.format import RESULT_SEEN, ClassBit, Role
 from ifverifier.containers.classfile import ARRAY, encode_name
 from ifverifier.errors import InputError
 from ifverifier.images import layout
-from ifverifier.images.opcodes import EFFECTS
 from ifverifier.images.records import BUILT_IN_RELEASE, DEFAULT_FLOOR, At, Name, Record, Rom
 from ifverifier.platform import SETS, platform
 from ifverifier.program.hierarchy import Class, Hierarchy
@@ -25,8 +24,8 @@ from ifverifier.program.symbols import Key
 if TYPE_CHECKING:
     from ifverifier.policy import MethodName, Rules
 
-RECORD = struct.Struct(">IHBBHIHHBB")
-"""Next, hash, kind, loader, size, owner, data, flags, groups, captured."""
+RECORD = struct.Struct(">IHBBHIHHBBH")
+"""Next, hash, kind, loader, size, owner, data, flags, groups, captured, item."""
 _ROM = 1 << 30
 NO_FLOOR = b"\0"
 """The compiled policy under which each class is held only to the one that it carries."""
@@ -65,8 +64,7 @@ class _Contracts:
         )
 
     def image(self) -> bytes:
-        for rule, length, takes, gives in EFFECTS:
-            self.data += bytes((length << 5 | rule, takes << 4 | gives))
+        self.data += layout.opcode_table()
         self.data += b"".join(name(known.value) for known in Name)
         self._point(Rom.PREFIXES)
         self._prefixes()
@@ -92,8 +90,10 @@ class _Contracts:
                 flags = roles << 8 | method.access & 31
                 fields = (at, offsets[method.contract], flags, method.groups)
                 self._record(Record.METHOD, hashed + _member_hash(key), _names(*key), *fields)
-        for key, groups in self.hierarchy.callback_groups().items():
-            self._record(Record.GROUP, _member_hash(key), _names(*key), groups=groups)
+        groups, traits = self.hierarchy.callback_groups(), self.hierarchy.platform.traits
+        for key in sorted({*groups, *traits}):
+            details = (traits.get(key, 0), groups.get(key, 0))
+            self._record(Record.KEY, _member_hash(key), _names(*key), 0, 0, *details)
         owner = self.addresses[self.hierarchy.find(OBJECT)]
         for field, signature in special.items():
             self._point(field)
@@ -133,7 +133,7 @@ class _Contracts:
         at, hashed = _ROM | len(self.data), hashed & 0xFFFF
         bucket = (hashed + kind) % len(self.buckets)
         head = (self.buckets[bucket], hashed, kind, 0, At.NAMES + len(tail))
-        self.data += RECORD.pack(*head, owner, data, flags, groups, 0) + tail
+        self.data += RECORD.pack(*head, owner, data, flags, groups, 0, 0) + tail
         self.buckets[bucket] = at
         return at
 

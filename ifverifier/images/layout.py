@@ -1,6 +1,7 @@
 """The numbers that the checker is compiled with, and that its contracts' image must agree with."""
 
 import zlib
+from enum import IntEnum, IntFlag
 
 from ifverifier.analyses.flow import nodes, signature
 from ifverifier.analyses.flow.families import FamilyKind
@@ -8,14 +9,19 @@ from ifverifier.analyses.flow.lattice import Kind, Label, Level
 from ifverifier.analyses.flow.section.pool import name
 from ifverifier.certificate import format as fmt
 from ifverifier.containers.classfile import Tag
+from ifverifier.containers.classfile.semantics import SEMANTICS
 from ifverifier.images import records
-from ifverifier.images.opcodes import EFFECTS, Op, Rule
+from ifverifier.images.reasons import REASONS
+from ifverifier.platform import Trait
+from ifverifier.program.actions import Action, Operator
 from ifverifier.program.flags import Is
 
-_ENUMS = {
+_ENUMS: dict[str, type[IntEnum | IntFlag]] = {
     "TAG": Tag,
-    "OP": Op,
-    "RULE": Rule,
+    "ACTION": Action,
+    "OPERATOR": Operator,
+    "TRAIT": Trait,
+    "SECTION": fmt.Section,
     "KIND": Kind,
     "LABEL": Label,
     "LEVEL": Level,
@@ -35,14 +41,20 @@ _ENUMS = {
     "IS": Is,
     "ACCESS": records.Access,
     "STORE": records.Store,
+    "SLOT_AT": records.StoreSlot,
     "ROM": records.Rom,
+    "OPCODE_AT": records.Opcode,
 }
 _NODES = "DEEP STATIC IO RESULT THROWN SEC STATIC_SECRET IO_SECRET FIRST_PARAMETER"
 _FLAGS = "OPEN HANDLES_SECRETS FOLDED COPIES KEY ELEMENTS"
 
 
+def opcode_table() -> bytes:
+    return bytes(number & 0xFF for row in SEMANTICS for number in row)
+
+
 def name_offsets() -> dict[records.Name, int]:
-    offsets, at = {}, records.Rom.OPCODES + 2 * len(EFFECTS)
+    offsets, at = {}, records.Rom.OPCODES + len(opcode_table())
     for known in records.Name:
         offsets[known] = at
         at += len(name(known.value))
@@ -51,7 +63,11 @@ def name_offsets() -> dict[records.Name, int]:
 
 def definitions() -> str:
     """As C text."""
-    groups = [{f"{p}_{member.name}": int(member) for member in enum} for p, enum in _ENUMS.items()]
+    groups = [
+        {f"{prefix}_{key}": int(member) for key, member in enum.__members__.items()}
+        for prefix, enum in _ENUMS.items()
+    ]
+    groups.append({f"WHY_{each.name}": status << 8 | n for (status, n), each in REASONS.items()})
     groups.append({f"NODE_{each}": getattr(nodes, each) for each in _NODES.split()})
     groups.append({f"SIGNATURE_{each}": getattr(signature, each) for each in _FLAGS.split()})
     groups.append({f"NAME_{known.name}": at for known, at in name_offsets().items()})
@@ -60,7 +76,10 @@ def definitions() -> str:
         lines += ["", "enum {", *(f"    {key} = {value}," for key, value in group.items()), "};"]
     lines += [
         "",
-        f"#define OPCODES {len(EFFECTS)}u",
+        f"#define OPCODES {len(SEMANTICS)}u",
+        f"#define OPCODE_ROW_BYTES {len(records.Opcode)}u",
+        f"#define FIRST_OPTIONAL_SECTION {fmt.FIRST_OPTIONAL_SECTION}u",
+        f"#define FLOOR_SECTIONS_SHIFT {records.FLOOR_SECTIONS_SHIFT}u",
         f"#define CERTIFICATE_FORMAT {fmt.CERTIFICATE_VERSION}u",
         f"#define STORE_FORMAT {records.STORE_VERSION}u",
         f"#define STORE_SLOT_BYTES {records.STORE_SLOT_BYTES}u",
@@ -78,5 +97,5 @@ def definitions() -> str:
 
 def fingerprint() -> int:
     """It changes with any of those numbers, and with any name or opcode that the image holds."""
-    held = [known.value for known in records.Name], [tuple(map(int, each)) for each in EFFECTS]
+    held = [known.value for known in records.Name], opcode_table()
     return zlib.crc32(f"{definitions()}{held}".encode())

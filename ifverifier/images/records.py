@@ -10,7 +10,8 @@ OWN_ENTRIES = 4
 """Above the level in a floor's first byte: it names no entry, and takes each class's own."""
 DEFAULT_FLOOR = 3 | OWN_ENTRIES
 """`flows faults`, no release and no reader."""
-
+FLOOR_SECTIONS_SHIFT = 5
+"""From this bit up, a floor's first byte names the optional sections that it needs checked."""
 
 BUILT_IN_RELEASE = 0x80
 """Among a contract's roles."""
@@ -26,7 +27,10 @@ class Record(IntEnum):
     DEMAND = 7
     OFFER = 8
     FLOOR = 9
-    GROUP = 10
+    KEY = 10
+    """What the contracts say of any member with one name and type."""
+    TABLE = 11
+    """A part of an analysis's section."""
 
 
 class At(IntEnum):
@@ -39,13 +43,22 @@ class At(IntEnum):
     SIZE = 8
     OWNER = 10
     DATA = 14
-    FLAGS = 16
-    EXTRA = 18
-    NAMES = 20
+    ROLES = 16
+    FLAGS = 17
+    GROUPS = 18
+    CAPTURED = 19
+    ITEM = 20
+    NAMES = 22
+
+    # Where some kinds of record hold something else.
+    SUPERTYPES = DATA + 1
+    CLASS_FLAGS = ROLES
+    TRAITS = FLAGS
+    PORTS = GROUPS
 
 
 class Access(IntEnum):
-    """The low byte of a method record's flags. The high byte is its roles."""
+    """A member's flags."""
 
     PUBLIC = 1
     PRIVATE = 2
@@ -65,10 +78,32 @@ class Store(IntEnum):
     FLOOR = 7
     SELECTOR = 8
     SLOTS = 9
-    BUCKETS = 31
+    BUCKETS = 35
 
 
-STORE_SLOT_BYTES = 11
+class StoreSlot(IntEnum):
+    """The offsets in each of the header's two slots."""
+
+    END = 0
+    FIRST_DOMAIN = 4
+    FLAGS = 8
+    LEVEL = 10
+    ENTRIES_LEAK = 11
+    OVERRIDES_LEAK = 12
+
+
+STORE_SLOT_BYTES = 13
+
+
+class Opcode(IntEnum):
+    """The offsets in a row of the opcode table, which holds one instruction's semantics."""
+
+    ACTION = 0
+    OPERATOR = 1
+    LENGTH = 2
+    TAKES = 3
+    GIVES = 4
+    IMPLIED = 5
 
 
 class Rom(IntEnum):
@@ -98,23 +133,17 @@ class Name(Enum):
     STRING = "java/lang/String"
     STRING_TYPE = "Ljava/lang/String;"
     CLONEABLE = "java/lang/Cloneable"
-    VALUE = "Value"
     ATOMICS = "java/util/concurrent/atomic/"
     BIG_NUMBERS = "java/math/"
     THROWABLE = "java/lang/Throwable"
     EXCEPTION = "java/lang/Exception"
     RUNTIME = "java/lang/RuntimeException"
     INITIALISER = "<clinit>"
-    MAIN = "main"
-    MAIN_TYPE = "([Ljava/lang/String;)V"
     VOID_TYPE = "()V"
-    FINALIZE = "finalize"
     VALUES = "values"
     VALUE_OF = "valueOf"
     VALUE_OF_TYPE = "(Ljava/lang/Object;)Ljava/lang/String;"
     STATUS_WORD = "javacard/framework/ISOException"
-    CARD_ARRAY = "[Ljavacard/"
-    KEY_AND_PIN = "Key;PIN;"
     # `secret` hides only the contents of the four kinds of type from here on.
     ARRAY = "["
     CARD_TYPE = "Ljavacard/"
@@ -133,5 +162,3 @@ class Name(Enum):
     CLASS_DESCRIPTION = "java/lang/constant/ClassDesc"
     OF = "of"
     SECURITY_TYPE = "Ljavacard/security/"
-    INSTALL = "install"
-    INSTALL_TYPE = "([BSB)V"

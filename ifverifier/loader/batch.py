@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from ifverifier.containers.classfile import ClassFile, java_name
+from ifverifier.images.statuses import Status
 from ifverifier.loader import dictionary
-from ifverifier.loader.checker import HostChecker, Outcome, Status
+from ifverifier.loader.checker import HostChecker, Outcome
 from ifverifier.loader.floor import read_floor
 from ifverifier.loader.order import supertypes_first
 from ifverifier.loader.verdicts import Verdict, rejection

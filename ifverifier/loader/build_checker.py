@@ -13,7 +13,7 @@ typedef struct {
     const uint8_t *parents;
     ...;
 } ifv_config;
-typedef struct { uint16_t method, offset, constant; uint32_t record; } ifv_place;
+typedef struct { uint16_t method, offset, constant; uint32_t record; uint8_t reason; } ifv_place;
 typedef union { ifv_place place; ...; } ifv_workspace;
 ifv_status ifv_format(ifv_workspace *, const ifv_config *, uint16_t);
 ifv_status ifv_load(ifv_workspace *, const ifv_config *);
@@ -31,7 +31,7 @@ def _builder(module: str, *options: str) -> FFI:
         f"ifverifier.loader.{module}",
         '#include "ifverifier.h"',
         sources=sorted(path.as_posix() for path in Path("native/src").glob("*.c")),
-        depends=sorted(path.as_posix() for path in Path("native").glob("*/*.h")),
+        depends=sorted(path.as_posix() for path in Path("native").rglob("*.[ch]")),
         include_dirs=["native/include"],
         extra_compile_args=[*options, "-fvisibility=hidden", "-g0"],
         extra_link_args=list(options),

@@ -2,11 +2,11 @@
 
 import mmap
 from collections.abc import Iterable
-from enum import IntEnum
 from typing import NamedTuple
 
 from ifverifier.errors import InputError
 from ifverifier.images.images import contracts_image
+from ifverifier.images.statuses import Status
 from ifverifier.loader import _checker, _checker_small
 from ifverifier.platform import SETS
 
@@ -18,42 +18,6 @@ _SCRATCH_BYTES = 8 << 16
 _BUCKETS = 1 << 15
 
 
-class Status(IntEnum):
-    """`ifv_status`."""
-
-    OK = 0
-    PENDING = 1
-    BAD_CLASS = 10
-    UNSUPPORTED = 11
-    NO_CERTIFICATE = 12
-    BAD_CERTIFICATE = 13
-    BAD_VERSION = 14
-    NO_FRAME = 20
-    BAD_FRAME = 21
-    BAD_REGION = 22
-    BAD_PLACEMENT = 23
-    BAD_SIGNATURE = 24
-    NO_ASSUMPTION = 25
-    DUPLICATE = 30
-    NO_SUPERTYPE = 31
-    BAD_ASSUMPTION = 32
-    BAD_LABEL = 33
-    LEAK = 40
-    WEAK_POLICY = 41
-    NOT_SHARED = 42
-    TOO_MANY_NODES = 50
-    TOO_MANY_SLOTS = 51
-    TOO_MANY_HANDLERS = 52
-    TOO_MANY_REGIONS = 53
-    TOO_MANY_SUPERTYPES = 54
-    TOO_MANY_VALUES = 55
-    TOO_MANY_STEPS = 56
-    FULL = 60
-    WRITE_FAILED = 61
-    BAD_STORE = 62
-    BAD_CONTRACTS = 63
-
-
 class Outcome(NamedTuple):
     """A status, and the `ifv_place` that goes with it."""
 
@@ -62,6 +26,7 @@ class Outcome(NamedTuple):
     offset: int | None = None
     constant: int | None = None
     record: int | None = None
+    reason: int = 0
 
 
 class HostChecker:
@@ -75,7 +40,7 @@ class HostChecker:
     ) -> None:
         """A new store with a compiled policy, or else the image of an old one.
 
-        A `small` checker has a device's bounds, and takes none of the host's short cuts.
+        A `small` checker has a device's bounds.
         """
         module = _checker_small if small else _checker
         ffi, lib = self._ffi, self._lib = module.ffi, module.lib
@@ -88,7 +53,9 @@ class HostChecker:
         self._map(_INPUT, policy)
         if store is not None:
             self._store[: len(store)] = store
-        elif lib.ifv_format(self._workspace, self._config, _BUCKETS):
+        elif status := lib.ifv_format(self._workspace, self._config, _BUCKETS):
+            if status == Status.BAD_CONTRACTS:
+                raise InputError("the checker was built from other sources; install it again")
             raise InputError("the compiled policy is malformed")
 
     def load(self, data: bytes, loader: int = 0, parents: bytes = b"") -> Outcome:
@@ -115,4 +82,4 @@ class HostChecker:
         method, offset, constant = (
             None if at == _NOWHERE else at for at in (place.method, place.offset, place.constant)
         )
-        return Outcome(Status(status), method, offset, constant, place.record or None)
+        return Outcome(Status(status), method, offset, constant, place.record or None, place.reason)

@@ -90,7 +90,7 @@ class Dictionaries:
         end = Cursor(image, slot).fixed(4) & _OFFSET
         at = Store.BUCKETS + 4 * (Cursor(image, Store.MASK).fixed(2) + 1)
         while at < end:
-            _, _, kind, loader, size, owner, data, flags, _, _ = RECORD.unpack_from(image, at)
+            _, _, kind, loader, size, owner, data, flags, *_ = RECORD.unpack_from(image, at)
             cursor = Cursor(image, at + At.NAMES)
             names = tuple(_text(cursor.block()) for _ in range(_NAMES.get(kind, 0)))
             yield at, _Entry(kind, loader, owner & _OFFSET, data, flags, names)

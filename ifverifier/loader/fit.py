@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from ifverifier.containers.classfile import ClassFile
-from ifverifier.loader.checker import HostChecker, Status
+from ifverifier.images.statuses import Status
+from ifverifier.loader.checker import HostChecker
 from ifverifier.loader.order import supertypes_first
 
 

@@ -7,10 +7,11 @@ from ifverifier import __version__
 from ifverifier.containers.classfile import ClassFile, java_name, symbols_of
 from ifverifier.errors import InputError
 from ifverifier.images.images import NO_FLOOR
+from ifverifier.images.statuses import Status
 from ifverifier.loader import dictionary
 from ifverifier.loader.batch import Progress, load_all, open_checker
 from ifverifier.loader.card import Card
-from ifverifier.loader.checker import HostChecker, Status
+from ifverifier.loader.checker import HostChecker
 from ifverifier.loader.order import supertypes_first
 from ifverifier.loader.storefile import Store
 from ifverifier.loader.survey import missing_services, survey

@@ -11,8 +11,9 @@ from ifverifier.analyses.flow.signature import Signature
 from ifverifier.containers.classfile import java_name, parse
 from ifverifier.errors import InputError
 from ifverifier.images.images import policy_image
+from ifverifier.images.statuses import Status
 from ifverifier.loader import dictionary
-from ifverifier.loader.checker import HostChecker, Status
+from ifverifier.loader.checker import HostChecker
 from ifverifier.loader.verdicts import Rejection, rejection
 from ifverifier.paths import Paths, as_paths
 from ifverifier.platform import platform

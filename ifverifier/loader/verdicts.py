@@ -4,14 +4,16 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from ifverifier.containers.classfile import ClassFile, Tag, java_name
+from ifverifier.images.reasons import REASONS
+from ifverifier.images.statuses import Status
 from ifverifier.loader import dictionary
 from ifverifier.loader.chains import Chain
-from ifverifier.loader.checker import Outcome, Status
+from ifverifier.loader.checker import Outcome
 from ifverifier.loader.floor import Floor
 from ifverifier.loader.order import supertypes
 from ifverifier.platform import platform
 
-REASONS = {
+STATUSES = {
     Status.PENDING: "an assumption waits for a class that is not loaded",
     Status.BAD_CLASS: "it is not a well-formed class file",
     Status.UNSUPPORTED: "it has a class version or an instruction that the checker has no rule for",
@@ -123,7 +125,9 @@ def rejection(
     details = _details(outcome, cls, loaded) if cls else []
     if outcome.record and image:
         details.append(dictionary.read(image).explain(outcome.record))
-    reason = REASONS.get(outcome.status, outcome.status.name.lower().replace("_", " "))
+    if exact := REASONS.get((outcome.status, outcome.reason)):
+        details.append(exact.words)
+    reason = STATUSES[outcome.status]
     if any(details):
         reason += f" ({'; '.join(filter(None, details))})"
     if cls is None:

@@ -20,7 +20,7 @@ extern "C" {
 #define IFV_MAX_REGIONS 16     /* open at once */
 #define IFV_MAX_SUPERTYPES 32  /* of one class */
 #define IFV_FLIGHT_BYTES 240   /* for the values computed since the last frame */
-#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 286 + 16 * sizeof(void *))
+#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 262 + 28 * sizeof(void *))
 #else
 #define IFV_MAX_NODES 248
 #define IFV_MAX_SLOTS 8192
@@ -42,7 +42,7 @@ typedef enum ifv_status {
     IFV_UNSUPPORTED = 11,     /* a class version or an instruction that has no rule */
     IFV_NO_CERTIFICATE = 12,  /* not annotated */
     IFV_BAD_CERTIFICATE = 13, /* malformed, or present twice */
-    IFV_BAD_VERSION = 14,     /* a certificate of a later format */
+    IFV_BAD_VERSION = 14,     /* a certificate of another format */
     /* The proof does not hold. */
     IFV_NO_FRAME = 20,        /* a jump target or handler has no frame */
     IFV_BAD_FRAME = 21,       /* the state is not below the frame */
@@ -116,6 +116,7 @@ typedef struct ifv_place {
     uint16_t offset;   /* in that method's code */
     uint16_t constant; /* the reference whose assumption was being checked */
     uint32_t record;   /* the offset in the store of the record that it conflicts with, or 0 */
+    uint8_t reason;    /* which of its status's checks failed: see ifverifier/images/reasons.py */
 } ifv_place;
 
 typedef union ifv_workspace {

@@ -18,7 +18,7 @@ from support.devices import PROGRAMS, compiled_policy
 PICK = "shop/Service.pick"
 SIGNATURES = {"first": {0}, "second": {1}, "both": {0, 1}, "neither": set()}
 NAMES = ["shop/Service", "shop/Child", "shop/clients/First", "shop/clients/", "shop/", "shop", ""]
-QUERIES = [model.VERDICT, model.GET_PLACE, model.GET_USAGE]
+QUERIES = [model.VERDICT, model.GET_PLACE, model.GET_USAGE, model.GET_REASON]
 
 
 @pytest.fixture(scope="module")

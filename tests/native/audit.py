@@ -8,6 +8,7 @@ Line coverage is measured over the scenarios and the programs in tests/programs.
 import argparse
 import json
 import re
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -29,22 +30,23 @@ SANITISED = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-w"]
 _PREAMBLE = """
 int ifv_site(int site, int is_first);
 #define SITE(site) ifv_site(site, OK(c))
-#define AUDITED(site, c, condition, status) REQUIRE(c, (condition) || !SITE(site), status)
+#define AUDITED(site, c, condition, reason) REQUIRE(c, (condition) || !SITE(site), reason)
 """
 REJECTIONS = (
     # The files, what marks a site there, and what it becomes.
     ("*.c", r"\bREQUIRE\(", "AUDITED({site}, "),
-    ("*.c", r"(?<!void )\bifv_fail\(", "if (SITE({site})) ifv_fail("),
-    ("compare.c", r"covered = false", "covered &= !SITE({site})"),
-    ("compare.c", r"return false", "if (SITE({site})) return false"),
-    ("domains.c", r"(?<!outer_end\) )return false", "if (SITE({site})) return false"),
-    ("initialiser.c", r"return false", "if (SITE({site})) return false"),
+    ("covers.c", r"covered = false", "covered &= !SITE({site})"),
+    ("covers.c", r"return false", "if (SITE({site})) return false"),
+    ("families.c", r"(?<!outer_end\) )return false", "if (SITE({site})) return false"),
+    ("hidden.c", r"return false", "if (SITE({site})) return false"),
 )
 _DEMANDING = (
-    "check_edge check_native demand_if_open ifv_branch ifv_check_roles ifv_demand ifv_flow "
-    "ifv_handle ifv_has_secrets ifv_initialise ifv_leave ifv_offer ifv_store judge jump_by "
-    "keep_regions may_fault meet meet_defaults meet_outside need need_arguments need_lambda "
-    "need_row need_rows need_source raise_state run_initialiser touch"
+    "admit_class admit_override branch_on_exception call_back check_declared_roles check_inert "
+    "demand_if_open enter_handler faults_on follow_edge forbid_secrets ifv_analyses_judge "
+    "ifv_analyses_meet ifv_branch ifv_check_native ifv_check_ports ifv_code_sees ifv_demand "
+    "ifv_has_secrets ifv_keep_regions ifv_leave ifv_need ifv_need_arguments ifv_offer "
+    "ifv_run_initialiser ifv_write_row ifv_write_through judge_constructors meet_defaults "
+    "meet_method need_flows need_lambda need_row need_source need_source_marks publish take_edge"
 )
 DEMANDS = [
     ("*.c", rf"(?<!void )\b{name}\(", f"!SITE({{site}}) ? (void)0 : {name}(")
@@ -65,8 +67,7 @@ class Site(NamedTuple):
 def instrument(folder, kinds=REJECTIONS):
     """Copy the sources, numbering each rejection so that it can be switched off. Return them."""
     sites = []
-    folder.mkdir()
-    for path in sorted((NATIVE / "src").iterdir()):
+    for path in sorted(shutil.copytree(NATIVE / "src", folder).rglob("*.[ch]")):
         lines = path.read_text().splitlines()
         rewrites = [rewrite for files, *rewrite in kinds if path.match(files)]
         for index, line in enumerate(lines):
@@ -74,8 +75,8 @@ def instrument(folder, kinds=REJECTIONS):
                 lines[index], *rests = re.split(pattern, lines[index])
                 for rest in rests:
                     lines[index] += replacement.format(site=len(sites)) + rest
-                    sites.append(Site(path.name, index + 1, line.strip()))
-        (folder / path.name).write_text("\n".join(lines) + _PREAMBLE * (path.name == "checker.h"))
+                    sites.append(Site(str(path.relative_to(folder)), index + 1, line.strip()))
+        path.write_text("\n".join(lines) + _PREAMBLE * (path.name == "base.h") + "\n")
     return sites
 
 
@@ -129,7 +130,9 @@ def line_counts(work, runs, cases):
     for report in map(json.loads, output.splitlines()):
         for file in report["files"]:
             for line in file["lines"] if NATIVE in Path(file["file"]).parents else ():
-                counts[Path(file["file"]).name, line["line_number"]] += line["count"]
+                counts[
+                    str(Path(file["file"]).resolve().relative_to(NATIVE)), line["line_number"]
+                ] += line["count"]
     return counts
 
 

@@ -53,7 +53,7 @@ static void answer(const void *bytes, uint32_t size) {
 
 static void answer_status(const ifv_workspace *workspace, ifv_status status) {
     const ifv_place *at = &workspace->place;
-    uint32_t words[] = {status, at->method, at->offset, at->constant, at->record};
+    uint32_t words[] = {status, at->method, at->offset, at->constant, at->record, at->reason};
     answer(words, sizeof words);
 }
 

@@ -92,8 +92,8 @@ class Driver:
         return self._process.stdout.read(*struct.unpack("=I", size))
 
     def _outcome(self, *command):
-        status, *place, record = struct.unpack("=5I", self._ask(*command))
+        status, *place, record, reason = struct.unpack("=6I", self._ask(*command))
         if status == Status.OK:
             return Outcome(Status.OK)
         where = (None if at == 0xFFFF else at for at in place)
-        return Outcome(Status(status), *where, record or None)
+        return Outcome(Status(status), *where, record or None, reason)

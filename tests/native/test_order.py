@@ -11,7 +11,7 @@ from native.scenarios.linking import LOUD, QUIET, default, having, interface, in
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.certificate.format import Mode
 from ifverifier.containers.classfile import parse
-from ifverifier.images.images import policy_image
+from ifverifier.images.images import NO_FLOOR, policy_image
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.order import supertypes_first
 from support.cases import all_cases
@@ -71,7 +71,10 @@ def names(cls, name):
 @pytest.mark.parametrize("name", SETS)
 def test_every_order_and_every_choice_of_loaders(name, flows, floor):
     classes = parsed(draft.data for draft in SETS[name](flows))
-    empty, movable = HostChecker(policy_image(policy() if floor else None)).image(), leaves(classes)
+    empty, movable = (
+        HostChecker(policy_image(policy()) if floor else NO_FLOOR).image(),
+        leaves(classes),
+    )
     assert movable
     for order, loaders in product(orders(classes), product(range(3), repeat=len(movable))):
         accepted = accepts_all(empty, order, dict(zip(movable, loaders, strict=True)))
@@ -93,7 +96,7 @@ def test_a_program_in_shuffled_orders(case, floor):
 
 @FLOORS
 def test_a_rejected_class_leaves_no_assumption_and_no_name_behind(floor):
-    checker = HostChecker(policy_image(policy() if floor else None))
+    checker = HostChecker(policy_image(policy()) if floor else NO_FLOOR)
     assert checker.load(user().method(flows="").data).status == Status.BAD_SIGNATURE
     assert checker.verdict().status == Status.OK
     assert checker.load(having(LOUD).data).status == Status.OK

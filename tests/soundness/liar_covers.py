@@ -10,8 +10,9 @@ from itertools import pairwise
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.containers.classfile import MNEMONICS, decode, parameters, parse, returns
-from ifverifier.images.opcodes import EFFECTS, Op, Rule
+from ifverifier.containers.classfile.semantics import SEMANTICS
 from ifverifier.policy import MethodName, Release
+from ifverifier.program.actions import Action, Operator
 from ifverifier.prover import analyse
 
 POP, POP2, ZERO, LONG_ZERO, NOP = (
@@ -41,24 +42,26 @@ def _size(descriptor):
 
 def _stack_effect(pool, instruction):
     """The slots that an instruction takes and gives, if it could be done without."""
-    rule, _, takes, gives = EFFECTS[instruction.opcode]
-    if rule in (Rule.GET, Rule.PUT):
+    rule, operator, _, takes, gives, _ = SEMANTICS[instruction.opcode]
+    if rule in (Action.GET, Action.PUT):
         size = _size(pool.member(instruction.operand).descriptor)
-        return (takes, size) if rule is Rule.GET else (takes + size, 0)
-    if rule in (Rule.INVOKE, Rule.DYNAMIC):
-        *_, descriptor = (pool.member if rule is Rule.INVOKE else pool.dynamic)(instruction.operand)
-        has_receiver = rule is Rule.INVOKE and instruction.opcode != Op.STATIC
+        return (takes, size) if rule is Action.GET else (takes + size, 0)
+    if rule in (Action.INVOKE, Action.DYNAMIC):
+        *_, descriptor = (pool.member if rule is Action.INVOKE else pool.dynamic)(
+            instruction.operand
+        )
+        has_receiver = rule is Action.INVOKE and operator is not Operator.STATIC
         return has_receiver + sum(map(_size, parameters(descriptor))), _size(returns(descriptor))
     return {
-        Rule.LOAD: (0, gives),
-        Rule.STORE: (gives, 0),
-        Rule.INCREMENT: (0, 0),
-        Rule.ARRAY_LOAD: (2, 1) if gives == 1 else None,
-        Rule.DIVIDE: (gives, 0),
-        Rule.COMPUTE: (takes, gives) if takes > gives else None,
-        Rule.BRANCH: (takes, 0),
-        Rule.CAST: (0, 0),
-        Rule.MONITOR: (1, 0),
+        Action.LOAD: (0, gives),
+        Action.STORE: (gives, 0),
+        Action.INCREMENT: (0, 0),
+        Action.ARRAY_LOAD: (2, 1) if gives == 1 else None,
+        Action.DIVIDE: (gives, 0),
+        Action.COMPUTE: (takes, gives) if takes > gives else None,
+        Action.BRANCH: (takes, 0),
+        Action.CAST: (0, 0),
+        Action.MONITOR: (1, 0),
     }.get(rule)
 
 

@@ -7,9 +7,10 @@ parameters that a method's result depends on, so "below" is "subset" and the mee
 from dataclasses import dataclass, field, replace
 
 FORMAT, UNLOAD, LOAD, VERDICT, GET_PLACE, GET_USAGE = 0xE0, 0xE4, 0xE8, 0xF2, 0xF4, 0xF6
+GET_REASON = 0xF8
 WITH_DATA = (FORMAT, UNLOAD, LOAD)
 LAST, MORE = 0x80, 0x90
-REPLY_BYTES = {GET_PLACE: 10, GET_USAGE: 8}
+REPLY_BYTES = {GET_PLACE: 10, GET_USAGE: 8, GET_REASON: 1}
 ANSWER_TO_RESET = b"\x3b\x00"
 
 OK, WRONG_LENGTH, IN_USE, NOT_KEPT = 0x9000, 0x6700, 0x6985, 0x6986
@@ -66,6 +67,8 @@ def answers(device, apdu, meaning):
     data = (device.chain[2] if block else b"") + apdu[5:]
     if apdu[0] == MORE:
         return {(OK, replace(idle, chain=(instruction, block + 1, data)))}
+    if instruction == GET_REASON:
+        return {(OK, replace(idle, has_place=True))}
     words, after = _carry_out(idle, instruction, data, meaning)
     return {(word, replace(after, has_place=word >> 8 == 0x66)) for word in words}
 
@@ -79,9 +82,9 @@ def _protocol_errors(device, apdu):
     faults = {
         WRONG_LENGTH: not whole,
         WRONG_CLA: cla not in ((LAST, MORE) if with_data else (LAST,)),
-        WRONG_INS: instruction not in (*WITH_DATA, VERDICT, GET_PLACE, GET_USAGE),
+        WRONG_INS: instruction not in (*WITH_DATA, VERDICT, *REPLY_BYTES),
         WRONG_BLOCK: block and (device.chain or ())[:2] != (instruction, block),
-        NOT_FOUND: instruction == GET_PLACE and not device.has_place,
+        NOT_FOUND: instruction in (GET_PLACE, GET_REASON) and not device.has_place,
     }
     return {word for word, applies in faults.items() if applies}
 

@@ -7,7 +7,8 @@ from typing import Self
 from ifverifier.containers.classfile import encode_name
 from ifverifier.errors import InputError
 from ifverifier.images.images import contracts_image
-from ifverifier.loader.checker import Outcome, Status
+from ifverifier.images.statuses import Status
+from ifverifier.loader.checker import Outcome
 from ifverifier.loader.device.board import Board, layout
 from ifverifier.loader.device.link import Instruction, Reply, Word, send
 from ifverifier.loader.device.targets import find_target
@@ -105,6 +106,8 @@ class DeviceChecker:
         if reply.word in (Word.OK, Word.NO_ROOM):
             status = Status.OK if reply.word == Word.OK else Status.FULL
             return Outcome(status, None, None, None, None)
+        (reason,) = send(self.board, Instruction.GET_REASON).data
         *numbers, record = struct.unpack(">HHHI", send(self.board, Instruction.GET_PLACE).data)
         method, offset, constant = (None if each == _NOWHERE else each for each in numbers)
-        return Outcome(Status(reply.word - Word.CHECKER), method, offset, constant, record or None)
+        status = Status(reply.word - Word.CHECKER)
+        return Outcome(status, method, offset, constant, record or None, reason)

@@ -17,6 +17,7 @@ class Instruction(IntEnum):
     VERDICT = 0xF2
     GET_PLACE = 0xF4
     GET_USAGE = 0xF6
+    GET_REASON = 0xF8
 
 
 class Word(IntEnum):

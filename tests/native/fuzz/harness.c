@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "checker.h"
+#include "load/load.h"
 #include "input.h"
 
 #define ENSURE(condition) ((condition) ? (void)0 : broken(#condition))
@@ -63,7 +63,7 @@ static void offer(device *d, const piece *input) {
     free(d->areas[IFV_INPUT]);
     attach(d, IFV_INPUT, copy(input->data, input->size), input->size);
     d->config.loader = input->loader % sizeof PARENTS;
-    memset(workspace, d->filler, sizeof(checker));
+    memset(workspace, d->filler, sizeof(whole_state));
     memset(d->areas[IFV_SCRATCH], d->filler, SCRATCH_BYTES);
 }
 
@@ -139,8 +139,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     prints = getenv("IFV_PRINT_STATUSES");
     setvbuf(stdout, NULL, _IONBF, 0);
     workspace = malloc(sizeof *workspace);
-    ASAN_POISON_MEMORY_REGION(workspace->bytes + sizeof(checker),
-                              sizeof *workspace - sizeof(checker));
+    ASAN_POISON_MEMORY_REGION(workspace->bytes + sizeof(whole_state),
+                              sizeof *workspace - sizeof(whole_state));
     return 0;
 }
 

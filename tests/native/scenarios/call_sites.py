@@ -113,7 +113,7 @@ def computed(pool):
 
 def without_bootstraps():
     draft = Draft(version=55)
-    site(draft, RECORDS)
+    draft.assumes(site(draft, RECORDS))
     return draft.replacing(b"BootstrapMethods", b"BootstrapMethodz")
 
 

@@ -144,7 +144,7 @@ CODE = {
     "no code": Scenario(S.BAD_CLASS, code([]).wearing(Draft().method())),
     "code that runs off its end": Scenario(S.BAD_CLASS, code("nop")),
     "a last instruction cut short": Scenario(S.BAD_CLASS, code(["return", b"\x11\0"])),
-    "jsr": Scenario(S.UNSUPPORTED, code("jsr end; end:; return")),
+    "a jsr to no frame": Scenario(S.NO_FRAME, code("jsr end; end:; return")),
     "an opcode that does not exist": Scenario(S.UNSUPPORTED, code([b"\xfe", "return"])),
     "wide before nop": Scenario(S.BAD_CLASS, code([b"\xc4\0", "return"])),
     "a wide local": Scenario(

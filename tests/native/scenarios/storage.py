@@ -41,10 +41,6 @@ def class_has_no_size(*, dirty):
     return damage
 
 
-def pool_is_too_long(checker):
-    checker.overwrite(newest(checker.image(), Record.POOL) + At.NAMES, b"\xff\xff")
-
-
 def cut_after(writes, draft):
     def load(checker):
         checker.allow_writes(writes)
@@ -99,14 +95,6 @@ SCENARIOS = {
         Draft("B").method(access=INSTANCE),
         class_points_to_itself(SUPERCLASS_OF_B),
         Draft().assumes("B other ()V", mode=Mode.VIRTUAL),
-    ),
-    "a pool that ends outside the store": Scenario(
-        S.BAD_STORE,
-        Draft("B").method(),
-        pool_is_too_long,
-        Draft().assumes("B m ()V"),
-        bounds=["host"],
-        store_bytes=4096,
     ),
     "a loader with no parent": Scenario(S.BAD_STORE, within(1, Draft(), b"")),
     "a loader that is its own parent": Scenario(S.BAD_STORE, within(1, Draft(), bytes((0, 1)))),

@@ -1,0 +1,67 @@
+/* What an analysis must give, and the list of those in this build.
+ *
+ * To add one, called `toy`: give it a section in ifverifier/certificate/format.py, write the
+ * functions of ANALYSIS_INTERFACE in analyses/toy/, add it to EACH_ANALYSIS and its state to
+ * load.h's workspace, and include its files in ifverifier.c. Neither the walker nor the linker
+ * changes. docs/architecture.md has an example. */
+#ifndef IFV_ANALYSIS_H
+#define IFV_ANALYSIS_H
+
+#include "../policy/policy.h"
+#include "../walk/walk.h"
+
+/* In the order in which they run. The flow analysis comes first and is always there: its section
+ * also declares the class's members, and says how each call is dispatched. */
+#define EACH_ANALYSIS(DO) DO(flow, SECTION_FLOW)
+
+/* The functions are called in this order while a class loads. Any may reject it, by REQUIRE.
+ *
+ * Linking. `p` is free for the analysis to use in `declare` and `assume`.
+ *   declare   Reads what the section says of the class's own members. What later classes will
+ *             need of it goes to the store: see ifv_keep_table.
+ *   judge     p->actual can be called from outside, for the reason `why`, an ENTRY_.
+ *   meet      p->assumed may reach p->actual, so it must allow all that that does. Either may be
+ *             of an earlier class. A field's pair has CLAIM_FIELD.
+ *   implies   Whether p->actual, an older assumption, makes p->assumed needless.
+ *   assume    Reads what the section says of other classes' members.
+ *   conclude  Checks what depends on the whole store.
+ *
+ * Walking. The analysis's state starts with the walker, so it may cast `w` to that.
+ *   begin     Returns whether this class needs a walk.
+ *   enter     For each method, with code or without: sets the state and the parameters' cells.
+ *   arrive    Takes the state that a frame claims, a cell for each slot below w->top among it.
+ *   copied    A load, a store, a duplicate or a swap has put a copy of some cell in this slot.
+ *   transfer  Any other instruction, w->at: checks it, changes the state, and sets w->result.
+ *   edge      The state must be below that of e->frame. It is not changed, but for EDGE_PASS.
+ *   caught    The cell for the exception on the next handler's edge. It is what was thrown if
+ *             w->throws, or a fault if `is_fault`.
+ *   escape    What w->throws or w->faults says leaves the method. */
+#define ANALYSIS_INTERFACE(name, section)                                       \
+    void ifv_##name##_declare(checker *c, const unit *u, pair *p);              \
+    void ifv_##name##_judge(checker *c, const pair *p, uint8_t why);            \
+    void ifv_##name##_meet_pair(checker *c, const pair *p);                     \
+    bool ifv_##name##_implies(checker *c, const pair *p);                       \
+    void ifv_##name##_assume(checker *c, const unit *u, pair *p);               \
+    void ifv_##name##_conclude(checker *c);                                     \
+    bool ifv_##name##_begin(checker *c, walker *w);                             \
+    void ifv_##name##_enter(checker *c, walker *w, const declaration *method);  \
+    void ifv_##name##_arrive(checker *c, walker *w, uint16_t frame);            \
+    void ifv_##name##_copied(checker *c, walker *w, slot_index slot);           \
+    void ifv_##name##_transfer(checker *c, walker *w);                          \
+    void ifv_##name##_edge(checker *c, walker *w, const edge *e);               \
+    cell ifv_##name##_caught(checker *c, walker *w, bool is_fault);             \
+    void ifv_##name##_escape(checker *c, walker *w);
+
+EACH_ANALYSIS(ANALYSIS_INTERFACE)
+
+/* A bit for each section that this build can check. */
+#define SECTION_BIT(name, section) | 1 << (section)
+enum { KNOWN_SECTIONS = 0 EACH_ANALYSIS(SECTION_BIT) };
+
+/* dispatch.c */
+void ifv_analyses_declare(checker *c, const unit *u, pair *p);
+void ifv_analyses_assume(checker *c, const unit *u, pair *p);
+void ifv_analyses_conclude(checker *c);
+void ifv_analyses_walk(checker *c, walker *w, address methods);
+
+#endif

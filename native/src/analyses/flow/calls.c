@@ -1,0 +1,318 @@
+/* Rule [apply-signature]: a callee's signature is applied to everything that its arguments reach.
+ *
+ * While a call is checked, f->result is its *context*: what decides that the callee's effects
+ * happen. The arguments are one to a slot from the walker's top, and above them is their join. */
+#include "flow.h"
+
+/* A signature at one call. */
+typedef struct {
+    signature signature;
+    uint8_t arguments;
+    bool makes_result, makes_thrown; /* it may return, or throw, an object that it has made */
+    bool on_this;                    /* in a strict class: the receiver is the caller's own */
+    bool skips_static;               /* its guard holds */
+} callee;
+
+enum { CONDITIONS, CALLBACK_CONDITIONS, EFFECTS };
+
+static cell joined_arguments(const flow *f) {
+    return f->walker.slot[f->walker.top + f->held - 1];
+}
+
+static cell argument(checker *c, const flow *f, const callee *k, uint8_t index) {
+    if (k->signature.flags & SIGNATURE_FOLDED) return joined_arguments(f);
+    return REQUIRE(c, index < k->arguments, WHY_NO_SUCH_ARGUMENT)
+               ? f->walker.slot[f->walker.top + index]
+               : 0;
+}
+
+/* Rule [placement]. An alias from a node to itself says that the callee may put objects there. */
+static bool places_in(checker *c, const callee *k, uint8_t node) {
+    if (node == NODE_RESULT) return k->makes_result;
+    if (node == NODE_THROWN) return k->makes_thrown;
+    return ifv_kind(c, &k->signature, node, node) == KIND_REFERENCE;
+}
+
+static void open_callee(checker *c, callee *k, const pool *p, uint16_t at) {
+    ifv_open_signature(c, &k->signature, p, at);
+    k->makes_result = ifv_kind(c, &k->signature, NODE_RESULT, NODE_RESULT) == KIND_REFERENCE;
+    k->makes_thrown = ifv_kind(c, &k->signature, NODE_THROWN, NODE_THROWN) == KIND_REFERENCE;
+    k->on_this = k->skips_static = false;
+}
+
+/* Rule [strict-secret]. The callee's own secrets are another instance's, unless it is `this`. */
+static bool is_others(checker *c, const callee *k, uint8_t node) {
+    return ifv_family_kind(c, k->signature.pool, node) == FAMILY_OWN &&
+           (!k->on_this || k->signature.flags & SIGNATURE_FOLDED);
+}
+
+/* Sets `term` to what a node of the callee stands for here: its nodes, and what is in them. */
+static void expand(checker *c, flow *f, const callee *k, uint8_t node) {
+    uint8_t first = FIRST_PARAMETER(k->signature.pool), part = PART_PUBLIC;
+    ifv_clear(f, f->term, EVERYTHING);
+    if (node >= first) {
+        part = ifv_part_of(node - first);
+        ifv_add(c, f, f->term, argument(c, f, k, ifv_parameter_of(node - first)));
+        ifv_clear(f, f->term, part == PART_VALUE ? POINTS : DATA);
+        if (part == PART_VALUE) return;
+        /* Null has no nodes, but the callee may have placed its own objects in them. */
+        if (!ifv_next_pointer(f, f->term, 0)) {
+            if (places_in(c, k, node - part + PART_PUBLIC))
+                ifv_set(f->term, ifv_place_in(c, f, f->site), POINTS);
+            else if (places_in(c, k, node)) ifv_set(f->term, NODE_SEC, POINTS);
+        }
+    } else if (node != NODE_RESULT && node != NODE_THROWN) {
+        ifv_set(f->term, node + is_others(c, k, node), POINTS);
+    } else if (places_in(c, k, node)) {
+        if (node == NODE_RESULT) node = f->site;
+        else if (ifv_covering(c, &f->walker)) node = f->catch_node;
+        ifv_set(f->term, ifv_place_in(c, f, node), POINTS);
+    }
+    ifv_reach(c, f, f->term);
+    if (part == PART_SECRET) {
+        /* A private object's secret part is empty if this method writes no secret part. */
+        uint16_t at;
+        bool is_empty = ifv_next_pointer(f, f->term, 0) >= f->first_private && !f->own.families &&
+                        !ifv_find_row(c, &f->signature, NODE_SEC, &at);
+        ifv_to_secret(f, f->term);
+        if (!is_empty) ifv_reach(c, f, f->term);
+    }
+}
+
+/* Joins these planes of what a row's value stands for here. */
+static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v, uint8_t planes) {
+    const signature *s = &k->signature;
+    entry e = {0, 0, 0};
+    for (e.next = r->value; ifv_next_entry(c, s->pool, &e);) {
+        uint8_t wanted = PLANES_OF_KIND(e.kind) & planes;
+        /* Rule [flat-copy]. An array of primitives has no pointers to copy, nor any to fail on. */
+        if (s->flags & SIGNATURE_COPIES && e.node == FIRST_PARAMETER(s->pool) + PART_PUBLIC &&
+            !f->tells_this) {
+            ifv_get(c, f, f->term, argument(c, f, k, 0));
+            if (!ifv_has(f->term, NODE_DEEP, POINTS)) wanted &= r->target == ROW_FAULT ? 0 : DATA;
+        }
+        /* Whichever instance it is, its own secrets stay its own. */
+        if (!wanted || (e.node == r->target && is_others(c, k, e.node))) continue;
+        expand(c, f, k, e.node);
+        ifv_join(f, v, f->term, wanted);
+    }
+}
+
+static void apply_effect(checker *c, flow *f, const callee *k, const row *r) {
+    if (r->target == ROW_EX) {
+        f->walker.throws = true;
+        evaluate(c, f, k, r, f->thrown, DATA);
+    }
+    if (r->target >= NO_NODE || (k->skips_static && r->target == NODE_STATIC)) return;
+    if (r->target == NODE_THROWN) evaluate(c, f, k, r, f->thrown, POINTS);
+    /* Unless it makes them, these two rows only say which old objects it returns or throws. */
+    if ((r->target == NODE_THROWN || r->target == NODE_RESULT) && !places_in(c, k, r->target)) return;
+    ifv_clear(f, f->sum, EVERYTHING);
+    ifv_join(f, f->sum, f->result, DATA);
+    evaluate(c, f, k, r, f->sum, EVERYTHING);
+    expand(c, f, k, r->target);
+    ifv_write_through(c, f, f->term, f->sum, EVERYTHING);
+}
+
+/* The conditions come first, since every effect depends on them. */
+static void apply(checker *c, flow *f, const callee *k, uint8_t phase) {
+    row r;
+    /* Rule [open-world]. */
+    REQUIRE(c, !(k->signature.flags & ~f->signature.flags & SIGNATURE_OPEN), WHY_OPEN_OMITTED);
+    for (ifv_first_row(&r, &k->signature); ifv_next_row(c, k->signature.pool, &r);) {
+        if (phase == EFFECTS) {
+            apply_effect(c, f, k, &r);
+            continue;
+        }
+        if (r.target == ROW_FAULT) {
+            f->walker.faults = true;
+            evaluate(c, f, k, &r, f->fault, DATA);
+        }
+        if (phase == CALLBACK_CONDITIONS && r.target >= ROW_FAULT)
+            evaluate(c, f, k, &r, f->result, DATA);
+    }
+}
+
+/* The signature that the class assumes of the callbacks in one group. */
+static uint16_t callback_signature(checker *c, uint8_t group) {
+    address at = ifv_bookmark(c, BOOKMARK_CLAIMS);
+    uint8_t assumed = ifv_u1(c, at++);
+    REQUIRE(c, assumed & group, WHY_NO_CALLBACK);
+    while (group >>= 1) {
+        if (assumed & group) ifv_number(c, &at);
+    }
+    return ifv_short(c, &at);
+}
+
+/* Rule [callback]. The overrides that the callee may call, and those that they may. Their results
+ * and faults, and the objects that select them, decide everything else that the callee does. */
+static void call_back(checker *c, flow *f, uint8_t groups, uint8_t phase) {
+    for (uint8_t done = 0, left; (left = groups & (uint8_t)~done) && OK(c);) {
+        uint8_t group = left & (uint8_t)-left;
+        callee k;
+        open_callee(c, &k, &f->own, callback_signature(c, group));
+        done |= group;
+        groups |= k.signature.groups;
+        k.signature.flags |= SIGNATURE_FOLDED;
+        if (k.signature.rows && phase != EFFECTS) {
+            ifv_get(c, f, f->term, joined_arguments(f));
+            ifv_reach(c, f, f->term);
+            ifv_join(f, f->result, f->term, DEPENDS);
+        }
+        apply(c, f, &k, phase);
+    }
+}
+
+/* Leaves the arguments one to a slot, each with its parameter's type. */
+APART static void take_arguments(checker *c, flow *f, bool has_receiver) {
+    cell *slots = f->walker.slot + f->walker.top;
+    uint8_t from = has_receiver, count = has_receiver;
+    shape s;
+    f->held = f->walker.at.takes;
+    for (ifv_open_shapes(&s, ifv_call_type(c, &f->walker.at)); ifv_next_parameter(c, &s);) {
+        if (s.is_string) {
+            cell kept;
+            ifv_get(c, f, f->sum, slots[from]);
+            ifv_give_type(c, f, f->sum, TYPE_VALUE);
+            kept = ifv_keep(c, f, f->sum);
+            slots[from] = kept;
+        }
+        slots[count++] = slots[from];
+        from += s.slots;
+    }
+    f->held = count;
+}
+
+/* Into `sum`. */
+static void join_arguments(checker *c, flow *f) {
+    ifv_clear(f, f->sum, EVERYTHING);
+    for (slot_index index = 0; index < f->held; index++)
+        ifv_add(c, f, f->sum, f->walker.slot[f->walker.top + index]);
+}
+
+/* Rule [guard]. Whether the guarded argument, or each of its elements, is null, a string or a box.
+ * The platform then draws no identity hash code for it, and has no override to call. */
+static bool guard_holds(checker *c, flow *f, const callee *k) {
+    uint8_t guard = k->signature.guard;
+    ifv_get(c, f, f->term, argument(c, f, k, (guard & ~(SIGNATURE_KEY | SIGNATURE_ELEMENTS)) - 1));
+    if (!(guard & SIGNATURE_ELEMENTS)) return !ifv_next_pointer(f, f->term, 0);
+    ifv_clear(f, f->sum, EVERYTHING);
+    ifv_load_through(c, f, f->sum, f->term);
+    return !ifv_next_pointer(f, f->sum, 0);
+}
+
+/* A signature with no row for R never returns. */
+static void take_result(checker *c, flow *f, const callee *k) {
+    walker *w = &f->walker;
+    row r;
+    w->alive = false;
+    for (ifv_first_row(&r, &k->signature); ifv_next_row(c, k->signature.pool, &r);) {
+        if (r.target == ROW_R) w->alive = true;
+        if (w->at.gives && r.target == ROW_R) evaluate(c, f, k, &r, f->result, DATA);
+        if (w->at.gives && r.target == NODE_RESULT) evaluate(c, f, k, &r, f->result, POINTS);
+    }
+    if (!w->at.gives || !w->alive) return;
+    ifv_give_type(c, f, f->result, w->at.kind);
+    ifv_code_sees(c, f, f->result);
+}
+
+/* The arguments are taken, and `result` and `fault` hold what the receiver adds. */
+static void call(checker *c, flow *f, callee *k) {
+    walker *w = &f->walker;
+    uint8_t groups = k->signature.groups;
+    /* The walker had to allow for anything. The signature says what can happen. */
+    w->throws = w->initialises;
+    w->faults = w->checks_null;
+    k->arguments = (uint8_t)f->held;
+    if (groups || k->signature.flags & SIGNATURE_FOLDED) {
+        cell joined;
+        join_arguments(c, f);
+        joined = ifv_keep(c, f, f->sum);
+        w->slot[w->top + f->held++] = joined;
+    }
+    k->skips_static = k->signature.guard && guard_holds(c, f, k);
+    if (k->skips_static && !(k->signature.guard & SIGNATURE_KEY)) groups = 0;
+    call_back(c, f, groups, CALLBACK_CONDITIONS);
+    apply(c, f, k, CONDITIONS);
+    /* If a fault may be caught here, it decides which of the callee's writes were made. */
+    if (w->faults && ifv_covering(c, w) & NOTE_CATCHES_FAULTS)
+        ifv_join(f, f->result, f->fault, DEPENDS);
+    call_back(c, f, groups, EFFECTS);
+    apply(c, f, k, EFFECTS);
+    ifv_join(f, f->fault, f->result, DATA);
+    ifv_join(f, f->thrown, f->result, DATA);
+    take_result(c, f, k);
+    f->held = 0;
+}
+
+static void open_note(checker *c, flow *f, callee *k, uint24 note) {
+    open_callee(c, k, note & CLAIM_CONTRACT ? &f->contracts : &f->own, NOTE_SUMMARY(note));
+}
+
+/* Rule [initialiser]. Each is judged as an entry, so only when it runs can leak: a public event. */
+void ifv_run_initialiser(checker *c, flow *f) {
+    ifv_write_row(c, f, NODE_STATIC, f->pc, DEPENDS);
+    ifv_set(f->thrown, NODE_STATIC, POINTS);
+}
+
+/* The method's own assumptions come before its class's. */
+APART static uint24 assumed_at_call(checker *c, const flow *f) {
+    const instruction *i = &f->walker.at;
+    uint24 wanted = (uint24)i->operand << 1 | (i->operator == OPERATOR_SPECIAL);
+    address at = f->assumptions;
+    for (uint8_t left = at ? ifv_u1(c, at++) : 0; left--;) {
+        uint24 which = ifv_number(c, &at), claim = ifv_number(c, &at);
+        if (which == wanted) return ifv_call_note((uint16_t)CLAIM_SIGNATURE(claim), CLAIM_FLAGS(claim));
+    }
+    return ifv_note(c, i->operand);
+}
+
+void ifv_invoke(checker *c, flow *f) {
+    walker *w = &f->walker;
+    uint24 note = assumed_at_call(c, f);
+    bool has_receiver = w->at.operator != OPERATOR_STATIC;
+    callee k;
+    /* Rule [call-mode]. */
+    REQUIRE(c, MODE_OF(note) >= ifv_least_mode(c, &w->at), WHY_CALL_MODE);
+    take_arguments(c, f, has_receiver);
+    open_note(c, f, &k, note);
+    if (!OK(c)) return;
+    if (has_receiver) {
+        ifv_get(c, f, f->term, w->slot[w->top]);
+        k.on_this = ifv_is_this(f, f->term);
+        if (MODE_OF(note) == MODE_VIRTUAL) ifv_join(f, f->result, f->term, DEPENDS);
+        if (w->checks_null) ifv_join(f, f->fault, f->term, DATA);
+    }
+    call(c, f, &k);
+}
+
+/* Rule [lambda]. It is a new object that holds what it captures. */
+static void make_lambda(checker *c, flow *f) {
+    uint8_t node = ifv_place_in(c, f, f->site);
+    ifv_run_initialiser(c, f); /* of its interface */
+    join_arguments(c, f);
+    ifv_join(f, f->sum, f->pc, DEPENDS);
+    if (f->held) ifv_write_row(c, f, node, f->sum, EVERYTHING);
+    ifv_set(f->result, node, POINTS);
+    ifv_set(f->result, NODE_DEEP, POINTS);
+    f->walker.faults = false;
+    f->held = 0;
+}
+
+/* A call site, or a constant that a bootstrap method computes. Rule [outside]: with no claim, it is
+ * reflection. */
+void ifv_dynamic(checker *c, flow *f) {
+    uint16_t constant = f->walker.at.operand;
+    uint24 note = ifv_refers_to(c, constant) == REFERS_TO_CALL_SITE ? ifv_note(c, constant) : 0;
+    callee k;
+    take_arguments(c, f, false);
+    if (note == NOTE_LAMBDA) {
+        make_lambda(c, f);
+        return;
+    }
+    if (!note)
+        note = ifv_call_note(ifv_u2(c, ifv_address(c, ROM(ROM_REFLECTION)) + AT_DATA), CLAIM_CONTRACT);
+    open_note(c, f, &k, note);
+    k.signature.flags |= SIGNATURE_FOLDED;
+    if (OK(c)) call(c, f, &k);
+}

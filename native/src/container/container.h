@@ -1,0 +1,127 @@
+/* The container: the parts of a unit of loading, in terms that hide its format.
+ *
+ * Nothing above this header sees an opcode, a tag or a descriptor. A member is a name and a
+ * `type`, which others may compare and store but only this layer reads. A constant is a number
+ * from 1 to below c->constants. classfile/ implements it for class files. */
+#ifndef IFV_CONTAINER_H
+#define IFV_CONTAINER_H
+
+#include "../base/base.h"
+
+/* ---- The unit and its members ---- */
+
+typedef struct {
+    address interfaces, fields, methods, bootstraps;
+} unit;
+
+/* A field or a method of the unit. */
+typedef struct {
+    address name, type;
+    uint8_t access; /* ACCESS_ bits */
+    address body;   /* for ifv_open_code; 0 if it has no code */
+} declaration;
+
+/* Also sets the checker's constants, this_class, super_class and certificate. */
+void ifv_read_unit(checker *c, unit *u);
+uint16_t ifv_unit_flags(checker *c, const unit *u); /* IS_FINAL, IS_INTERFACE, IS_ABSTRACT */
+uint16_t ifv_interface_count(checker *c, const unit *u);
+uint16_t ifv_interface(checker *c, const unit *u, uint16_t position); /* a constant */
+/* `members` starts as u->fields or u->methods. Each of these moves it on. */
+uint16_t ifv_count_members(checker *c, address *members);
+void ifv_read_field(checker *c, address *members, declaration *out);
+void ifv_read_method(checker *c, address *members, declaration *out);
+
+/* ---- Constants ---- */
+
+enum { REFERS_TO_OTHER, REFERS_TO_CLASS, REFERS_TO_FIELD, REFERS_TO_METHOD, REFERS_TO_CALL_SITE };
+uint8_t ifv_refers_to(checker *c, uint16_t constant);
+address ifv_class_name(checker *c, uint16_t constant);
+/* These three are for a constant that refers to a field or a method. */
+uint16_t ifv_member_class(checker *c, uint16_t constant);
+address ifv_member_name(checker *c, uint16_t constant);
+address ifv_member_type(checker *c, uint16_t constant);
+/* Three bytes of scratch storage for each constant, in which linking leaves what it found. */
+uint24 ifv_note(checker *c, uint16_t constant);
+void ifv_set_note(checker *c, uint16_t constant, uint24 note);
+/* There is no constant 0, so its scratch storage can hold two places in the input, 0 and 1. */
+address ifv_bookmark(checker *c, uint8_t which);
+void ifv_set_bookmark(checker *c, uint8_t which, address place);
+
+/* ---- Names and types ---- */
+
+/* What a type says of one parameter, result or field. */
+typedef struct {
+    address next;
+    uint8_t kind;  /* TYPE_VALUE, TYPE_FLAT or TYPE_DEEP */
+    uint8_t slots; /* 0 for void */
+    bool is_string;
+} shape;
+
+void ifv_open_shapes(shape *s, address method_type);
+bool ifv_next_parameter(checker *c, shape *s); /* once false, the shape is the result's */
+uint8_t ifv_result_kind(checker *c, address method_type);
+bool ifv_is_special(checker *c, address name); /* a constructor, or the class's initialiser */
+bool ifv_is_array_class(checker *c, address class_name);
+bool ifv_takes_key(checker *c, address method_type);
+bool ifv_has_contents(checker *c, address field_type);
+bool ifv_type_fits(checker *c, address type, address pattern);
+
+/* ---- Code ---- */
+
+typedef struct {
+    address start;
+    uint16_t length, handlers;
+} code;
+
+typedef struct {
+    uint16_t offset, next;
+    uint8_t action, operator; /* ACTION_ and OPERATOR_ */
+    uint8_t takes, gives;     /* slots. A duplicate copies `takes` slots to below `gives` more. */
+    uint8_t kind;             /* the TYPE_ of what is loaded, stored, made or cast to */
+    uint16_t operand;         /* a local, a constant or a number */
+} instruction;
+
+typedef struct {
+    uint16_t start, end, target;
+    uint16_t class; /* a constant; 0 catches everything */
+} handler;
+
+/* Gives the number of locals, and of locals and stack slots together. */
+void ifv_open_code(checker *c, address body, code *out, uint16_t *locals, uint24 *slots);
+void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *out);
+/* Where an instruction may jump. Start with *way = 0. A switch's default comes first. */
+bool ifv_next_target(checker *c, const code *in, const instruction *i, uint16_t *way,
+                     uint16_t *target);
+void ifv_read_handler(checker *c, const code *in, uint16_t position, handler *out);
+/* For ACTION_INVOKE and ACTION_DYNAMIC: */
+address ifv_call_type(checker *c, const instruction *i);
+uint8_t ifv_least_mode(checker *c, const instruction *i);
+
+/* ---- Call sites, which only Java SE has ---- */
+
+enum { CALLS_STATIC, CALLS_CONSTRUCTOR, CALLS_INSTANCE, CALLS_SUPER };
+
+typedef struct {
+    bool is_lambda;     /* else it only reads its arguments, as a concatenation does */
+    uint8_t calls;      /* a lambda: how it calls its target, */
+    uint16_t target;    /* which is this constant, */
+    address name, type; /* to implement this method */
+    address arguments;  /* otherwise: for ifv_next_read_field */
+    uint16_t left;
+    address found;      /* the bootstrap method found last, from which the next search starts */
+    uint16_t found_number;
+} call_site;
+
+/* Start with found = 0. Any other kind of call site is rejected. */
+void ifv_read_call_site(checker *c, const unit *u, uint16_t constant, call_site *site);
+uint16_t ifv_next_read_field(checker *c, const unit *u, call_site *site);
+
+/* ---- Only for the files of classfile/ ---- */
+
+uint8_t ifv_tag(checker *c, uint16_t constant);
+address ifv_constant_body(checker *c, uint16_t constant, uint8_t tag);
+address ifv_utf8(checker *c, uint16_t constant);
+address ifv_index_constants(checker *c, uint16_t version);
+void ifv_read_shape(checker *c, shape *s);
+
+#endif

@@ -1,0 +1,23 @@
+/* The top layer: what the caller's workspace holds. */
+#ifndef IFV_LOAD_H
+#define IFV_LOAD_H
+
+#include "../analyses/flow/flow.h"
+
+/* Linking is over before any method is walked, and one walk before the next, so they share RAM. */
+typedef struct {
+    checker checker;
+    union {
+        struct {
+            unit unit;
+            pair pair;
+            union {
+                flow_room flow;
+            } room;
+        } linking;
+        walker walker; /* which is how the state of each analysis starts */
+        flow flow;
+    } shared;
+} whole_state;
+
+#endif

@@ -1,0 +1,51 @@
+/* The policy: which methods are entries, sources and sinks, and what the store's floor demands.
+ *
+ * A class says what roles its methods have, but may have been proved under any policy. The floor
+ * is the policy that the store was made with. No class may claim less than it demands. */
+#ifndef IFV_POLICY_H
+#define IFV_POLICY_H
+
+#include "../se/se.h"
+
+#define ROLES_INHERITED (ROLE_ENTRY | ROLE_SOURCE | ROLE_SINK)
+#define ROLES_OBSERVED (ROLE_SOURCE | ROLE_SINK)
+
+/* Why a method can be called from outside the checked code. */
+enum {
+    ENTRY_NAMED,    /* the policy names it */
+    ENTRY_PLATFORM, /* `main`, or a method of an applet's life cycle */
+    ENTRY_OTHER,    /* it is public and no entry is named, or builds an entry's object */
+    ENTRY_SHARED,   /* it is Shareable: its caller is another applet */
+    ENTRY_UNSEEN,   /* an initialiser: no signature says who catches its faults */
+    ENTRY_OVERRIDE  /* it overrides a platform method: it counts once there is FACT_OPEN */
+};
+
+/* What the policy asks of the analyses: to judge p->actual, a method with the key p->member. */
+void ifv_analyses_judge(checker *c, const pair *p, uint8_t why);
+
+/* What the supertypes of a class, and the floor, make of one of its methods. */
+typedef struct {
+    uint8_t declared; /* the roles that it and the methods that it overrides declare */
+    uint8_t demanded; /* those that the floor demands */
+    uint8_t groups;   /* the platform's callback groups that it is in */
+    bool is_platform_entry, overrides_platform, is_shareable;
+} standing;
+
+/* floor.c */
+void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections);
+void ifv_check_declared(checker *c);
+uint8_t ifv_floor(checker *c, address class, const key *member, const assumption *release);
+bool ifv_rule_covers(checker *c, address names, const key *member);
+void ifv_check_ports(checker *c, const key *method, address owner, uint8_t ports);
+void ifv_admit_field(checker *c, const pair *p, address field);
+
+/* roles.c */
+void ifv_find_standing(checker *c, address class, const key *method, standing *out);
+bool ifv_is_released(checker *c, const pair *p);
+
+/* entries.c */
+void ifv_admit_members(checker *c, const unit *u, pair *p);
+void ifv_admit_lambda(checker *c, pair *p, bool is_entry);
+void ifv_check_has_entry(checker *c);
+
+#endif
