@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from benchmarks.bench import Bench, run
 from ifverifier.containers.classfile import ClassFile, java_name
-from ifverifier.loader.checker import HostChecker, Outcome, Status
+from ifverifier.images.statuses import Status
+from ifverifier.loader.checker import HostChecker, Outcome
 from ifverifier.loader.order import supertypes_first
 
 _WARM_UP = 20

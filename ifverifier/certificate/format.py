@@ -4,7 +4,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 ATTRIBUTE = "IFVerifier"
-CERTIFICATE_VERSION = 1
+CERTIFICATE_VERSION = 2
+MAX_SECTION = (1 << 21) - 1
+"""Bytes in one section."""
 
 MAX_POOL = 0xE000
 """Bytes of labels, values and signatures in one class."""

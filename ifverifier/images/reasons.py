@@ -49,9 +49,13 @@ _WORDS = {
     },
     Status.BAD_VERSION: {
         "FORMAT": "its first byte names another format",
+        "UNKNOWN_SECTION": "it has a section for an analysis that this checker was built without",
     },
     Status.BAD_CERTIFICATE: {
         "TWO_CERTIFICATES": "there are two",
+        "NO_FLOW_SECTION": "it does not start with the flow section",
+        "SECTION_ORDER": "its sections are out of order, or one is there twice",
+        "SECTION_PAST_END": "a section runs past its end",
         "SECTION_LENGTH": "the flow section does not end where its claims do",
         "LONG_NUMBER": "a number does not fit in 16 bits",
         "NO_LEVEL": "it names no `flows` level",
@@ -128,7 +132,7 @@ _WORDS = {
         "PLATFORM_NAME": "its package is the platform's, or `outside`",
     },
     Status.NO_SUPERTYPE: {
-        "NO_SUPERTYPE": "supertypes must be loaded first",
+        "NO_SUPERTYPE": "",
     },
     Status.BAD_ASSUMPTION: {
         "NOT_COVERED": "the assumed signature does not cover it",
@@ -220,6 +224,7 @@ _WORDS = {
 class Reason(NamedTuple):
     name: str
     words: str
+    """Empty if its status says it all."""
 
 
 REASONS = {

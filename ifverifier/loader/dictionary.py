@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.lattice import Label
-from ifverifier.analyses.flow.section.pool import Cursor, PoolReader
+from ifverifier.analyses.flow.section.pool import PoolReader
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate.format import Claim
+from ifverifier.certificate.numbers import Cursor
 from ifverifier.containers.classfile import decode_name, java_name
 from ifverifier.images.images import RECORD
 from ifverifier.images.records import STORE_SLOT_BYTES, At, Record, Store

@@ -19,7 +19,7 @@ STATUSES = {
     Status.UNSUPPORTED: "it has a class version or an instruction that the checker has no rule for",
     Status.NO_CERTIFICATE: "it has no certificate; `ifverifier prove -o` writes one",
     Status.BAD_CERTIFICATE: "its certificate is malformed, or does not belong to this code",
-    Status.BAD_VERSION: "its certificate has a later format than this checker reads",
+    Status.BAD_VERSION: "its certificate is not of the format that this checker reads",
     Status.NO_FRAME: "the proof gives no state for a jump target or a handler",
     Status.BAD_FRAME: "the code has a flow that the proof's state omits",
     Status.BAD_REGION: "the proof ends the influence of a branch too early",

@@ -3,7 +3,8 @@
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.rules.certify import excess, section_of
 from ifverifier.analyses.flow.rules.plugin import Flows
-from ifverifier.certificate.format import Bounds
+from ifverifier.certificate.envelope import TooLarge, attach
+from ifverifier.certificate.format import Bounds, Section
 
 
 def annotated(flows: Flows, bounds: Bounds) -> dict[str, bytes]:
@@ -17,8 +18,9 @@ def annotated(flows: Flows, bounds: Bounds) -> dict[str, bytes]:
         assert cls.file is not None
         try:
             if len(cls.supertypes) > bounds.supertypes:
-                raise section.TooLarge(f"it has over {bounds.supertypes - 1} supertypes")
-            classes[cls.name] = section.annotate(cls.file, section_of(flows, cls))
-        except section.TooLarge as cause:
+                raise TooLarge(f"it has over {bounds.supertypes - 1} supertypes")
+            sections = {Section.FLOW: section.encoded(cls.file, section_of(flows, cls))}
+            classes[cls.name] = attach(cls.file, sections)
+        except TooLarge as cause:
             program.refuse(cls.name, None, str(cause))
     return {} if program.refusals else classes

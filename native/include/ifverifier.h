@@ -20,7 +20,7 @@ extern "C" {
 #define IFV_MAX_REGIONS 16     /* open at once */
 #define IFV_MAX_SUPERTYPES 32  /* of one class */
 #define IFV_FLIGHT_BYTES 240   /* for the values computed since the last frame */
-#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 262 + 28 * sizeof(void *))
+#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 272 + 28 * sizeof(void *))
 #else
 #define IFV_MAX_NODES 248
 #define IFV_MAX_SLOTS 8192

@@ -40,6 +40,7 @@
 #include "analyses/flow/leaks.c"
 #include "analyses/flow/meet.c"
 #include "analyses/flow/method.c"
+#include "analyses/flow/outline.c"
 #include "analyses/flow/pools.c"
 #include "analyses/flow/regions.c"
 #include "analyses/flow/section.c"

@@ -11,6 +11,7 @@ from ifverifier.errors import InputError
 from ifverifier.images.images import NO_FLOOR
 from ifverifier.loader.checker import HostChecker, Status
 from support.cases import all_cases, case
+from support.forge import annotate
 
 AREAS = ("control", "exceptions", "language", "releases", "sharing")
 CASES = [each for each in all_cases() if each.area in AREAS and not each.leaks]
@@ -44,9 +45,9 @@ def body_of(cls):
 def test_what_is_read_is_written_and_read_the_same(pairs):
     for plain, annotated in pairs:
         claims = section.read(annotated)
-        again = section.annotate(plain, claims)
+        again = annotate(plain, claims)
         assert section.read(parse(again, plain.name)) == claims, plain.name
-        assert section.annotate(annotated, claims) == again, plain.name
+        assert annotate(annotated, claims) == again, plain.name
 
 
 def test_the_provers_claims_survive_encoding(monkeypatch):

@@ -1,6 +1,6 @@
 from ifverifier.loader.checker import Status
-from ifverifier.loader.verdicts import REASONS
+from ifverifier.loader.verdicts import STATUSES
 
 
 def test_every_status_has_words():
-    assert set(REASONS) == set(Status) - {Status.OK}
+    assert set(STATUSES) == set(Status) - {Status.OK}

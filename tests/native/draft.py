@@ -14,7 +14,7 @@ from functools import cached_property
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.analyses.flow.lattice import Label, Level
-from ifverifier.analyses.flow.section import annotate
+from ifverifier.analyses.flow.section import encoded
 from ifverifier.analyses.flow.section.model import (
     Assumption,
     Certificate,
@@ -23,9 +23,10 @@ from ifverifier.analyses.flow.section.model import (
     MethodCertificate,
     Proof,
 )
-from ifverifier.analyses.flow.section.pool import Cursor
 from ifverifier.analyses.flow.signature import Signature
-from ifverifier.certificate.format import ATTRIBUTE, Init, Mode
+from ifverifier.certificate.envelope import sealed
+from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION, Init, Mode, Section
+from ifverifier.certificate.numbers import Cursor
 from ifverifier.containers.classfile import (
     ACC_ABSTRACT,
     ACC_INTERFACE,
@@ -97,22 +98,26 @@ def frame(*slots, regions=()):
 
 @dataclass
 class Parts:
-    """The bytes of a certificate. `body` is all that follows the tables."""
+    """The bytes of a certificate. `body` is the rest of the flow section, after its tables."""
 
     version: int
     bits: int
     pool: bytes
     tables: bytes
     body: bytes
+    later_sections: bytes = b""
 
     @classmethod
     def split(cls, data):
         cursor = Cursor(data)
-        return cls(cursor.byte(), cursor.byte(), cursor.block(), cursor.block(), data[cursor.at :])
+        return cls(
+            CERTIFICATE_VERSION, cursor.byte(), cursor.block(), cursor.block(), data[cursor.at :]
+        )
 
     def joined(self):
         blocks = b"".join(len(block).to_bytes(2) + block for block in (self.pool, self.tables))
-        return bytes((self.version, self.bits)) + blocks + self.body
+        flow = bytes((self.bits,)) + blocks + self.body
+        return bytes((self.version,)) + sealed({Section.FLOW: flow})[1:] + self.later_sections
 
 
 class Draft:
@@ -243,7 +248,7 @@ class Draft:
         for index in range(len(cls.pool)):
             if cls.pool.tag(index) == Tag.CLASS:
                 self.certificate.initialisers.setdefault(index, Init.INERT)
-        parts = Parts.split(parse(annotate(cls, self.certificate), "draft").attributes[-1].data)
+        parts = Parts.split(encoded(cls, self.certificate))
         for name, edit in self._part_edits.items():
             setattr(parts, name, edit(getattr(parts, name)))
         return parts.joined()

@@ -13,6 +13,7 @@ from ifverifier.images.images import NO_FLOOR
 from ifverifier.loader import storefile
 from ifverifier.loader.checker import Status
 from ifverifier.loader.order import supertypes_first
+from support.forge import annotate
 from support.vendors import classes_in, ignore, interfaces
 
 SECRETS = "secret bank.Account.balance, bank.Account.reserve, bank.Journal.last;"
@@ -172,7 +173,7 @@ def test_an_applet_cannot_claim_another_domain_or_none(vendors, bank, domain, fl
     (cls,) = classes_in(vendors.prove("card/reader", KEEPERS["reader"], [bank(policy)], force=True))
     honest = section.read(cls)
     families = [*honest.families, Family.of(domain, FamilyKind.CODE)]
-    forged = section.annotate(cls, replace(honest, domain=domain, families=families))
+    forged = annotate(cls, replace(honest, domain=domain, families=families))
     order = [*supertypes_first(classes_in(bank(policy))), parse(forged, "forged")]
     assert vendors.answers([order], policy if floor else None) == {Status.NOT_SHARED}
 

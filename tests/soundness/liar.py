@@ -14,10 +14,10 @@ from typing import NamedTuple
 from soundness import liar_covers as covers
 from soundness.liar_lies import EDITS, STORIES, Forgery, NothingToSay
 
-from ifverifier.analyses.flow.section import annotate
 from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import HostChecker, Status
 from support.cases import all_cases, load_order
+from support.forge import annotate
 from support.twins import Twins
 
 LIES_PER_PROOF = 5

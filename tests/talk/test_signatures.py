@@ -11,6 +11,7 @@ from ifverifier.containers.classfile import MNEMONICS, decode, read_inputs
 from ifverifier.loader.checker import HostChecker, Status
 from support.cases import load_all
 from support.command import ifverifier as run
+from support.forge import annotate
 from support.java import compile_java
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -47,7 +48,7 @@ def example(folder):
 
 def status_with(folder, claims):
     classes = read_inputs([folder]).classes
-    forged = section.annotate(classes["Example"], claims)
+    forged = annotate(classes["Example"], claims)
     return load_all(HostChecker(), {"A": classes["A"].data, "Example": forged})[1].status
 
 

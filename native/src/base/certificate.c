@@ -1,15 +1,42 @@
 /* The certificate's envelope. docs/certificate.md gives the bytes. */
 #include "base.h"
 
-void ifv_check_envelope(checker *c, uint8_t known_sections) {
-    (void)known_sections;
+static address end_of_certificate(checker *c) {
+    return c->certificate + ifv_u4(c, c->certificate - 4);
+}
+
+/* Steps over one section, and gives where its contents start. Returns its tag. */
+static uint8_t next_section(checker *c, address *cursor, address *start) {
+    uint8_t tag = ifv_u1(c, (*cursor)++);
+    uint24 length = ifv_number(c, cursor);
+    address end = end_of_certificate(c);
+    *start = *cursor;
+    REQUIRE(c, *start <= end && length <= end - *start, WHY_SECTION_PAST_END);
+    *cursor = OK(c) ? *start + length : end;
+    return tag;
+}
+
+/* A section that this build cannot check is refused, so that no one takes it for checked. */
+APART void ifv_check_envelope(checker *c, uint8_t known_sections) {
+    address at = c->certificate + 1, start;
+    uint8_t last = 0;
     REQUIRE(c, ifv_u1(c, c->certificate) == CERTIFICATE_FORMAT, WHY_FORMAT);
+    REQUIRE(c, ifv_u1(c, at) == SECTION_FLOW, WHY_NO_FLOW_SECTION);
+    do {
+        uint8_t tag = next_section(c, &at, &start);
+        REQUIRE(c, tag > last, WHY_SECTION_ORDER);
+        REQUIRE(c, tag < 8 && known_sections >> tag & 1, WHY_UNKNOWN_SECTION);
+        last = tag;
+    } while (at < end_of_certificate(c) && OK(c));
 }
 
 /* Where a section's contents start and end. Returns 0 if the certificate has no such section. */
 address ifv_section(checker *c, uint8_t section, address *end) {
-    *end = c->certificate + ifv_u4(c, c->certificate - 4);
-    return section == SECTION_FLOW ? c->certificate + 1 : 0;
+    address start;
+    for (*end = c->certificate + 1; *end < end_of_certificate(c) && OK(c);) {
+        if (next_section(c, end, &start) == section) return start;
+    }
+    return 0;
 }
 
 /* Seven bits a byte, the highest first, in at most three bytes. */

@@ -5,24 +5,17 @@
 #define CATCHES_EVERYTHING \
     (NOTE_CATCHES_ERRORS | NOTE_CATCHES_FAULTS | NOTE_STOPS_FAULTS | NOTE_STOPS_ALL)
 
-uint16_t ifv_frame_field(checker *c, const walker *w, uint16_t frame, bool state) {
-    uint8_t widths = w->frame_widths, first = 1 + (widths & 1);
-    address at = w->frames + (address)frame * (uint8_t)(first + 1 + (widths >> 1));
-    if (state) at += first;
-    return widths >> state & 1 ? ifv_u2(c, at) : ifv_u1(c, at);
-}
-
-static uint16_t frame_offset(checker *c, const walker *w, uint16_t frame) {
-    return frame < w->frame_count ? ifv_frame_field(c, w, frame, false) : w->code.length;
-}
-
-void ifv_open_outline(checker *c, walker *w) {
-    w->next_frame = 0;
-    w->next_frame_offset = frame_offset(c, w, 0);
+/* The frame that the walk will come to next. */
+void ifv_await_frame(checker *c, walker *w, uint16_t frame) {
+    w->next_frame = frame;
+    w->next_frame_offset =
+        frame < w->outline.count ? ifv_frame_offset(c, &w->outline, frame) : w->code.length;
 }
 
 static void take_edge(checker *c, walker *w, const edge *e) {
-    ifv_analysis_edge(c, w, e);
+    uint16_t height = ifv_frame_height(c, &w->outline, e->frame);
+    if (REQUIRE(c, height == (slot_index)(w->top - w->locals), WHY_STACK_HEIGHT))
+        ifv_analysis_edge(c, w, e);
 }
 
 /* Rule [frame]. Before an instruction that has the next frame: that frame becomes the state. A
@@ -30,10 +23,13 @@ static void take_edge(checker *c, walker *w, const edge *e) {
  * finds that out. */
 void ifv_reach_frame(checker *c, walker *w) {
     edge e = {EDGE_NEXT, 0, 0, 0};
+    uint16_t height = ifv_frame_height(c, &w->outline, w->next_frame);
     e.target = w->next_frame_offset;
-    e.frame = w->next_frame++;
+    e.frame = w->next_frame;
     if (w->alive) take_edge(c, w, &e);
-    w->next_frame_offset = frame_offset(c, w, w->next_frame);
+    ifv_await_frame(c, w, e.frame + 1);
+    if (!REQUIRE(c, height <= (slot_index)(w->limit - w->locals), WHY_FRAME_TOO_HIGH)) return;
+    w->top = (slot_index)(w->locals + height);
     w->exact_class = w->this_slots = 0;
     w->alive = true;
     ifv_analysis_arrive(c, w, e.frame);
@@ -43,9 +39,9 @@ void ifv_reach_frame(checker *c, walker *w) {
  * edge that only a later analysis finds, such as one after a call that never returns, is thereby
  * known never to be taken. */
 static void follow_edge(checker *c, walker *w, edge *e) {
-    uint16_t low = 0, high = w->frame_count;
+    uint16_t low = 0, high = w->outline.count;
     while (low < high) {
-        uint16_t offset = frame_offset(c, w, e->frame = low + (high - low) / 2);
+        uint16_t offset = ifv_frame_offset(c, &w->outline, e->frame = low + (high - low) / 2);
         if (offset == e->target) {
             take_edge(c, w, e);
             return;

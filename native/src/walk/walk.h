@@ -1,7 +1,7 @@
 /* The walker: one pass over each method's code, for one analysis.
  *
  * It owns the locals and the stack, and knows where each instruction may go. Each slot holds a
- * *cell*, 16 bits that mean something only to the analysis. The certificate's outline lists the
+ * *cell*, 16 bits that mean something only to the analysis. The method's *outline* lists the
  * *frames*: the offsets that can be reached other than from the instruction before. At each, the
  * analysis claims a state, and must show that the state on every edge into it is below that claim.
  * So one pass in the order of the code is enough, loops included. */
@@ -31,13 +31,19 @@ typedef struct {
     uint16_t way; /* of a switch: 1 is its default, and the cases follow */
 } edge;
 
+/* It is kept in the flow section, which every certificate has. All analyses share it. */
+typedef struct {
+    address next_method, tables, frames;
+    uint16_t count;
+    uint8_t widths;
+} outline;
+
 typedef struct {
     uint8_t analysis; /* its SECTION_ */
     /* The method. */
     code code;
-    address frames;
-    uint16_t frame_count, next_frame, next_frame_offset;
-    uint8_t frame_widths;
+    outline outline;
+    uint16_t next_frame, next_frame_offset;
     bool keeps_this; /* local 0 always holds `this` */
     /* The instruction. Its operands are slot[top] and upwards, since the walker has taken them. */
     instruction at;
@@ -66,6 +72,13 @@ cell ifv_analysis_caught(checker *c, walker *w, bool is_fault);
 void ifv_analysis_edge(checker *c, walker *w, const edge *e);
 void ifv_analysis_escape(checker *c, walker *w);
 
+/* ---- What it asks of the flow section, whichever analysis walks: flow/outline.c ---- */
+
+void ifv_first_outline(checker *c, outline *o);
+void ifv_next_outline(checker *c, outline *o, const code *in); /* for every method, in order */
+uint16_t ifv_frame_offset(checker *c, const outline *o, uint16_t frame);
+uint16_t ifv_frame_height(checker *c, const outline *o, uint16_t frame); /* of its stack */
+
 /* walker.c */
 void ifv_walk(checker *c, walker *w, address methods);
 
@@ -77,8 +90,7 @@ bool ifv_check_local(checker *c, const walker *w, uint8_t count, bool writes);
 void ifv_move_slots(checker *c, walker *w);
 
 /* edges.c */
-void ifv_open_outline(checker *c, walker *w);
-uint16_t ifv_frame_field(checker *c, const walker *w, uint16_t frame, bool state);
+void ifv_await_frame(checker *c, walker *w, uint16_t frame);
 void ifv_reach_frame(checker *c, walker *w);
 void ifv_follow_jumps(checker *c, walker *w);
 uint8_t ifv_covering(checker *c, const walker *w);

@@ -78,7 +78,7 @@ static bool only_moves(const instruction *i) {
 static void walk_code(checker *c, walker *w) {
     w->alive = true;
     w->exact_class = w->this_slots = 0;
-    ifv_open_outline(c, w);
+    ifv_await_frame(c, w, 0);
     for (c->place.offset = 0; c->place.offset < w->code.length && OK(c);) {
         if (c->place.offset == w->next_frame_offset) ifv_reach_frame(c, w);
         ifv_decode(c, &w->code, c->place.offset, &w->at);
@@ -89,7 +89,7 @@ static void walk_code(checker *c, walker *w) {
         if (OK(c)) c->place.offset = w->at.next;
     }
     REQUIRE(c, !w->alive, WHY_RUNS_OFF_END);
-    REQUIRE(c, w->next_frame == w->frame_count, WHY_FRAME_ORDER);
+    REQUIRE(c, w->next_frame == w->outline.count, WHY_FRAME_ORDER);
     if (OK(c)) c->place.offset = IFV_NOWHERE;
 }
 
@@ -114,12 +114,14 @@ APART static void enter_method(checker *c, walker *w, address *methods) {
     w->code.length = 0;
     ifv_read_method(c, methods, &method);
     if (method.body) open_method(c, w, &method);
+    ifv_next_outline(c, &w->outline, &w->code);
     if (OK(c)) ifv_analysis_enter(c, w, &method);
 }
 
 /* `methods` is the unit's. */
 APART void ifv_walk(checker *c, walker *w, address methods) {
     uint16_t count = ifv_count_members(c, &methods);
+    ifv_first_outline(c, &w->outline);
     if (!OK(c)) return;
     for (c->place.method = 0; c->place.method < count; c->place.method++) {
         enter_method(c, w, &methods);

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family, FamilyKind
-from ifverifier.analyses.flow.section.pool import Cursor, PoolReader, PoolWriter, number
+from ifverifier.analyses.flow.section.pool import PoolReader, PoolWriter
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate.format import HOST
+from ifverifier.certificate.numbers import Cursor, number
 
 FAMILIES = [Family.of("a/", FamilyKind.CODE), Family.of("b/")]
 NUMBERED = list(enumerate(FAMILIES, nodes.FIRST_FAMILY))

@@ -4,9 +4,9 @@ from native.draft import ABSTRACT, CONTRACT, INSTANCE, STATIC, Draft, frame, sig
 from native.scenario import Scenario
 
 from ifverifier.analyses.flow.section.model import Assumption
-from ifverifier.analyses.flow.section.pool import number
 from ifverifier.analyses.flow.signature import COPIES, FOLDED
 from ifverifier.certificate.format import HOST, MAX_LOCAL_ASSUMPTIONS, MAX_POOL, SMALL, Mode, Role
+from ifverifier.certificate.numbers import number
 from ifverifier.containers.classfile import ACC_NATIVE, Tag
 from ifverifier.loader.checker import Status as S
 from support.assembler import u2
@@ -173,7 +173,16 @@ CODE = {
     ),
 }
 
+
+def followed_by(sections):
+    return Draft().with_parts(later_sections=lambda _: sections)
+
+
 CERTIFICATES = {
+    "an earlier format": Scenario(S.BAD_VERSION, Draft().with_parts(version=lambda old: old - 1)),
+    "a section of no known analysis": Scenario(S.BAD_VERSION, followed_by(b"\7\0")),
+    "two flow sections": Scenario(S.BAD_CERTIFICATE, followed_by(b"\1\0")),
+    "a section that runs past the end": Scenario(S.BAD_CERTIFICATE, followed_by(b"\7\1")),
     "a later format": Scenario(S.BAD_VERSION, Draft().with_parts(version=lambda old: old + 1)),
     "no flows level": Scenario(S.BAD_CERTIFICATE, Draft(level=0)),
     "a pool that is too large": Scenario(
@@ -301,5 +310,6 @@ LIMITS = {
         ),
     ),
 }
+
 
 SCENARIOS = CLASSES | CODE | CERTIFICATES | LIMITS

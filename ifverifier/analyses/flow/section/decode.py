@@ -20,15 +20,15 @@ from ifverifier.analyses.flow.section.model import (
     Proof,
     Regions,
 )
-from ifverifier.analyses.flow.section.pool import Cursor, PoolReader
+from ifverifier.analyses.flow.section.pool import PoolReader
+from ifverifier.certificate import envelope
 from ifverifier.certificate import format as fmt
 from ifverifier.certificate.format import ClassBit, Init, Mode, Slot, Step
+from ifverifier.certificate.numbers import Cursor
 from ifverifier.containers.classfile import ClassFile, Code, Method
-from ifverifier.errors import InputError
 from ifverifier.program.symbols import ClassSymbol, FieldSymbol, Symbol
 
 PARTS = ("signatures", "proofs", "external_methods", "fields", "policy")
-_WRAPPING = 6 + 3 + len(fmt.ATTRIBUTE)
 
 
 def read(cls: ClassFile) -> Certificate | None:
@@ -38,31 +38,29 @@ def read(cls: ClassFile) -> Certificate | None:
 
 def sizes(cls: ClassFile) -> dict[str, int]:
     """The bytes that each part adds to the class. What parts share counts for the first to use it,
-    and the attribute's header and name count as policy."""
+    and the attribute's header and name, and any other section, count as policy."""
     decoder = _decode(cls)
     if decoder is None:
         return dict.fromkeys(PARTS, 0)
     counts = decoder.spent + Counter(decoder.users.values())
-    counts["policy"] += len(decoder.cursor.data) + _WRAPPING - counts.total()
+    counts["policy"] += decoder.size - counts.total()
     return {part: counts[part] for part in PARTS}
 
 
 def _decode(cls: ClassFile) -> "_Decoder | None":
-    bodies = [each.data for each in cls.attributes if each.name == fmt.ATTRIBUTE]
-    if not bodies:
-        return None
-    if bodies[0][:1] > bytes((fmt.CERTIFICATE_VERSION,)):
-        raise InputError(f"{cls.origin}: its certificate has a later format, {bodies[0][0]}")
+    found = envelope.opened(cls)
     try:
-        (body,) = bodies
-        return _Decoder(cls, body)
+        return _Decoder(cls, found) if found else None
     except (IndexError, ValueError):
-        raise InputError(f"{cls.origin}: its certificate is malformed") from None
+        raise envelope.malformed(cls) from None
 
 
 class _Decoder:
-    def __init__(self, cls: ClassFile, body: bytes) -> None:
-        self.cursor = cursor = Cursor(body, 1)
+    def __init__(self, cls: ClassFile, found: envelope.Envelope) -> None:
+        body, self.size = found.sections[fmt.Section.FLOW], found.size
+        # Format 1's claims have today's form. Its proofs, which are of no more use, do not.
+        self.is_current = found.version == fmt.CERTIFICATE_VERSION
+        self.cursor = cursor = Cursor(body)
         bits = cursor.byte()
         self.users: dict[int, str] = {}
         self.pool = PoolReader(cursor.block(), self._used)
@@ -132,23 +130,22 @@ class _Decoder:
         if head & HAS_PROOF:
             self._start("proofs")
             proof = Cursor(cursor.take(cursor.number()))
-            if method.code:
+            if method.code and self.is_current:
                 own.proof = self._proof(proof, method.code, nodes.value_node(method.arity))
         return own
 
     def _proof(self, cursor: Cursor, code: Code, first_private: int) -> Proof:
-        proof = Proof()
+        proof, widths = Proof(), frame_widths(code, len(self.tables))
+        outline = [tuple(map(cursor.fixed, widths)) for _ in range(cursor.number())]
         if count := cursor.byte():
             rows = dict(self.pool.signature(cursor.number(), in_signature=False).rows)
             proof.private_rows = [rows.get(first_private + index, 0) for index in range(count)]
         if code.handlers:
             proof.catch_node = self.pool.node(cursor.byte())
-        if count := cursor.number():
+        if outline:
             values = Cursor(self.tables, cursor.number())
             base = [self.pool.value(values.number()) for _ in range(code.max_locals)]
-            offset_width, state_width = frame_widths(code, len(self.tables))
-            for _ in range(count):
-                offset, state = cursor.fixed(offset_width), cursor.fixed(state_width)
+            for offset, state in outline:
                 proof.frames.append(self._frame(offset, Cursor(self.tables, state), base))
         offset = 0
         for _ in range(cursor.number()):
@@ -163,10 +160,10 @@ class _Decoder:
         return proof
 
     def _frame(self, offset: int, cursor: Cursor, base: list[int]) -> Frame:
-        regions = self._regions(cursor.number())
+        height, regions = cursor.number(), self._regions(cursor.number())
         slots: list[int | None] = []
         constants, forms = [], list[Slot]()
-        for slot in range(len(base) + cursor.number()):
+        for slot in range(len(base) + height):
             form, *forms = forms or unpack_forms(cursor.take(1))
             if form is Slot.GIVEN:
                 given = cursor.number()

@@ -1,4 +1,4 @@
-"""A certificate, as the bytes of a class's attribute."""
+"""The flow section, as bytes."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,22 +15,20 @@ from ifverifier.analyses.flow.section.model import (
     Proof,
     Regions,
 )
-from ifverifier.analyses.flow.section.pool import PoolWriter, number
+from ifverifier.analyses.flow.section.pool import PoolWriter
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate import format as fmt
+from ifverifier.certificate.envelope import TooLarge
 from ifverifier.certificate.format import ClassBit, Slot, Step
-from ifverifier.containers.classfile import ClassFile, Code, symbols_of, with_attribute
+from ifverifier.certificate.numbers import number
+from ifverifier.containers.classfile import ClassFile, Code, symbols_of
 from ifverifier.program.symbols import CallSite, Symbol
 
 HAS_PROOF, HAS_POLICY = 1, 2
 
 
-class TooLarge(Exception):
-    """The certificate passes a limit of the format. The message says which."""
-
-
-def annotate(cls: ClassFile, certificate: Certificate) -> bytes:
-    return with_attribute(cls, fmt.ATTRIBUTE, _Encoder(cls, certificate).encode())
+def encoded(cls: ClassFile, certificate: Certificate) -> bytes:
+    return _Encoder(cls, certificate).encode()
 
 
 def claimed_symbols(cls: ClassFile) -> list[Symbol]:
@@ -122,7 +120,7 @@ class _Encoder:
         bits = certificate.level | ClassBit.ALL_PUBLIC * certificate.all_public
         bits |= ClassBit.NAMED_ONLY * certificate.named_only
         bits |= ClassBit.KEEPS_THIS * certificate.keeps_this
-        head = bytes((fmt.CERTIFICATE_VERSION, bits | ClassBit.STRICT * certificate.strict))
+        head = bytes((bits | ClassBit.STRICT * certificate.strict,))
         blocks = (len(block).to_bytes(2) + block for block in (self.pool.data, self.tables))
         return head + b"".join(blocks) + body
 
@@ -162,9 +160,11 @@ class _Encoder:
         for local in range(code.max_locals):
             values = Counter(filter(None, (slots[local] for slots in distinct)))
             base.append(values.most_common(1)[0][0] if values else 0)
-        encoded = cache(lambda slots, constants: self._slots(slots, base, dict(constants)))
+        packed = cache(lambda slots, constants: self._slots(slots, base, dict(constants)))
         states = [
-            number(self._regions(each.regions)) + encoded(each.slots, each.constants)
+            number(len(each.slots) - len(base))
+            + number(self._regions(each.regions))
+            + packed(each.slots, each.constants)
             for each in proof.frames
         ]
         base_bytes = b"".join(number(self.pool.value(value)) for value in base)
@@ -191,7 +191,7 @@ class _Encoder:
         groups = [bytes((byte,)) for byte in pack_forms(forms)]
         for slot, data in given.items():
             groups[slot // FORMS_IN_A_BYTE] += data
-        return number(len(slots) - len(base)) + b"".join(groups)
+        return b"".join(groups)
 
     def _proof(self, code: Code, count: int, proof: Proof, base: int, states: list[int]) -> bytes:
         first_private = place = nodes.value_node(count)
@@ -205,16 +205,16 @@ class _Encoder:
             steps.append((offset, Step.REGION, number(self._regions(regions))))
         if not (steps or states or proof.private_rows):
             return b""
-        data = bytearray((len(proof.private_rows),))
+        data = bytearray(number(len(states)))
+        offset_width, state_width = frame_widths(code, len(self.tables))
+        for frame, state in zip(proof.frames, states, strict=True):
+            data += frame.offset.to_bytes(offset_width) + state.to_bytes(state_width)
+        data.append(len(proof.private_rows))
         if proof.private_rows:
             data += number(self.pool.private_rows(first_private, proof.private_rows))
         if code.handlers:
             data.append(self.pool.node(proof.catch_node))
-        data += number(len(states)) + (number(base) if states else b"")
-        offset_width, state_width = frame_widths(code, len(self.tables))
-        for frame, state in zip(proof.frames, states, strict=True):
-            data += frame.offset.to_bytes(offset_width) + state.to_bytes(state_width)
-        data += number(len(steps))
+        data += (number(base) if states else b"") + number(len(steps))
         previous = 0
         for offset, kind, operand in sorted(steps):
             data += number((offset - previous) << 1 | kind) + operand

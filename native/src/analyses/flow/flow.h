@@ -94,6 +94,10 @@ enum {
     BOOKMARK_CLAIMS   /* the first constant's; once those are linked, the callbacks' */
 };
 
+/* outline.c */
+address ifv_frame_at(const outline *o, uint16_t frame);
+address ifv_frame_state(checker *c, const outline *o, uint16_t frame);
+
 /* ---- Linking: covers.c, meet.c and leaks.c ---- */
 
 /* Two signatures being compared. */
@@ -149,7 +153,7 @@ typedef struct {
     walker walker;
     /* The class. */
     pool own, contracts;
-    address tables, next_claims;
+    address next_claims;
     /* The method. */
     signature signature, private_rows;
     address assumptions, base;

@@ -3,11 +3,8 @@
 
 bool ifv_flow_begin(checker *c, walker *w) {
     flow *f = FLOW(w);
-    flow_section section;
-    ifv_open_section(c, &section);
     ifv_open_pool(c, &f->own, c->class);
     ifv_open_pool(c, &f->contracts, 0);
-    f->tables = section.tables;
     f->next_claims = ifv_bookmark(c, BOOKMARK_METHODS);
     return true;
 }
@@ -32,24 +29,21 @@ static uint16_t take_parameters(checker *c, flow *f, const declaration *method, 
     return count;
 }
 
-/* A proof is its private nodes, its frames and its steps. A method may need none of them. */
-static void open_proof(checker *c, flow *f, address at, uint16_t parameters) {
+/* A proof is its frames, its private nodes and its steps. A method may need none of them. */
+static void open_proof(checker *c, flow *f, uint16_t parameters) {
     walker *w = &f->walker;
+    address at = ifv_frame_at(&w->outline, w->outline.count);
     uint16_t first = (uint16_t)(FIRST_PARAMETER(&f->own) + PARTS * parameters), rows = 0;
     uint8_t private_nodes = at ? ifv_u1(c, at++) : 0;
     if (!REQUIRE(c, first + private_nodes <= IFV_MAX_NODES, WHY_NODES)) return;
     f->site = f->catch_node = f->first_private = (uint8_t)first;
     f->nodes = (uint8_t)(first + private_nodes);
     f->words = (uint8_t)(3 * ((f->nodes + WORD_BITS - 1) / WORD_BITS));
-    w->frame_count = f->steps_left = f->last_step = 0;
+    f->steps_left = f->last_step = 0;
     if (at) {
         if (private_nodes) rows = ifv_short(c, &at);
         if (w->code.handlers) f->catch_node = ifv_u1(c, at++);
-        w->frame_count = ifv_short(c, &at);
-        if (w->frame_count) f->base = f->tables + ifv_short(c, &at);
-        w->frame_widths = (uint8_t)((w->code.length > 0x100) | (ifv_u2(c, f->tables - 2) > 0x100) << 1);
-        w->frames = at;
-        at += (address)w->frame_count * (uint8_t)(2 + (w->frame_widths & 1) + (w->frame_widths >> 1));
+        if (w->outline.count) f->base = w->outline.tables + ifv_short(c, &at);
         f->steps_left = ifv_short(c, &at);
         f->steps = at;
     }
@@ -71,7 +65,7 @@ void ifv_flow_enter(checker *c, walker *w, const declaration *method) {
     ifv_open_signature(c, &f->signature, &f->own, claims.signature);
     /* The other flags, and a guard, take flows away. Only a contract is believed to have them. */
     REQUIRE(c, !(f->signature.flags & ~SIGNATURE_OPEN) && !f->signature.guard, WHY_OWN_FLAGS);
-    open_proof(c, f, claims.proof, take_parameters(c, f, method, claims.ports & ~RESULT_SEEN));
+    open_proof(c, f, take_parameters(c, f, method, claims.ports & ~RESULT_SEEN));
 }
 
 /* A step names the regions that an instruction opens, or the node for new objects from there on.
@@ -119,7 +113,8 @@ static cell next_claimed(checker *c, const walker *w, claimed_slots *s, slot_ind
 
 /* Returns the regions that are open at the frame. */
 static uint16_t open_state(checker *c, const flow *f, uint16_t frame, claimed_slots *s) {
-    s->at = f->tables + ifv_frame_field(c, &f->walker, frame, true);
+    s->at = ifv_frame_state(c, &f->walker.outline, frame);
+    ifv_number(c, &s->at); /* the height, which the walker has checked */
     s->base = f->base;
     ifv_spend(c, f->walker.top);
     return ifv_short(c, &s->at);
@@ -128,11 +123,7 @@ static uint16_t open_state(checker *c, const flow *f, uint16_t frame, claimed_sl
 void ifv_flow_arrive(checker *c, walker *w, uint16_t frame) {
     flow *f = FLOW(w);
     claimed_slots s;
-    uint16_t height;
     ifv_enter_regions(c, f, open_state(c, f, frame, &s));
-    height = ifv_short(c, &s.at);
-    if (!REQUIRE(c, height <= (slot_index)(w->limit - w->locals), WHY_FRAME_TOO_HIGH)) return;
-    w->top = (slot_index)(w->locals + height);
     f->flying = 0;
     for (slot_index slot = 0; slot < w->top && OK(c); slot++) {
         cell claimed = next_claimed(c, w, &s, slot);
@@ -149,7 +140,6 @@ void ifv_flow_edge(checker *c, walker *w, const edge *e) {
     if (e->kind == EDGE_PASS) return;
     regions = open_state(c, f, e->frame, &s);
     if (e->kind != EDGE_ERROR) ifv_keep_regions(c, f, regions, e->target);
-    REQUIRE(c, ifv_short(c, &s.at) == (slot_index)(w->top - w->locals), WHY_STACK_HEIGHT);
     for (slot_index slot = 0; slot < w->top && OK(c); slot++) {
         cell claimed = next_claimed(c, w, &s, slot), present = w->slot[slot];
         if (claimed == CELL_DEAD || claimed == present) continue;

@@ -14,7 +14,7 @@ typedef struct {
 } region;
 
 static bool next_region(checker *c, const flow *f, region *r) {
-    address at = f->tables + r->next;
+    address at = f->walker.outline.tables + r->next;
     if (!r->next || !REQUIRE(c, r->depth++ < IFV_MAX_REGIONS, WHY_REGIONS)) return false;
     ifv_spend(c, 1);
     r->end = (uint16_t)(ifv_short(c, &at) - 1u);
