@@ -48,7 +48,7 @@ BARRED = [
 
 # These write, or read back, what the C checker's own container works on.
 BESIDE_THE_CONTAINERS = ("containers", "images", "loader.dictionary", "loader.verdicts")
-SPELLING_NAMES = {"Tag", "Pool", "MNEMONICS", "OPCODES", "SEMANTICS", "Instruction", "decode"}
+SPELLING_NAMES = {"Tag", "Pool", "MNEMONICS", "OPCODES", "SEMANTICS", "Decoded", "decode"}
 SPELLING_NAMES |= {"parameters", "returns", "java_type"}
 SPELLING_ATTRIBUTES = {"opcode", "bytecode", "bootstraps", "member_class"}
 DESCRIPTOR = re.compile(r"\[*L\w+/[\w/$]*;?|\[+[BCDFIJSZL]|\([\w/;\[]*\)[VBCDFIJSZL\[].*|L\[")

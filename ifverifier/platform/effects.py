@@ -60,7 +60,7 @@ class Effect(NamedTuple):
     clauses: str
 
 
-class Contract(NamedTuple):
+class Compiled(NamedTuple):
     signature: Signature
     group: Group | None
     entry: bool
@@ -79,7 +79,7 @@ def compile_contract(
     result: ValueType,
     static: bool,
     effects: Mapping[str, Effect],
-) -> Contract:
+) -> Compiled:
     """The receiver is the first of the parameters. Raises ValueError on a bad clause."""
     builder = _Builder(parameters, result, static)
     for clause in _expand(text, effects, ()):
@@ -158,13 +158,13 @@ class _Builder:
         else:
             raise ValueError(f"no effect is named {clause}")
 
-    def finish(self) -> Contract:
+    def finish(self) -> Compiled:
         if self.world and (self.rows or self.flags or self.callbacks):
             raise ValueError("outside and reflection stand alone")
         signature = self.world or Signature.of(
             self._completed(), self.flags, self.callbacks, self.guard
         )
-        return Contract(signature, self.group, _Mark.ENTRY in self.marks, self.release)
+        return Compiled(signature, self.group, _Mark.ENTRY in self.marks, self.release)
 
     def _add_flow(self, targets: str, kind: Kind, sources: str) -> None:
         value = 0

@@ -33,7 +33,7 @@ from .descriptors import (
 )
 from .enums import Tag
 from .inputs import Bundle, read_inputs, read_library
-from .instructions import Instruction, decode, mnemonics
+from .instructions import Decoded, decode, mnemonics
 from .layouts import Attribute
 from .lowering import lower
 from .model import Bootstrap, ClassFile, Code, Field, Method
@@ -48,11 +48,10 @@ from .symbols import symbols_of
 __all__ = [
     "ACC_ABSTRACT", "ACC_BRIDGE", "ACC_FINAL", "ACC_INTERFACE", "ACC_NATIVE", "ACC_PRIVATE",
     "ACC_PROTECTED", "ACC_PUBLIC", "ACC_STATIC", "ACC_SYNCHRONIZED", "ACC_SYNTHETIC", "ARRAY",
-    "MNEMONICS", "Annotation", "Attribute", "Bootstrap", "Bundle", "ClassFile", "Code", "EnumValue",
-    "Field", "Instruction", "Method", "Pool", "Tag", "check_output", "decode", "decode_name",
+    "MNEMONICS", "Annotation", "Attribute", "Bootstrap", "Bundle", "ClassFile", "Code", "Decoded",
+    "EnumValue", "Field", "Method", "Pool", "Tag", "check_output", "decode", "decode_name",
     "encode_name", "field_descriptor", "field_type", "has_parameters", "is_array",
-    "is_method_descriptor", "java_name",
-    "java_type", "lower", "method_descriptor", "method_type", "mnemonics", "parameter_list",
-    "parameter_types", "parameters", "parse", "read_inputs", "read_library", "returns",
-    "symbols_of", "with_attribute", "write_output",
+    "is_method_descriptor", "java_name", "java_type", "lower", "method_descriptor", "method_type",
+    "mnemonics", "parameter_list", "parameter_types", "parameters", "parse", "read_inputs",
+    "read_library", "returns", "symbols_of", "with_attribute", "write_output",
 ]  # fmt: skip

@@ -17,7 +17,7 @@ from .kinds import NO_CAP, holds_code, is_cap, is_key_store
 from .layouts import refusal
 from .model import ClassFile
 from .reader import parse
-from .sources import Entry, Sources, is_class
+from .sources import InputFile, Sources, is_class
 
 _ZIP_MAGIC = b"PK"
 _HEAD = 16  # enough bytes to tell a file's kind
@@ -133,7 +133,7 @@ def _naming(path: Path) -> Iterator[None]:
         raise refusal(error.filename or path, f"cannot be read ({error.strerror})") from None
 
 
-def _entries(path: Path, sources: Sources) -> Iterable[Entry]:
+def _entries(path: Path, sources: Sources) -> Iterable[InputFile]:
     if path.is_dir():
         return sources.folder(path)
     if is_class(path.name) or not path.is_file():
@@ -155,15 +155,15 @@ def _entries(path: Path, sources: Sources) -> Iterable[Entry]:
     raise refusal(path, "not a class file, a folder or a jar")
 
 
-def _is_code(entry: Entry) -> bool:
+def _is_code(entry: InputFile) -> bool:
     return is_class(entry.name) and entry.name.rpartition("/")[2] != "module-info.class"
 
 
-def _add(bundle: Bundle, path: Path, entries: list[Entry]) -> None:
+def _add(bundle: Bundle, path: Path, entries: list[InputFile]) -> None:
     source, is_folder = real(path), path.is_dir()
     places = bundle.places[source] = {}
 
-    def leave_out(entry: Entry, kind: list[str]) -> None:
+    def leave_out(entry: InputFile, kind: list[str]) -> None:
         kind.append(entry.origin)
         bundle.left_out.setdefault(source, []).append(entry.origin)
 
@@ -187,7 +187,7 @@ def _add(bundle: Bundle, path: Path, entries: list[Entry]) -> None:
             leave_out(entry, bundle.shadowed)
 
 
-def _add_class(bundle: Bundle, entry: Entry, places: dict[str, str]) -> None:
+def _add_class(bundle: Bundle, entry: InputFile, places: dict[str, str]) -> None:
     cls = parse(entry.data, entry.origin)
     first = bundle.classes.setdefault(cls.name, cls)
     if first.data != cls.data or cls.name in places:
@@ -196,7 +196,7 @@ def _add_class(bundle: Bundle, entry: Entry, places: dict[str, str]) -> None:
     places[cls.name] = entry.name
 
 
-def _refuse_nested_code(entry: Entry) -> None:
+def _refuse_nested_code(entry: InputFile) -> None:
     """Passed over or copied, such code would seem to have been verified with the rest."""
     if is_cap(entry.name, entry.data):
         raise refusal(entry.origin, f"{NO_CAP}, without it")

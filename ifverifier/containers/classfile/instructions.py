@@ -13,7 +13,7 @@ from .model import Code
 from .semantics import LAYOUTS, MNEMONICS, OPCODES, SEMANTICS
 
 
-class Instruction(NamedTuple):
+class Decoded(NamedTuple):
     """One instruction, with `wide` folded in.
 
     `operand` is a local's index (also for `iload_0` and the like), a constant's index, the type of
@@ -73,7 +73,7 @@ def _format(opcode: int) -> _Format:
 _FORMATS = tuple(map(_format, range(len(MNEMONICS))))
 
 
-def decode(code: Code) -> list[Instruction]:
+def decode(code: Code) -> list[Decoded]:
     """A method's instructions in order. Jumps and handlers are known to point at them."""
     try:
         instructions, targets = _split(code)
@@ -93,7 +93,7 @@ def mnemonics(code: Code) -> dict[int, str]:
     return {each.offset: MNEMONICS[each.opcode] for each in decode(code)}
 
 
-def switch_values(code: Code, switch: Instruction) -> Sequence[int]:
+def switch_values(code: Code, switch: Decoded) -> Sequence[int]:
     """The value that leads to each of a switch's targets but the default."""
     head, count = (switch.offset + 4) & ~3, len(switch.targets) - 1
     if switch.opcode == _TABLESWITCH:
@@ -102,11 +102,11 @@ def switch_values(code: Code, switch: Instruction) -> Sequence[int]:
     return struct.unpack_from(f">{2 * count}i", code.bytecode, head + 8)[::2]
 
 
-def _split(code: Code) -> tuple[list[Instruction], list[int]]:
+def _split(code: Code) -> tuple[list[Decoded], list[int]]:
     data, max_locals, tag = code.bytecode, code.max_locals, code.pool.tag
-    instructions: list[Instruction] = []
+    instructions: list[Decoded] = []
     all_targets: list[int] = []
-    new = tuple.__new__  # several times faster than calling Instruction
+    new = tuple.__new__  # several times faster than calling Decoded
     at, end = 0, len(data)
     while at < end:
         opcode = data[at]
@@ -134,12 +134,12 @@ def _split(code: Code) -> tuple[list[Instruction], list[int]]:
                     raise code.fault(f"newarray at {at} has the unknown type {operand}")
         if local_slots and operand + local_slots > max_locals:
             raise code.fault(f"{MNEMONICS[opcode]} at {at} names a local that is not there")
-        instructions.append(new(Instruction, (at, opcode, operand, targets, extra)))
+        instructions.append(new(Decoded, (at, opcode, operand, targets, extra)))
         at += size
     return instructions, all_targets
 
 
-def _irregular(code: Code, at: int) -> tuple[Instruction, int]:
+def _irregular(code: Code, at: int) -> tuple[Decoded, int]:
     """An instruction whose opcode does not give its size, and that size."""
     opcode = code.bytecode[at]
     if opcode == _WIDE:
@@ -149,17 +149,17 @@ def _irregular(code: Code, at: int) -> tuple[Instruction, int]:
     raise code.fault(f"unknown opcode {opcode} at {at}")
 
 
-def _wide(code: Code, at: int) -> tuple[Instruction, int]:
+def _wide(code: Code, at: int) -> tuple[Decoded, int]:
     opcode, local = struct.unpack_from(">BH", code.bytecode, at + 1)
     if opcode == _IINC:
         (increment,) = struct.unpack_from(">h", code.bytecode, at + 4)
-        return Instruction(at, opcode, local, (), increment), 6
+        return Decoded(at, opcode, local, (), increment), 6
     if opcode in _IRREGULAR or not (_FORMATS[opcode].local_slots and _FORMATS[opcode].layout):
         raise code.fault(f"wide at {at} cannot widen opcode {opcode}")
-    return Instruction(at, opcode, local, (), 0), 4
+    return Decoded(at, opcode, local, (), 0), 4
 
 
-def _switch(code: Code, at: int) -> tuple[Instruction, int]:
+def _switch(code: Code, at: int) -> tuple[Decoded, int]:
     data, opcode = code.bytecode, code.bytecode[at]
     head = (at + 4) & ~3
     if opcode == _TABLESWITCH:
@@ -174,4 +174,4 @@ def _switch(code: Code, at: int) -> tuple[Instruction, int]:
     if opcode == _LOOKUPSWITCH:
         jumps = jumps[1::2]
     targets = tuple([at + jump for jump in (default, *jumps)])
-    return Instruction(at, opcode, 0, targets, 0), table + 4 * words - at
+    return Decoded(at, opcode, 0, targets, 0), table + 4 * words - at

@@ -11,7 +11,7 @@ from ifverifier.program.types import MethodType
 
 from .descriptors import field_type
 from .enums import Tag
-from .instructions import Instruction, decode, switch_values
+from .instructions import Decoded, decode, switch_values
 from .model import ClassFile, Code
 from .semantics import MNEMONICS, SEMANTICS, Semantics
 from .symbols import symbols_of
@@ -64,25 +64,25 @@ class _Lowering:
         targets = frozenset(self._targets)
         return ir.Routine(tuple(lowered), code.handlers, targets, code.max_locals, code.max_stack)
 
-    def _symbol(self, at: Instruction, kind: type[_S]) -> _S:
+    def _symbol(self, at: Decoded, kind: type[_S]) -> _S:
         symbol = self._symbols[at.operand]
         assert isinstance(symbol, kind)  # `decode` has checked the constant's tag.
         return symbol
 
-    def bare(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def bare(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         return _BARE[meaning.kind](at.offset, meaning.takes, meaning.gives)
 
-    def divide(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def divide(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         return ir.Divide(at.offset, meaning.takes, meaning.gives, meaning.operator)
 
-    def increment(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def increment(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         return ir.Increment(at.offset, 0, 0, at.operand, at.extra)
 
-    def duplicate(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def duplicate(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         moved = meaning.takes + meaning.gives
         return ir.Duplicate(at.offset, moved, moved + meaning.takes, meaning.takes)
 
-    def constant(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def constant(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         pool = self._code.pool
         tag = pool.tag(at.operand)
         if tag == Tag.DYNAMIC:
@@ -94,52 +94,52 @@ class _Lowering:
         value = pool.integer(at.operand) if tag == Tag.INTEGER else None
         return ir.Constant(at.offset, 0, meaning.gives, value)
 
-    def array_load(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def array_load(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         return ir.ArrayLoad(at.offset, 2, meaning.gives, _ELEMENTS.get(MNEMONICS[at.opcode][0]))
 
-    def array_store(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def array_store(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         return ir.ArrayStore(at.offset, meaning.takes, 0, _ELEMENTS.get(MNEMONICS[at.opcode][0]))
 
-    def new_array(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def new_array(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         return ir.NewArray(at.offset, meaning.takes or at.extra, 1, meaning.operator)
 
-    def on_class(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def on_class(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         variant = _ON_CLASS[meaning.kind]
         return variant(at.offset, meaning.takes, meaning.gives, self._symbol(at, ClassSymbol))
 
-    def get(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def get(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         field = self._symbol(at, FieldSymbol)
         return ir.Get(at.offset, meaning.takes, field.type.size, field, not meaning.takes)
 
-    def put(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def put(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         field = self._symbol(at, FieldSymbol)
         return ir.Put(at.offset, meaning.takes + field.type.size, 0, field, not meaning.takes)
 
-    def invoke(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def invoke(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         method = self._symbol(at, MethodSymbol)
         takes = _slots(method.type) + (meaning.operator is not Operator.STATIC)
         return ir.Invoke(at.offset, takes, method.type.result.size, method, meaning.operator)
 
-    def dynamic(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def dynamic(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         site = self._symbol(at, CallSite)
         return ir.Dynamic(at.offset, _slots(site.type), site.type.result.size, site)
 
-    def branch(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def branch(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         return ir.Branch(at.offset, meaning.takes, 0, self._jump(at.targets), meaning.operator)
 
-    def goto(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def goto(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         return ir.Goto(at.offset, 0, 0, self._jump(at.targets))
 
-    def switch(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def switch(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         cases = dict(zip(switch_values(self._code, at), at.targets[1:], strict=True))
         targets = self._jump(tuple(dict.fromkeys(at.targets)))
         return ir.Switch(at.offset, 1, 0, targets, at.targets[0], cases)
 
-    def subroutine(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def subroutine(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         local = self._reference_stores.get(at.targets[0])
         return ir.Subroutine(at.offset, 0, 1, self._jump(at.targets), local)
 
-    def resume(self, at: Instruction, meaning: Semantics) -> ir.Instruction:
+    def resume(self, at: Decoded, meaning: Semantics) -> ir.Instruction:
         targets = tuple(self._return_points.get(at.operand, ()))
         return ir.Resume(at.offset, 0, 0, self._jump(targets), at.operand)
 

@@ -26,7 +26,7 @@ _TOO_MANY = f"past the limit of {limits.ENTRIES:,} files"
 _OURS = ".ifverifier-"  # drafts and records of an output
 
 
-class Entry(NamedTuple):
+class InputFile(NamedTuple):
     """A file: its path inside its folder or jar, how messages name it, and its bytes."""
 
     name: str
@@ -62,14 +62,16 @@ class Sources:
         self.dangling: list[str] = []
         self._bytes = self._class_bytes = self._entries = 0
 
-    def file(self, path: Path, name: str) -> Entry:
+    def file(self, path: Path, name: str) -> InputFile:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise refusal(path, "not a regular file")
         self._admit(str(path), name, status.st_size)
-        return Entry(name, str(path), path.read_bytes())
+        return InputFile(name, str(path), path.read_bytes())
 
-    def folder(self, path: Path, prefix: str = "", above: tuple[Path, ...] = ()) -> Iterator[Entry]:
+    def folder(
+        self, path: Path, prefix: str = "", above: tuple[Path, ...] = ()
+    ) -> Iterator[InputFile]:
         """The files under a folder, in a fixed order. Symbolic links are followed.
 
         No package's name starts with a dot, so such a folder is passed over.
@@ -94,7 +96,7 @@ class Sources:
             else:
                 yield self.file(child, prefix + name)
 
-    def jar(self, path: Path) -> list[Entry]:
+    def jar(self, path: Path) -> list[InputFile]:
         """Every file in a jar. All the sizes are checked before anything is unzipped."""
         if path.stat().st_size > limits.JAR_BYTES:
             raise refusal(path, limits.too_large(limits.JAR_BYTES))
@@ -156,10 +158,10 @@ def _origin(path: Path, member: zipfile.ZipInfo) -> str:
     return f"{path}!/{member.orig_filename}"
 
 
-def _unzip(jar: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Entry:
+def _unzip(jar: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> InputFile:
     # With no size, read() would inflate all there is before cutting it to the declared size.
     with jar.open(member) as stream:
         data = stream.read(member.file_size + 1)
     if len(data) != member.file_size:
         raise zipfile.BadZipFile(f"{member.filename} is cut short")
-    return Entry(_plain(member.filename), _origin(path, member), data)
+    return InputFile(_plain(member.filename), _origin(path, member), data)
