@@ -67,17 +67,19 @@ def prove(tmp_path):
 
 
 @pytest.mark.parametrize("name", LEAKS)
-def test_a_leak_is_caught(prove, name):
+def test_a_leak_is_caught(prove, name, tmp_path):
     analysis = prove(LEAKS[name])
     assert analysis.refusals == []
     assert [(each.secret, each.target) for each in analysis.findings] == [
         ("A.secret", "the public field A.shown")
     ]
+    assert [each.status for each in ifverifier.check(tmp_path / "out").rejections] == ["LEAK"]
 
 
 @pytest.mark.parametrize("name", SAFE)
-def test_a_safe_one_passes(prove, name):
+def test_a_safe_one_passes(prove, name, tmp_path):
     assert prove(SAFE[name]).ok
+    assert ifverifier.check(tmp_path / "out", policy=tmp_path / "a.policy").ok
 
 
 @pytest.mark.parametrize(
@@ -96,3 +98,4 @@ def test_any_other_form_is_refused_by_name(prove, code, reason):
 
 def test_junit_3(tmp_path):
     assert ifverifier.prove(maven_jar("junit:junit:3.8.1"), output=tmp_path / "out.jar").ok
+    assert ifverifier.check(tmp_path / "out.jar").ok
