@@ -15,7 +15,7 @@ HEADER = NATIVE / "include/ifverifier.h"
 
 
 def test_the_generated_header_is_current():
-    committed = (NATIVE / "src/generated.h").read_text()
+    committed = (NATIVE / "src/base/generated.h").read_text()
     assert committed == generate.header(), "run `python -m ifverifier.images.generate`"
 
 

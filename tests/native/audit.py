@@ -3,6 +3,9 @@
 Each place where the checker refuses something is switched off in turn, and some scenario must then
 fail; a crash, a hang or a sanitiser's report counts. So is each call that makes a demand.
 Line coverage is measured over the scenarios and the programs in tests/programs.
+
+The sites that no scenario needs are listed in build/audit. After writing scenarios for them,
+`--again` tries only those sites, and `-k` only the scenarios with some text in their names.
 """
 
 import argparse
@@ -25,6 +28,7 @@ from ifverifier.loader.checker import Status
 from support.cases import all_cases, load_all
 
 LEAST_COVERAGE = 0.98
+SURVIVORS = NATIVE.parent / "build/audit"
 SANITISED = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-w"]
 
 _PREAMBLE = """
@@ -36,7 +40,7 @@ REJECTIONS = (
     # The files, what marks a site there, and what it becomes.
     ("*.c", r"\bREQUIRE\(", "AUDITED({site}, "),
     ("covers.c", r"covered = false", "covered &= !SITE({site})"),
-    ("covers.c", r"return false", "if (SITE({site})) return false"),
+    ("covers.c", r"return false", "if (ifv_site({site}, 1)) return false"),
     ("families.c", r"(?<!outer_end\) )return false", "if (SITE({site})) return false"),
     ("hidden.c", r"return false", "if (SITE({site})) return false"),
 )
@@ -62,6 +66,11 @@ class Site(NamedTuple):
 
     def __str__(self):
         return f"{self.file}:{self.line}: {self.text}"
+
+    @property
+    def name(self):
+        """It stays the same when lines move."""
+        return f"{self.file}: {self.text}"
 
 
 def instrument(folder, kinds=REJECTIONS):
@@ -94,22 +103,25 @@ def _fails(run, programs, site_off):
     return True
 
 
-def killers(work, runs, kinds=REJECTIONS):
-    """For each site: how many runs it refuses, and the first that fails without it, or None."""
+def killers(work, runs, kinds=REJECTIONS, names=None):
+    """For each site, or those with these names: how many runs it refuses, and the first that fails
+    without it, or None."""
     sites = instrument(work / "src", kinds)
     programs = {each: build(work / each, each, SANITISED, work / "src", "gcc") for each in BOUNDS}
+    quick = {each: build(work / f"q{each}", each, ["-w"], work / "src", "gcc") for each in BOUNDS}
     reaching = defaultdict(list)
     for run in runs:
         if run.status == Status.OK:  # Refusing less cannot make it fail.
             continue
         try:
-            for site in _play(run, programs):
+            for site in _play(run, quick):
                 reaching[site].append(run)
         except (AssertionError, Crashed) as error:  # It fails anyway, so it shows nothing here.
             print(f"left out: {run}: {type(error).__name__}", file=sys.stderr)
     return [
         (site, len(reaching[n]), next((r for r in reaching[n] if _fails(r, programs, n)), None))
         for n, site in enumerate(sites)
+        if names is None or site.name in names
     ]
 
 
@@ -140,11 +152,15 @@ def coverage(counts):
     return sum(map(bool, counts.values())) / len(counts)
 
 
-def _report_sites(what, kinds, runs, verbose):
+def _report_sites(what, kinds, runs, options):
+    survivors = SURVIVORS / f"{what}.txt"
+    names = survivors.read_text().splitlines() if options.again else None
     with TemporaryDirectory() as work:
-        results = killers(Path(work), runs, kinds)
+        results = killers(Path(work), runs, kinds, names)
+    SURVIVORS.mkdir(parents=True, exist_ok=True)
+    survivors.write_text("".join(f"{site.name}\n" for site, _, killer in results if not killer))
     for site, reached, killer in results:
-        if verbose or not killer:
+        if options.verbose or not killer:
             print(f"{site}\n    {killer or ('SURVIVES' if reached else 'IS NOT REACHED')}")
     killed = sum(bool(killer) for *_, killer in results)
     print(f"{killed} of {len(results)} {what} make a test fail when switched off")
@@ -163,10 +179,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=("rejections", "demands", "coverage"))
     parser.add_argument("-v", "--verbose", action="store_true", help="name each failing scenario")
-    options, runs = parser.parse_args(), all_runs()
+    parser.add_argument("--again", action="store_true", help="only the sites that survived last")
+    parser.add_argument("-k", default="", metavar="TEXT", help="only scenarios with this text")
+    options = parser.parse_args()
+    runs = [run for run in all_runs() if options.k in run.name]
     reports = {
-        "rejections": lambda: _report_sites("rejections", REJECTIONS, runs, options.verbose),
-        "demands": lambda: _report_sites("demands", DEMANDS, runs, options.verbose),
+        "rejections": lambda: _report_sites("rejections", REJECTIONS, runs, options),
+        "demands": lambda: _report_sites("demands", DEMANDS, runs, options),
         "coverage": lambda: _report_coverage(runs),
     }
     passed = [report() for name, report in reports.items() if options.only in (None, name)]

@@ -103,6 +103,8 @@ void ifv_offer(checker *c, pair *p) {
     ifv_put_details(c, actual->roles, actual->how, actual->groups, actual->captured, actual->item);
     put_key(c, &p->member);
     ifv_seal(c, record, p->member.hash);
+    /* Earlier demands see only what later ones will, so the order of loading does not matter. */
+    recall_offer(c, record, &p->actual);
     record = ifv_find(c, IFV_STORE, RECORD_DEMAND, p->member.hash);
     for (; record; record = ifv_find_next(c, record)) {
         recall_assumption(c, record, &p->assumed);

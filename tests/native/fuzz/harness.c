@@ -51,7 +51,10 @@ static int write_byte(void *context, ifv_area area, uint32_t offset, uint8_t byt
 static void attach(device *d, ifv_area area, uint8_t *bytes, size_t size) {
     d->areas[area] = bytes;
     d->config.size[area] = (uint32_t)size;
-    d->config.memory[area] = d->options & USE_CALLBACKS && !HAS_SHORT_CUTS ? NULL : bytes;
+    d->config.memory[area] = bytes;
+#ifdef IFV_SMALL /* Only a device reads through the callback. */
+    if (d->options & USE_CALLBACKS) d->config.memory[area] = NULL;
+#endif
 }
 
 /* An allocation of exactly this size, so that a read past its end is seen. */

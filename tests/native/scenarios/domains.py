@@ -1,9 +1,10 @@
 """Sharing between applets: domains, families of secrets, and their readers."""
 
-from native.draft import INSTANCE, Draft
-from native.scenario import Scenario, policy
+from native.draft import INSTANCE, Draft, node, value
+from native.scenario import Scenario, in_both_orders, policy
 
 from ifverifier.analyses.flow.lattice import Label
+from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate.format import MAX_FAMILIES, Role
 from ifverifier.loader.checker import Status as S
 
@@ -46,6 +47,13 @@ def handling(name, text, flows="R", kind="v", **proof):
         ),
         f"code that hides the family that it {name}": Scenario(S.BAD_SIGNATURE, draft(flows)),
     }
+
+
+def with_row_for_no_node():
+    """It has no family for b's code, so it lists what that code sees under the number that the
+    checker gives to a node that is missing. Such a row is never applied to the caller."""
+    rows = {node("R"): 0, node("Fault") - 1: value("v:p0")}
+    return member().assumes("b/B m (I)V", Signature.of(rows))
 
 
 PLAIN, OWN, OTHER, CODE = range(4)
@@ -118,6 +126,12 @@ DOMAINS = {
         S.BAD_ASSUMPTION,
         member(name="b/B", domain="b/").method("m", "(I)V"),
         member().assumes("b/B m (I)V", "R"),
+    ),
+    **in_both_orders(
+        "a call into another domain that shows what its code sees in a row for no node",
+        S.BAD_ASSUMPTION,
+        member(name="b/B", domain="b/").method("m", "(I)V"),
+        user=with_row_for_no_node(),
     ),
     "another domain's secrets assumed to be one's own": Scenario(
         S.BAD_ASSUMPTION,

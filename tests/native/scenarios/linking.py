@@ -10,6 +10,7 @@ from ifverifier.containers.classfile import ACC_FINAL, ACC_NATIVE, ACC_PRIVATE, 
 from ifverifier.loader.checker import Status as S
 
 QUIET, LOUD = "R", "R; IO"
+SYNCHRONIZED = 0x20
 
 
 def having(flows, name="B", *supertypes, access=INSTANCE, kind=INSTANCE):
@@ -60,9 +61,9 @@ def native(flows):
     return Draft().method(code=None, flows=flows, access=STATIC | ACC_NATIVE)
 
 
-def comparable(flows):
+def comparable(flows, access=INSTANCE):
     draft = Draft("B", interfaces=["java/lang/Comparable"])
-    return draft.method("compareTo", "(Ljava/lang/Object;)I", "iconst_0; ireturn", flows, INSTANCE)
+    return draft.method("compareTo", "(Ljava/lang/Object;)I", "iconst_0; ireturn", flows, access)
 
 
 def sorter(flows):
@@ -190,6 +191,12 @@ LATE = {
     **quiet_and_loud("a late callback", lambda m: [sorter(signature("R", FOLDED)), comparable(m)]),
     **quiet_and_loud(
         "an early callback", lambda m: [comparable(m), sorter(signature("R", FOLDED))]
+    ),
+    **in_both_orders(  # Whatever a callback does is taken to depend on its receiver anyway.
+        "a synchronized callback",
+        S.OK,
+        comparable(QUIET, INSTANCE | SYNCHRONIZED),
+        user=sorter(signature("R", FOLDED)),
     ),
     "a callback assumed of one argument only": Scenario(
         S.BAD_ASSUMPTION, sorter("R"), comparable(QUIET)

@@ -54,13 +54,14 @@ bool ifv_next_row(checker *c, const pool *p, row *r) {
     return OK(c);
 }
 
-/* A row that is absent gives the empty value. */
+/* A row that is absent gives the empty value. NO_NODE never has one, whatever the signature says:
+ * no caller applies such a row, so it could hide any flow into a node that the pool lacks. */
 bool ifv_find_row(checker *c, const signature *s, uint8_t target, uint16_t *found) {
     uint16_t at = s->next;
     for (uint8_t left = s->rows; left--;) {
         uint8_t node = pool_byte(c, s->pool, &at);
         *found = pool_number(c, s->pool, &at);
-        if (node == target) return true;
+        if (node == target && node != NO_NODE) return true;
     }
     *found = 0;
     return false;
