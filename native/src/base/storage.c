@@ -29,7 +29,8 @@ LEAF uint8_t ifv_u1(checker *c, address at) {
 #if !defined IFV_SMALL
     if (at < c->size[area]) return c->memory[area][at];
 #elif defined IFV_READ
-    if (at < (address)c->config->size[area]) return IFV_READ(c->config->context, (ifv_area)area, at);
+    if (at < (address)c->config->size[area])
+        return IFV_READ(c->config->context, (ifv_area)area, at);
 #else
     if (at < (address)c->config->size[area]) {
         const ifv_config *config = c->config;

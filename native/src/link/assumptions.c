@@ -112,7 +112,8 @@ void ifv_offer(checker *c, pair *p) {
     }
 }
 
-/* A lambda, or a class with an unknown supertype, may be an instance of any such type. */
+/* The receiver of a call through an interface or a platform class may be a lambda, or have an
+ * unknown supertype. The hierarchy does not lead to its method, so that needs a demand. */
 static void demand_if_open(checker *c, pair *p) {
     if (ifv_class_flags(c, p->assumed.class) & (IS_INTERFACE | IS_PLATFORM)) ifv_demand(c, p);
 }

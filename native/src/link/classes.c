@@ -4,6 +4,7 @@
  * in which the JVM looks for a field. */
 #include "link.h"
 
+/* A class takes these flags from its supertypes: IS_STRICT, and every higher bit. */
 #define PASSED_TO_SUBTYPES ((uint16_t)-IS_STRICT)
 
 uint16_t ifv_class_flags(checker *c, address class) {

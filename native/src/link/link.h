@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     address owner;    /* the class that assumes it */
     uint16_t item;    /* the constant that it is about, in that class; 0 for a callback */
-    uint16_t summary; /* the flow analysis's: a signature's offset in the owner's pool, or a label */
+    uint16_t summary; /* for flows: a signature's offset in the owner's pool, or a label */
     uint8_t flags;    /* a MODE_, and CLAIM_ bits */
     uint8_t groups;   /* the callback group that it is about, or ALL_GROUPS for a call */
     address class;    /* that the constant names, once it is loaded */
@@ -32,13 +32,13 @@ typedef struct {
 
 /* How code is reached, where that is not by a plain call. */
 enum {
-    HOW_LAMBDA = 1,      /* it is a lambda's target */
-    HOW_CONSTRUCTS = 2,  /* and a constructor, whose new object is the result */
-    HOW_DISPATCHES = 4,  /* and chosen by its receiver */
-    HOW_CONTRACT = 8,    /* it is the platform's, so its summary is in the contracts' image */
+    HOW_LAMBDA = 1,       /* it is a lambda's target */
+    HOW_CONSTRUCTS = 2,   /* that target is a constructor, whose new object is the result */
+    HOW_DISPATCHES = 4,   /* that target is chosen by its receiver */
+    HOW_CONTRACT = 8,     /* it is the platform's, so its summary is in the contracts' image */
     HOW_INITIALISES = 16, /* calling it may run an initialiser */
-    HOW_CALLBACK = 32,   /* the platform calls it back */
-    HOW_BOUND = 64       /* it is not code but another assumption, which may make this one needless */
+    HOW_CALLBACK = 32,    /* the platform calls it back */
+    HOW_BOUND = 64        /* it is not code but an older assumption: see ifv_analyses_imply */
 };
 
 /* A method or a field, as its class declares it. */

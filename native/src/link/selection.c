@@ -30,7 +30,9 @@ APART static address stand_in_for(checker *c, const pair *p) {
     return ifv_address(c, ROM(stand_in));
 }
 
-/* With no method in a superclass: every default method, and the platform's first contract. */
+/* No superclass has the method, so the VM takes it from an interface. This meets every default
+ * method that it could choose, and the first contract of a platform interface. If there is none, or
+ * a supertype may have methods that the contracts omit, it meets the stand-in. */
 static void meet_defaults(checker *c, pair *p, bool incomplete) {
     address supertype, method;
     bool found = false, contracted = false;

@@ -94,7 +94,8 @@ static void check_declared_roles(checker *c, const pair *p, const standing *s) {
     } else if (method->access & ACCESS_ABSTRACT) {
         REQUIRE(c, !held || !is_left_to_platform(c, p), WHY_PLATFORM_HAS_ROLE);
     } else {
-        /* A final, special or static call can reach it without naming this class. */
+        /* An inherited method cannot become a source or a sink here. A call that names only its own
+         * class would run it too, and was never made to show the role. */
         REQUIRE(c, !(held & ~method->roles & ROLES_OBSERVED), WHY_INHERITED_GAINS_ROLE);
         ifv_check_ports(c, &p->member, method->owner, 0);
     }
@@ -144,7 +145,8 @@ APART static bool admit_method(checker *c, pair *p) {
     if (s.overrides_platform && held & ROLE_SOURCE && is_instance)
         c->facts.overrides_leak = LEVEL_FAULTS;
     if (method->access & ACCESS_ABSTRACT) {
-        /* A lambda has no roles to show a callback, so the method that it implements does. */
+        /* The platform may call back a lambda that implements this source or sink. A lambda has no
+         * roles of its own, so the abstract method is offered, to make callers show them. */
         if (held & ROLES_OBSERVED) publish(c, p, s.groups, false);
         return false;
     }
@@ -178,7 +180,8 @@ static void admit_class(checker *c, pair *p) {
      * the floor has a rule for A with no member. Were A now an interface, a lambda could
      * implement `run` and go unjudged. */
     ifv_set_key(c, &p->member, ROM(NAME_EMPTY), ROM(NAME_EMPTY));
-    REQUIRE(c, !(flags & IS_INTERFACE) || !ifv_floor(c, c->class, &p->member, 0), WHY_NOW_INTERFACE);
+    REQUIRE(c, !(flags & IS_INTERFACE) || !ifv_floor(c, c->class, &p->member, 0),
+            WHY_NOW_INTERFACE);
 }
 
 /* Whoever calls an entry of an instance must first be able to make one. */

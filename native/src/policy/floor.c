@@ -18,7 +18,8 @@ void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections) {
         if (role & ROLES_OBSERVED) c->facts.flags |= FACT_HAS_ROLES;
         ifv_put_details(c, role, 0, ports, 0, 0);
         at += 2;
-        for (uint8_t name = 0; name < RULE_NAMES; name++, at = ifv_after(c, at)) ifv_put_name(c, at);
+        for (uint8_t name = 0; name < RULE_NAMES; name++, at = ifv_after(c, at))
+            ifv_put_name(c, at);
         ifv_seal(c, record, ifv_hash(c, record + AT_NAMES));
     }
     ifv_commit_format(c);

@@ -13,7 +13,8 @@ static uint8_t count_captured(checker *c, uint16_t constant) {
 
 /* Rule [lambda]. The claim is about the lambda's target. The lambda is then an implementation of
  * its interface's method, which does what the claim says; it is left in p for the policy. */
-static void link_lambda(checker *c, pair *p, const call_site *site, uint16_t summary, uint8_t mode) {
+static void link_lambda(checker *c, pair *p, const call_site *site, uint16_t summary,
+                        uint8_t mode) {
     uint24 note = ifv_link_call(c, p, site->target, summary, mode);
     implementation *lambda = &p->actual;
     bool is_instance = site->calls == CALLS_INSTANCE || site->calls == CALLS_SUPER;

@@ -35,9 +35,9 @@ void ifv_reach_frame(checker *c, walker *w) {
     ifv_analysis_arrive(c, w, e.frame);
 }
 
-/* Rule [frame]. The flow analysis walks first, and needs a frame for every edge that it finds. An
- * edge that only a later analysis finds, such as one after a call that never returns, is thereby
- * known never to be taken. */
+/* Rule [frame]. Finds the target's frame, and checks the edge against it. The flow analysis walks
+ * first, and rejects an edge with no frame. A later analysis may find more edges, since it does not
+ * know which calls never throw or return. One of those that has no frame is never taken. */
 static void follow_edge(checker *c, walker *w, edge *e) {
     uint16_t low = 0, high = w->outline.count;
     while (low < high) {
@@ -96,7 +96,8 @@ static void enter_handler(checker *c, walker *w, uint16_t target, bool is_fault)
 /* Rule [handler]. What is thrown may reach any handler that covers the instruction, up to one that
  * catches everything. A fault reaches only handlers of the platform's classes. So does an error of
  * linking or of memory, which carries no flow; but its handler can run, so it must be checked. */
-APART void ifv_follow_handlers(checker *c, walker *w, bool may_fail_to_link, uint16_t thrown_class) {
+APART void ifv_follow_handlers(checker *c, walker *w, bool may_fail_to_link,
+                               uint16_t thrown_class) {
     bool errs = may_fail_to_link || w->faults; /* Making the exception takes memory. */
     for (uint16_t position = 0; position < w->code.handlers && OK(c); position++) {
         handler h;
@@ -106,7 +107,7 @@ APART void ifv_follow_handlers(checker *c, walker *w, bool may_fail_to_link, uin
             enter_handler(c, w, h.target, w->faults && note & NOTE_CATCHES_FAULTS);
         if (note & NOTE_STOPS_FAULTS) w->faults = false;
         if (note & NOTE_STOPS_ALL) w->throws = errs = false;
-        /* Rule [exact-throw]. */
+        /* Rule [exact-throw]. `throw new E()` goes no further than a handler of E itself. */
         if (thrown_class && h.class == thrown_class) w->throws = false;
     }
     if (w->throws || w->faults) ifv_analysis_escape(c, w);

@@ -31,7 +31,8 @@ typedef struct {
     uint16_t way; /* of a switch: 1 is its default, and the cases follow */
 } edge;
 
-/* It is kept in the flow section, which every certificate has. All analyses share it. */
+/* Where one method's frames are. All analyses share it, so it is kept in the flow section, which
+ * every certificate has. */
 typedef struct {
     address next_method, tables, frames;
     uint16_t count;

@@ -55,7 +55,8 @@ static void expand(checker *c, flow *f, const callee *k, uint8_t node) {
         ifv_add(c, f, f->term, argument(c, f, k, ifv_parameter_of(node - first)));
         ifv_clear(f, f->term, part == PART_VALUE ? POINTS : DATA);
         if (part == PART_VALUE) return;
-        /* Null has no nodes, but the callee may have placed its own objects in them. */
+        /* A null argument points into no node. But the callee may have put a new object in this
+         * parameter's node, and without a node here the flows through that object would be lost. */
         if (!ifv_next_pointer(f, f->term, 0)) {
             if (places_in(c, k, node - part + PART_PUBLIC))
                 ifv_set(f->term, ifv_place_in(c, f, f->site), POINTS);
@@ -70,7 +71,8 @@ static void expand(checker *c, flow *f, const callee *k, uint8_t node) {
     }
     ifv_reach(c, f, f->term);
     if (part == PART_SECRET) {
-        /* A private object's secret part is empty if this method writes no secret part. */
+        /* The secret parts of all private objects are the one node Sec. If this method never writes
+         * that node, its own new objects hold no secret yet, and reading them gives nothing. */
         uint16_t at;
         bool is_empty = ifv_next_pointer(f, f->term, 0) >= f->first_private && !f->own.families &&
                         !ifv_find_row(c, &f->signature, NODE_SEC, &at);
@@ -91,7 +93,8 @@ static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v
             ifv_get(c, f, f->term, argument(c, f, k, 0));
             if (!ifv_has(f->term, NODE_DEEP, POINTS)) wanted &= r->target == ROW_FAULT ? 0 : DATA;
         }
-        /* Whichever instance it is, its own secrets stay its own. */
+        /* Rule [strict-secret]. A flow from an instance's secrets to themselves stays within that
+         * instance. It must not be taken for a flow between two of the other instances. */
         if (!wanted || (e.node == r->target && is_others(c, k, e.node))) continue;
         expand(c, f, k, e.node);
         ifv_join(f, v, f->term, wanted);
@@ -106,7 +109,8 @@ static void apply_effect(checker *c, flow *f, const callee *k, const row *r) {
     if (r->target >= NO_NODE || (k->skips_static && r->target == NODE_STATIC)) return;
     if (r->target == NODE_THROWN) evaluate(c, f, k, r, f->thrown, POINTS);
     /* Unless it makes them, these two rows only say which old objects it returns or throws. */
-    if ((r->target == NODE_THROWN || r->target == NODE_RESULT) && !places_in(c, k, r->target)) return;
+    if ((r->target == NODE_THROWN || r->target == NODE_RESULT) && !places_in(c, k, r->target))
+        return;
     ifv_clear(f, f->sum, EVERYTHING);
     ifv_join(f, f->sum, f->result, DATA);
     evaluate(c, f, k, r, f->sum, EVERYTHING);
@@ -183,7 +187,7 @@ APART static void take_arguments(checker *c, flow *f, bool has_receiver) {
     f->held = count;
 }
 
-/* Into `sum`. */
+/* Sets f->sum to the join of all the arguments. */
 static void join_arguments(checker *c, flow *f) {
     ifv_clear(f, f->sum, EVERYTHING);
     for (slot_index index = 0; index < f->held; index++)
@@ -249,7 +253,8 @@ static void open_note(checker *c, flow *f, callee *k, uint24 note) {
     open_callee(c, k, note & CLAIM_CONTRACT ? &f->contracts : &f->own, NOTE_SUMMARY(note));
 }
 
-/* Rule [initialiser]. Each is judged as an entry, so only when it runs can leak: a public event. */
+/* Rule [initialiser]. What an initialiser does is judged with its own class, as an entry. What is
+ * left is that it runs, and may throw, here: under a secret condition that would be seen. */
 void ifv_run_initialiser(checker *c, flow *f) {
     ifv_write_row(c, f, NODE_STATIC, f->pc, DEPENDS);
     ifv_set(f->thrown, NODE_STATIC, POINTS);
@@ -262,7 +267,8 @@ APART static uint24 assumed_at_call(checker *c, const flow *f) {
     address at = f->assumptions;
     for (uint8_t left = at ? ifv_u1(c, at++) : 0; left--;) {
         uint24 which = ifv_number(c, &at), claim = ifv_number(c, &at);
-        if (which == wanted) return ifv_call_note((uint16_t)CLAIM_SIGNATURE(claim), CLAIM_FLAGS(claim));
+        if (which == wanted)
+            return ifv_call_note((uint16_t)CLAIM_SIGNATURE(claim), CLAIM_FLAGS(claim));
     }
     return ifv_note(c, i->operand);
 }
@@ -310,8 +316,10 @@ void ifv_dynamic(checker *c, flow *f) {
         make_lambda(c, f);
         return;
     }
-    if (!note)
-        note = ifv_call_note(ifv_u2(c, ifv_address(c, ROM(ROM_REFLECTION)) + AT_DATA), CLAIM_CONTRACT);
+    if (!note) {
+        address stand_in = ifv_address(c, ROM(ROM_REFLECTION));
+        note = ifv_call_note(ifv_u2(c, stand_in + AT_DATA), CLAIM_CONTRACT);
+    }
     open_note(c, f, &k, note);
     k.signature.flags |= SIGNATURE_FOLDED;
     if (OK(c)) call(c, f, &k);

@@ -115,7 +115,8 @@ static void need_flows(checker *c, comparison *m, const signature *actual, const
     bool is_released = m->is_released && !ifv_is_secret(&m->from, r->target);
     bool is_copied = r->target == NODE_RESULT && result_is_copied(m->pair);
     entry e = {0, 0, 0};
-    /* Under RIFL, a released contract's outputs are not even seen to happen. */
+    /* A write needs a row even if nothing flows, since it shows that the call was made. Under RIFL,
+     * that is released too when a platform method is. */
     if (!(is_released && how & HOW_CONTRACT && c->declared & CLASS_NAMED_ONLY && target < NO_NODE))
         need_row(c, m, target);
     if (depends_on_receiver(&m->pair->actual))
@@ -191,6 +192,7 @@ APART bool ifv_covers(checker *c, comparison *m) {
     if (m->pair->actual.how & HOW_LAMBDA) need_lambda(c, m);
     for (ifv_first_row(&r, &actual); ifv_next_row(c, &m->from, &r);) need_flows(c, m, &actual, &r);
     /* Rule [code-sees]. Being called is information, and so is each argument. */
-    if (m->is_foreign) ifv_need_arguments(c, m, ifv_family(c, &m->to, FAMILY_CODE, m->domain), false);
+    if (m->is_foreign)
+        ifv_need_arguments(c, m, ifv_family(c, &m->to, FAMILY_CODE, m->domain), false);
     return m->covered;
 }

@@ -11,7 +11,9 @@
 
 /* ---- Pools, read in place: pools.c ---- */
 
-#define NO_NODE 252u /* Rows from here up, such as ROW_R, are written but never read. */
+/* Stands for a node that a pool lacks. Above it are ROW_FAULT, ROW_EX and ROW_R, the ways in which
+ * a method ends. They have rows, but are no places, so no value names them. */
+#define NO_NODE 252u
 enum { PART_VALUE, PART_PUBLIC, PART_SECRET, PARTS }; /* the nodes of one parameter */
 
 typedef struct {
@@ -172,7 +174,8 @@ typedef struct {
     value pc;
     /* The instruction: what it gives, what decides that it faults, and what it throws. */
     value result, fault, thrown;
-    /* Three for the work in hand, which no function expects to survive a call to another file. */
+    /* Temporaries, kept here because a device's stack is small. None holds a value from one
+     * instruction to the next. */
     value sum, term, row;
     slot_index held; /* during a call: the slots above the top that hold its arguments */
     slot_index flying;

@@ -9,7 +9,8 @@ static bool is_private(const flow *f, uint8_t node) {
     return node >= f->first_private && node < NO_NODE;
 }
 
-/* Rule [load-from-node]. Joins what a load gives: a private node's row, or a visible node itself. */
+/* Rule [load-from-node]. Joins what a load from the node gives. For a private node that is its row.
+ * For a visible one it is the node itself, since only the caller knows what it holds. */
 void ifv_follow(checker *c, const flow *f, word *v, uint8_t node) {
     uint16_t at;
     if (node < f->first_private) ifv_set(v, node, EVERYTHING);
@@ -18,7 +19,8 @@ void ifv_follow(checker *c, const flow *f, word *v, uint8_t node) {
 
 /* Joins what one load through the reference gives. */
 void ifv_load_through(checker *c, const flow *f, word *v, const word *reference) {
-    for (uint8_t node = 0; (node = ifv_next_pointer(f, reference, node));) ifv_follow(c, f, v, node);
+    for (uint8_t node = 0; (node = ifv_next_pointer(f, reference, node));)
+        ifv_follow(c, f, v, node);
 }
 
 /* Joins everything that can be loaded, in any number of steps, through the value. */
@@ -120,6 +122,7 @@ void ifv_code_sees(checker *c, const flow *f, const word *v) {
     if (!f->own.families || !ifv_u2(c, DOMAIN_OF(&f->own))) return;
     for (uint8_t node = NODE_FIRST_PARAMETER; node < FIRST_PARAMETER(&f->own); node++) {
         uint8_t kind = ifv_has(v, node, DEPENDS) + ifv_has(v, node, EXPLICIT);
-        REQUIRE(c, ifv_kind(c, &f->signature, NODE_FIRST_PARAMETER, node) >= kind, WHY_SEEN_OMITTED);
+        REQUIRE(c, ifv_kind(c, &f->signature, NODE_FIRST_PARAMETER, node) >= kind,
+                WHY_SEEN_OMITTED);
     }
 }

@@ -18,7 +18,8 @@ static bool is_outcome(uint8_t target) {
     return target >= ROW_FAULT || target == NODE_RESULT || target == NODE_THROWN;
 }
 
-/* No signature says who catches the faults of an initialiser or a callback, so they always count. */
+/* The fault of an initialiser or a callback may be caught by code that no signature links to it.
+ * That code would branch on the fault, so it counts as an implicit flow. */
 static bool may_be_caught(uint8_t why) {
     return why == ENTRY_UNSEEN || why == ENTRY_OVERRIDE;
 }
@@ -29,7 +30,8 @@ static bool outcome_is_unseen(const checker *c, uint8_t why) {
 }
 
 /* The lowest level at which this flow is a leak, or 0 if it is none. */
-static uint8_t leaking_level(checker *c, const pool *p, uint8_t target, const entry *e, uint8_t why) {
+static uint8_t leaking_level(checker *c, const pool *p, uint8_t target, const entry *e,
+                             uint8_t why) {
     uint8_t level = e->kind == KIND_IMPLICIT ? LEVEL_IMPLICIT : LEVEL_EXPLICIT;
     bool is_hidden = ifv_is_secret(p, target);
     if (target == ROW_FAULT) level = may_be_caught(why) ? LEVEL_IMPLICIT : LEVEL_FAULTS;
@@ -69,8 +71,11 @@ void ifv_flow_judge(checker *c, const pair *p, uint8_t why) {
     row r;
     ifv_open_pool(c, &from, p->actual.how & HOW_CONTRACT ? 0 : p->actual.owner);
     ifv_open_signature(c, &s, &from, p->actual.summary);
-    /* Rule [open-world]. Only a lambda's target has callbacks that no assumption has taken in. */
-    if ((s.flags & SIGNATURE_OPEN || s.groups) && why != ENTRY_OVERRIDE) c->facts.flags |= FACT_OPEN;
+    /* Rule [open-world]. If the entry calls code with no contract, that may call any override. A
+     * lambda's target may still list callbacks, whose effects are then not in its rows; that is
+     * treated in the same way. */
+    if ((s.flags & SIGNATURE_OPEN || s.groups) && why != ENTRY_OVERRIDE)
+        c->facts.flags |= FACT_OPEN;
     for (ifv_first_row(&r, &s); ifv_next_row(c, &from, &r);) {
         entry e = {0, 0, 0};
         if (unseen && is_outcome(r.target)) continue;
@@ -89,12 +94,14 @@ void ifv_flow_judge(checker *c, const pair *p, uint8_t why) {
 
 /* These depend on the whole store, so any of the classes involved may be the one to fail. */
 void ifv_flow_conclude(checker *c) {
-    /* What is loose may implement a Shareable interface, so another applet may call it. */
+    /* A lambda, or a class with an unknown supertype, may implement a Shareable interface. On a
+     * card another applet could then call it. */
     if (HAS_FACTS(c, FACT_HAS_LOOSE | FACT_ON_CARD)) c->facts.flags |= FACT_OPEN;
     /* Rule [proved-base]. The firewall does not run between the classes of one package. */
     if (HAS_FACTS(c, FACT_PROVED_BASE | FACT_CLASS_DOMAIN)) c->facts.flags |= FACT_OWNERLESS_SECRET;
     REQUIRE(c, !counts(c, c->facts.entries_leak), WHY_EARLIER_ENTRY_LEAKS);
-    REQUIRE(c, !(HAS_FACTS(c, FACT_OPEN) && counts(c, c->facts.overrides_leak)), WHY_OVERRIDE_LEAKS);
+    REQUIRE(c, !(HAS_FACTS(c, FACT_OPEN) && counts(c, c->facts.overrides_leak)),
+            WHY_OVERRIDE_LEAKS);
     REQUIRE(c, !HAS_FACTS(c, FACT_OWNERLESS_SECRET | FACT_SEVERAL_DOMAINS), WHY_OWNERLESS);
     /* Rule [bare-keys]. */
     REQUIRE(c, !HAS_FACTS(c, FACT_BARE_KEYS | FACT_EXPOSED_KEYS), WHY_BARE_KEYS);

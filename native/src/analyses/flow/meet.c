@@ -41,7 +41,8 @@ static bool is_filled(uint8_t node, uint8_t first) {
 APART static void need_source_marks(checker *c, comparison *m) {
     uint8_t first = first_filled(c, m);
     bool returns_object = ifv_result_kind(c, m->pair->member.type) != TYPE_VALUE;
-    /* With a contract's release withdrawn, whether it fails is secret too. */
+    /* Some contracts release their result. A policy that names such a method a source takes that
+     * back, and then whether the method fails is secret too. */
     bool withdraws = m->pair->actual.roles & BUILT_IN_RELEASE;
     row r;
     ifv_has_secrets(c);
@@ -68,7 +69,8 @@ APART static uint8_t roles_at_call(checker *c, const comparison *m) {
     return s->declared | s->demanded;
 }
 
-/* With no floor, nothing says that a library's override may release for its caller's domain. */
+/* A library's override runs in its caller's domain, so a release in it would let that applet's
+ * secret out. A floor says whether it may. With none, it may only if there is one applet. */
 APART static void note_library_release(checker *c, const comparison *m) {
     const pair *p = m->pair;
     signature actual;

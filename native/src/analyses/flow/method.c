@@ -14,6 +14,7 @@ static uint16_t take_parameters(checker *c, flow *f, const declaration *method, 
     walker *w = &f->walker;
     uint16_t count = 0;
     slot_index slot = 0;
+    cell given;
     shape s;
     ifv_open_shapes(&s, method->type);
     s.kind = f->tells_this ? TYPE_FLAT : TYPE_DEEP; /* of the receiver: see ifv_is_this */
@@ -21,9 +22,9 @@ static uint16_t take_parameters(checker *c, flow *f, const declaration *method, 
     for (bool is_receiver = !(method->access & ACCESS_STATIC);
          is_receiver || ifv_next_parameter(c, &s); is_receiver = false, ports >>= 1, count++) {
         if (!REQUIRE(c, s.slots && s.slots <= w->locals - slot, WHY_PARAMETERS)) break;
-        /* Rule [port]. */
-        while (s.slots--)
-            w->slot[slot++] = CELL_PARAMETER((uint8_t)count, s.kind) | (ports & 1 ? CELL_SECRET : 0);
+        /* Rule [port]. `ports` has a bit for each parameter that the policy makes secret. */
+        given = CELL_PARAMETER((uint8_t)count, s.kind) | (ports & 1 ? CELL_SECRET : 0);
+        while (s.slots--) w->slot[slot++] = given;
     }
     f->result_kind = s.kind;
     return count;
@@ -127,7 +128,8 @@ void ifv_flow_arrive(checker *c, walker *w, uint16_t frame) {
     f->flying = 0;
     for (slot_index slot = 0; slot < w->top && OK(c); slot++) {
         cell claimed = next_claimed(c, w, &s, slot);
-        /* Rule [agreed-constant]. What is the same on every edge might as well be written here. */
+        /* Rule [agreed-constant]. A constant that is the same on every edge does not tell which was
+         * taken. It depends only on the regions that are still open. */
         w->slot[slot] = IS_CONSTANT(claimed) ? ifv_keep(c, f, f->pc) : claimed;
     }
 }

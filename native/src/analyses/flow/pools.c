@@ -31,7 +31,8 @@ void ifv_open_signature(checker *c, signature *s, const pool *p, uint16_t at) {
     uint16_t head = at ? pool_number(c, p, &at) : 0;
     s->pool = p;
     s->rows = (uint8_t)(head >> HEAD_ROWS_SHIFT);
-    s->flags = (head & HEAD_OPEN ? SIGNATURE_OPEN : 0) | (head & HEAD_FOLDED ? SIGNATURE_FOLDED : 0);
+    s->flags = head & HEAD_OPEN ? SIGNATURE_OPEN : 0;
+    if (head & HEAD_FOLDED) s->flags |= SIGNATURE_FOLDED;
     s->groups = s->guard = 0;
     if (head & HEAD_EXTENDED) {
         s->flags |= pool_byte(c, p, &at);
@@ -97,7 +98,7 @@ uint8_t ifv_kind(checker *c, const signature *s, uint8_t target, uint8_t node) {
     return ifv_kind_in(c, s->pool, at, node);
 }
 
-/* node / 3, for parts that cannot divide. */
+/* node / 3, as a multiplication: small processors have no instruction to divide. */
 uint8_t ifv_parameter_of(uint8_t node) {
     return (uint8_t)(node * 171u >> 9);
 }
@@ -111,8 +112,8 @@ bool ifv_is_secret(const pool *p, uint8_t node) {
     return node < NO_NODE && ifv_part_of(node - FIRST_PARAMETER(p)) == PART_SECRET;
 }
 
-/* The talk's flow byte has two bits of kind for each of four pairs of parts. These two are for
- * callers that show signatures in that form: the checker itself works on values. */
+/* A flow byte has two bits of kind for each of four pairs of parts. ifverifier.h offers its join
+ * and meet to callers that show signatures in that form. The checker itself works on values. */
 static uint8_t combine_flows(uint8_t a, uint8_t b, bool larger) {
     uint8_t result = 0;
     for (uint8_t field = 3; field; field = (uint8_t)(field << 2))

@@ -41,7 +41,8 @@ void ifv_keep_regions(checker *c, flow *f, uint16_t given, uint16_t target) {
         region kept = {0, 0, 0, 0};
         bool found;
         if (open.end == target && target != EXIT) continue;
-        for (kept.next = given; (found = next_region(c, f, &kept)) && kept.end != open.end;) continue;
+        for (kept.next = given; (found = next_region(c, f, &kept)) && kept.end != open.end;)
+            continue;
         if (!REQUIRE(c, found, WHY_REGION_DROPPED) || kept.condition == open.condition) continue;
         ifv_get(c, f, f->term, 0);
         ifv_get(c, f, f->row, 0);

@@ -190,7 +190,8 @@ APART static void link_callbacks(checker *c, pair *p, address *cursor) {
 }
 
 /* Returns the method's own assumptions, if it has any, and says in p whose they are. */
-APART static address open_local_assumptions(checker *c, pair *p, address *methods, address *cursor) {
+APART static address open_local_assumptions(checker *c, pair *p, address *methods,
+                                            address *cursor) {
     declaration method;
     method_claims claims;
     ifv_read_method(c, methods, &method);

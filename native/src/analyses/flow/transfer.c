@@ -115,21 +115,26 @@ static void put_field(checker *c, flow *f) {
     add_operands(c, f, f->result, first, i->takes - first);
     ifv_give_type(c, f, f->result, i->kind);
     label = take_holder(c, f, DEPENDS);
-    ifv_write_through(c, f, f->term, f->result, LABEL_KIND(label) == LABEL_CONTENTS ? DATA : EVERYTHING);
-    if (LABEL_KIND(label) != LABEL_CONTENTS) return;
+    if (LABEL_KIND(label) != LABEL_CONTENTS) {
+        ifv_write_through(c, f, f->term, f->result, EVERYTHING);
+        return;
+    }
+    /* The reference itself is public, and the object that it points to becomes secret. */
+    ifv_write_through(c, f, f->term, f->result, DATA);
     to_labelled(c, f, label);
     ifv_write_through(c, f, f->term, f->result, POINTS);
 }
 
 /* Rule [placement]. An array's length is part of the value of the reference to it. */
 static void allocate(checker *c, flow *f) {
+    const instruction *i = &f->walker.at;
     uint8_t node = ifv_place_in(c, f, f->site);
     add_all_operands(c, f, f->result);
     faults_on(f, f->result);
     ifv_set(f->result, node, POINTS);
     /* The inner arrays of `new int[a][b]` are stored in the outer one. */
-    if (f->walker.at.takes > 1) ifv_write_row(c, f, node, f->result, EVERYTHING);
-    ifv_give_type(c, f, f->result, f->walker.at.action == ACTION_NEW ? TYPE_DEEP : f->walker.at.kind);
+    if (i->takes > 1) ifv_write_row(c, f, node, f->result, EVERYTHING);
+    ifv_give_type(c, f, f->result, i->action == ACTION_NEW ? TYPE_DEEP : i->kind);
 }
 
 static void give_back(checker *c, flow *f) {
@@ -164,7 +169,9 @@ static void apply_rule(checker *c, flow *f) {
     case ACTION_INCREMENT: increment(c, f); break;
     case ACTION_ARRAY_LOAD: load_element(c, f); break;
     case ACTION_ARRAY_STORE: store_element(c, f); break;
-    case ACTION_RESUME: /* Rule [subroutine]. A branch on the address, which has its jsr's condition. */
+    case ACTION_RESUME:
+        /* Rule [subroutine]. If both arms of a secret branch call one subroutine, only the return
+         * address still tells which was taken. So returning is a branch on that address. */
         ifv_add(c, f, f->result, f->walker.slot[i->operand]);
         /* fall through */
     case ACTION_BRANCH:

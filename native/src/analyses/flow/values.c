@@ -118,7 +118,8 @@ static void compact(flow *f) {
             if (slots[slot] != CELL_IN_FLIGHT + old) continue;
             if (!is_moved) {
                 index = 0;
-                while (index < kept && !are_equal(f, in_flight(f, index), in_flight(f, old))) index++;
+                while (index < kept && !are_equal(f, in_flight(f, index), in_flight(f, old)))
+                    index++;
                 if (index == kept) copy_value(f, in_flight(f, kept++), in_flight(f, old));
                 is_moved = true;
             }

@@ -37,7 +37,13 @@ static uint16_t count_cases(checker *c, const code *in, const instruction *i) {
     return REQUIRE(c, count <= in->length, WHY_SWITCH_CASES) ? (uint16_t)count : 0;
 }
 
-/* All that can be told without looking at a constant. */
+/* A tableswitch has three words and then one for each case; a lookupswitch two, and two a case. */
+static uint24 switch_length(const code *in, const instruction *i) {
+    uint24 cases = i->operand, words = i->operator == OPERATOR_TABLE ? 3 + cases : 2 + 2 * cases;
+    return switch_table(in, i) - (in->start + i->offset) + 4 * words;
+}
+
+/* The first half of decoding: the opcode's row and the operand. It looks at no constant. */
 static void read_instruction(checker *c, const code *in, uint16_t offset, instruction *i) {
     address at = in->start + offset, row = row_of_opcode(c, at);
     bool is_wide = ifv_u1(c, row + OPCODE_AT_ACTION) == ACTION_WIDE;
@@ -55,13 +61,14 @@ static void read_instruction(checker *c, const code *in, uint16_t offset, instru
                 (i->action >= ACTION_LOAD && i->action <= ACTION_INCREMENT && length > 1),
             WHY_WIDE);
     if (length == 1) i->operand = (uint16_t)(int8_t)ifv_u1(c, row + OPCODE_AT_IMPLIED);
-    else if (is_wide || (length > 2 && i->action != ACTION_INCREMENT)) i->operand = ifv_u2(c, at + 1);
+    else if (is_wide || (length > 2 && i->action != ACTION_INCREMENT))
+        i->operand = ifv_u2(c, at + 1);
     else if (i->action == ACTION_NUMBER) i->operand = (uint16_t)(int8_t)ifv_u1(c, at + 1);
     else i->operand = ifv_u1(c, at + 1);
     if (is_wide) length *= 2;
     if (i->action == ACTION_SWITCH) {
-        uint24 cases = i->operand = count_cases(c, in, i);
-        length = switch_table(in, i) - at + (i->operator == OPERATOR_TABLE ? 12 + 4 * cases : 8 + 8 * cases);
+        i->operand = count_cases(c, in, i);
+        length = switch_length(in, i);
     }
     i->next = in->length;
     if (REQUIRE(c, length <= (uint16_t)(in->length - offset), WHY_CUT_INSTRUCTION) && OK(c))
@@ -136,8 +143,9 @@ address ifv_call_type(checker *c, const instruction *i) {
     return is_constant ? ROM(NAME_VOID_TYPE) : ifv_member_type(c, i->operand);
 }
 
-/* Rule [call-mode]. Named through a higher superclass, a special call may select an override that
- * lies between the two classes, so only an assumption about all overrides will do for it. */
+/* Rule [call-mode]. The weakest MODE_ that covers every method that the call may run. If C extends
+ * B and B extends A, an `invokespecial A.m` in C runs B.m if there is one. So a special call that
+ * names a class above the direct superclass needs an assumption about all overrides. */
 uint8_t ifv_least_mode(checker *c, const instruction *i) {
     uint16_t class = ifv_member_class(c, i->operand);
     if (i->operator == OPERATOR_STATIC) return MODE_EXACT;
@@ -162,7 +170,8 @@ static uint16_t only_target(checker *c, const code *in, const instruction *i) {
 }
 
 /* Rule [subroutine]. The local in which a `jsr` leaves its return address. The VM lets no
- * instruction copy that address out of a local, so only a `ret` of this local can use it. */
+ * instruction copy that address out of a local, so only a `ret` of this local can use it. It can
+ * be copied on the stack, though, so the subroutine must store it at once. */
 APART static uint16_t return_local(checker *c, const code *in, const instruction *jsr) {
     instruction first;
     read_instruction(c, in, only_target(c, in, jsr), &first);

@@ -32,7 +32,8 @@ uint8_t ifv_refers_to(checker *c, uint16_t constant) {
     uint8_t tag = ifv_tag(c, constant);
     if (tag == TAG_METHOD || tag == TAG_INTERFACE_METHOD) return REFERS_TO_METHOD;
     if (tag == TAG_INVOKE_DYNAMIC) return REFERS_TO_CALL_SITE;
-    return tag == TAG_CLASS ? REFERS_TO_CLASS : tag == TAG_FIELD ? REFERS_TO_FIELD : REFERS_TO_OTHER;
+    if (tag == TAG_FIELD) return REFERS_TO_FIELD;
+    return tag == TAG_CLASS ? REFERS_TO_CLASS : REFERS_TO_OTHER;
 }
 
 /* The bytes after the tag of a constant that must have this one. */
