@@ -85,10 +85,12 @@ class _Calls:
         self._census = cache(self._take_census)
         self._packages: dict[str, list[ClassFile]] = defaultdict(list)
         self._declared: dict[tuple[str, str], list[tuple[ClassFile, Method]]] = defaultdict(list)
+        self._own: dict[_Reference, list[tuple[ClassFile, Method]]] = {}
         for cls in self._classes.values():
             self._packages[_package(cls.name)].append(cls)
             for method in cls.methods:
                 self._declared[method.name, method.descriptor].append((cls, method))
+                self._own[_Reference(cls.name, method.name, method.descriptor)] = [(cls, method)]
         self._placeholders = cache(self._find_placeholders)
 
     def placeholder_calls(self) -> Iterator[tuple[ClassFile, ClassFile, Method]]:
@@ -134,7 +136,7 @@ class _Calls:
 
     def _find_placeholders(self, call: _Reference) -> list[tuple[ClassFile, Method]]:
         declared = self._declared.get((call.name, call.descriptor), ())
-        own = [pair for pair in declared if pair[0].name == call.owner]
+        own = self._own.get(call, [])
         if call.name == "<init>" or any(method.code for _, method in own):
             declared = own
         return [
