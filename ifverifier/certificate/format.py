@@ -38,6 +38,7 @@ class Section(IntEnum):
     """One for each analysis. Every certificate has the first."""
 
     FLOW = 1
+    ACCESS = 2
 
 
 FIRST_OPTIONAL_SECTION = 2
@@ -74,6 +75,10 @@ class Role(IntEnum):
     """With SECRET, the length is secret too. Alone, the field must stay public."""
     SHARES = 64
     STRICT = 128
+    BOOK = SHARES | STRICT
+    """Of a floor's rule whose second name is a book of access rules."""
+    CARRIED_BOOK = BOOK | LENGTH
+    """In a store, the same for a book that a class brought."""
 
 
 RESULT_SEEN = 0x80

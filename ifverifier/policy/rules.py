@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.lattice import Label, Level
+from ifverifier.certificate.book import Book
 from ifverifier.containers.classfile import (
     field_type,
     has_parameters,
@@ -83,6 +84,10 @@ class Rules:
     strict: list[str] = field(default_factory=list)
     outside: list[str] = field(default_factory=list)
     """The packages that count as a part of the platform with no contract."""
+    books: list[Book] = field(default_factory=list)
+    """The access rules."""
+    trusted: list[str] = field(default_factory=list)
+    """The program's fields and methods that access rules use as tests, and take on trust."""
     warnings: list[str] = field(default_factory=list)
     observed: Observed | None = None
     """Set if the policy includes a RIFL file."""

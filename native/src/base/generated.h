@@ -98,6 +98,7 @@ enum {
 
 enum {
     SECTION_FLOW = 1,
+    SECTION_ACCESS = 2,
 };
 
 enum {
@@ -141,6 +142,8 @@ enum {
     ROLE_LENGTH = 32,
     ROLE_SHARES = 64,
     ROLE_STRICT = 128,
+    ROLE_BOOK = 192,
+    ROLE_CARRIED_BOOK = 224,
 };
 
 enum {
@@ -533,4 +536,4 @@ enum {
 #define MAX_POOL 57344u
 #define MAX_FAMILIES 24u
 #define MAX_LOCAL_ASSUMPTIONS 64u
-#define LAYOUT 0x1910EF7Eul
+#define LAYOUT 0xCF84364Aul
