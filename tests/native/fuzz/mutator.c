@@ -59,10 +59,23 @@ static void overwrite(uint8_t *data, span where) {
     }
 }
 
-/* Inserts or deletes bytes in a certificate, and mends its length and those of its two blocks. */
+/* Adds to a section's length, which keeps its width. Returns where the section's contents start. */
+static size_t resize_section(uint8_t *class, size_t size, size_t at, size_t change) {
+    size_t width = 0, length = 0;
+    do length = length << 7 | (class[at + width] & 0x7F);
+    while (class[at + width++] & 0x80 && width < 3 && at + width < size);
+    length += change;
+    for (size_t i = width; i--; length >>= 7)
+        class[at + i] = (uint8_t)((length & 0x7F) | (i + 1 < width ? 0x80 : 0));
+    return at + width;
+}
+
+/* Inserts or deletes bytes in a certificate, and mends its length, that of its first section, and
+ * those of the two blocks that follow that section's first byte. */
 static size_t resize_certificate(uint8_t *class, size_t size, span where) {
-    size_t at = where.start + below(where.size), block = where.start + 2;
+    size_t at = where.start + below(where.size), block;
     size_t added = below(2) ? 1 + below(3) : 0, removed = !added;
+    block = resize_section(class, size, where.start + 2, added - removed) + 1;
     memmove(class + at + added, class + at + removed, size - at - removed);
     for (size_t i = 0; i < added; i++) class[at + i] = (uint8_t)below(below(2) ? 16 : 256);
     for (int blocks = 2; blocks-- && block + 2 <= at;) {
@@ -80,7 +93,8 @@ static void mutate_bytes(piece *target) {
     span certificate = find_certificate(memcpy(bytes, target->data, size), size);
     if (choice < 2 || !size) size = LLVMFuzzerMutate(bytes, size, size + GROWTH);
     else if (choice < 4) overwrite(bytes, (span){0, size});
-    else if (choice < 6 && certificate.start) size = resize_certificate(bytes, size, certificate);
+    else if (choice < 6 && certificate.start && certificate.size > 2)
+        size = resize_certificate(bytes, size, certificate);
     else overwrite(bytes, choice < 12 ? certificate : find_code(bytes, size));
     target->data = bytes;
     target->size = size < MAX_PIECE_BYTES ? size : MAX_PIECE_BYTES;
