@@ -53,7 +53,7 @@ class Row(IntEnum):
 
 
 class ClassBit(IntEnum):
-    """Above the `flows` level, in the certificate's second byte."""
+    """Above the `flows` level, in the flow section's first byte."""
 
     ALL_PUBLIC = 4
     STRICT = 8

@@ -1,4 +1,4 @@
-"""Two checkers as one: the host's, and a device's, which takes none of its short cuts."""
+"""Two checkers as one: the host's, and a device's, which has lower bounds and narrower types."""
 
 from ifverifier.loader.checker import HostChecker
 

@@ -1,5 +1,5 @@
 /* The store: a log of records, found through a hash table. The contracts' image is a second one,
- * in ROM. ifverifier/images/records.py says what each kind of record holds. */
+ * in ROM. docs/certificate.md says what each kind of record holds. */
 #ifndef IFV_STORE_H
 #define IFV_STORE_H
 
