@@ -106,6 +106,7 @@ class Parts:
     tables: bytes
     body: bytes
     later_sections: bytes = b""
+    tag: int = Section.FLOW
 
     @classmethod
     def split(cls, data):
@@ -117,7 +118,7 @@ class Parts:
     def joined(self):
         blocks = b"".join(len(block).to_bytes(2) + block for block in (self.pool, self.tables))
         flow = bytes((self.bits,)) + blocks + self.body
-        return bytes((self.version,)) + sealed({Section.FLOW: flow})[1:] + self.later_sections
+        return bytes((self.version,)) + sealed({self.tag: flow})[1:] + self.later_sections
 
 
 class Draft:

@@ -14,10 +14,15 @@ pytestmark = [
 ]
 
 
-@pytest.mark.parametrize("kinds", [audit.REJECTIONS, audit.DEMANDS], ids=["rejections", "demands"])
-def test_a_scenario_fails_whichever_site_is_switched_off(tmp_path, kinds):
+@pytest.mark.parametrize(
+    ("kinds", "least"),
+    [(audit.REJECTIONS, 172), (audit.DEMANDS, 103)],
+    ids=["rejections", "demands"],
+)
+def test_a_scenario_fails_whichever_site_is_switched_off(tmp_path, kinds, least):
+    """Sites are found by patterns, so code that is moved or renamed could drop out unseen."""
     results = audit.killers(tmp_path, all_runs(), kinds)
-    assert len(results) > 50
+    assert len(results) >= least
     assert [str(site) for site, _, killer in results if not killer] == []
 
 

@@ -5,7 +5,7 @@ from native.scenario import Scenario, in_both_orders, least, named, policy
 
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.signature import OPEN
-from ifverifier.certificate.format import Mode
+from ifverifier.certificate.format import Mode, Role
 from ifverifier.containers.classfile import Tag
 from ifverifier.loader.checker import Status as S
 from ifverifier.platform import platform
@@ -25,11 +25,11 @@ VALUE_OF = (
 CALLED = "R; Fault <- v:p0 v:p0^p"
 
 
-def site(draft, factory, *arguments, descriptor="()LI;", tag=Tag.METHOD):
+def site(draft, factory, *arguments, descriptor="()LI;", tag=Tag.METHOD, implements="m"):
     pool = draft.pool
     bootstrap = pool.handle(STATIC, pool.member(tag, *factory.split(), "()V"))
     number = draft.assembler.bootstrap(bootstrap, *arguments)
-    return pool.dynamic(Tag.INVOKE_DYNAMIC, number, "m", descriptor)
+    return pool.dynamic(Tag.INVOKE_DYNAMIC, number, implements, descriptor)
 
 
 def lambda_of(
@@ -79,10 +79,12 @@ def calling_it(status, name, made, assumed):
     return in_both_orders(name, status, interface, made, user=user)
 
 
-def pure(factory=RECORDS, argument=None, label=Label.PUBLIC, mode=Mode.EXACT, flows=VALUE_OF):
+def pure(
+    factory=RECORDS, argument=None, label=Label.PUBLIC, mode=Mode.EXACT, flows=VALUE_OF, **more
+):
     draft = Draft(version=61).field("f", label=label, access=INSTANCE)
     arguments = [argument(draft.pool)] if argument else []
-    return draft.assumes(site(draft, factory, *arguments), flows, mode)
+    return draft.assumes(site(draft, factory, *arguments), flows, mode, **more)
 
 
 def enum_label(
@@ -115,6 +117,13 @@ def without_bootstraps():
     draft = Draft(version=55)
     draft.assumes(site(draft, RECORDS))
     return draft.replacing(b"BootstrapMethods", b"BootstrapMethodz")
+
+
+def past_the_bootstraps():
+    """Its bootstrap method is in the attribute, which says that it has none."""
+    draft = pure()
+    handle = draft.pool.handle(STATIC, draft.pool.member(Tag.METHOD, *RECORDS.split(), "()V"))
+    return draft.replacing(u2(0, 6, 1, handle, 0), u2(0, 6, 0, handle, 0))
 
 
 def unclaimed(flows, mnemonic, constant):
@@ -188,6 +197,13 @@ SCENARIOS = {
         lambda_of(flows="R <- v:Static^s"),
         floor=policy(entries=[named("C.m")], is_interface={"C": False}),
     ),
+    "a lambda that is a finaliser": Scenario(S.LEAK, vault(), lambda_of(implements="finalize")),
+    **in_both_orders(
+        "a lambda that the outside can call",
+        S.LEAK,
+        lambda_of(flows="R <- v:Static^s"),
+        user=vault().method("run", flows=signature("R", OPEN), roles=Role.ENTRY),
+    ),
     "a lambda with ports": Scenario(
         S.WEAK_POLICY,
         lambda_of(),
@@ -201,6 +217,14 @@ SCENARIOS = {
         S.NO_ASSUMPTION, lambda_of(tag=Tag.INTERFACE_METHOD)
     ),
     "a call site with no bootstrap method": Scenario(S.BAD_CLASS, without_bootstraps()),
+    "a call site past the last bootstrap method": Scenario(S.BAD_CLASS, past_the_bootstraps()),
+    "a lambda whose handle reads a field": Scenario(
+        S.BAD_CLASS,
+        lambda_of(VIRTUAL, mode=Mode.VIRTUAL).replacing(
+            bytes((Tag.HANDLE, VIRTUAL)), bytes((Tag.HANDLE, GET_FIELD))
+        ),
+    ),
+    "a record's method that says it is an entry": Scenario(S.BAD_CERTIFICATE, pure(released=True)),
     "a record's method": Scenario(S.OK, pure(argument=reader(GET_FIELD))),
     "a switch on types": Scenario(S.OK, pure(f"{SWITCHES} typeSwitch")),
     "a switch on enums": Scenario(S.OK, pure(f"{SWITCHES} enumSwitch")),

@@ -3,6 +3,7 @@
 from native.draft import ABSTRACT, CONTRACT, INSTANCE, STATIC, Draft, frame, signature
 from native.scenario import Scenario
 
+from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.section.model import Assumption
 from ifverifier.analyses.flow.signature import COPIES, FOLDED
 from ifverifier.certificate.format import HOST, MAX_LOCAL_ASSUMPTIONS, MAX_POOL, SMALL, Mode, Role
@@ -11,6 +12,7 @@ from ifverifier.containers.classfile import ACC_NATIVE, Tag
 from ifverifier.loader.checker import Status as S
 from support.assembler import u2
 
+RETURNS = u2(0, 0, 0, 1) + b"\xb1" + u2(0, 0)
 WIDEST_IN_FLIGHT = SMALL.flight_bytes // (3 * SMALL.nodes // 8)
 
 
@@ -48,6 +50,27 @@ def attribute_of_negative_length():
 def using(mnemonic, constant):
     draft = Draft()
     return draft.method(code=[(mnemonic, constant(draft.pool)), "return"])
+
+
+def calling_a_field():
+    """What linking notes of a secret field would pass for a call that never returns."""
+    draft = using("invokestatic", lambda pool: pool.member(Tag.FIELD, "B", "f", "[[I"))
+    return draft.assumes_label("B f [[I", Label.CONTENTS).replacing(b"[[I", b"()V")
+
+
+def calling_into_no_class():
+    draft = Draft()
+    index = draft.pool.member(Tag.METHOD, "B", "m", "()V")
+    constant = bytes((Tag.METHOD,)) + u2(draft.pool.class_("B"))
+    draft.method(code=[("invokestatic", index), "return"])
+    return draft.replacing(constant, constant[:1] + u2(0xFFFF))
+
+
+def catching_a_field():
+    """What linking notes of a public field would pass for a class that catches no fault."""
+    draft = code("iconst_1; dup; idiv; return", "R; Fault", handlers=[(0, 3, 3, "B")])
+    field = draft.pool.member(Tag.FIELD, "B", "f", "I")
+    return draft.replacing(u2(0, 3, 3, draft.pool.class_("B")), u2(0, 3, 3, field))
 
 
 def assuming_locally(tag, descriptor, flows):
@@ -123,7 +146,7 @@ CLASSES = {
         S.BAD_CLASS, Draft().method("one").method("two").replacing(b"two", b"one")
     ),
     "two bodies": Scenario(
-        S.BAD_CLASS, Draft().method(attributes=[("Code", b"")]).wearing(Draft().method())
+        S.BAD_CLASS, Draft().method(attributes=[("Code", RETURNS)]).wearing(Draft().method())
     ),
     "an abstract method with a body": Scenario(
         S.BAD_CLASS, Draft().method(access=ABSTRACT).wearing(Draft().method())
@@ -167,6 +190,12 @@ CODE = {
     "a call of a field": Scenario(
         S.BAD_CLASS, using("invokestatic", lambda pool: pool.member(Tag.FIELD, "B", "f", "I"))
     ),
+    "a call of a field that has a method's type": Scenario(S.BAD_CLASS, calling_a_field()),
+    "a call into a class that is no constant": Scenario(S.BAD_CLASS, calling_into_no_class()),
+    "a read of a method": Scenario(
+        S.BAD_CLASS, using("getstatic", lambda pool: pool.member(Tag.METHOD, "B", "m", "()V"))
+    ),
+    "a handler that catches a field": Scenario(S.BAD_CLASS, catching_a_field()),
     "new of a string": Scenario(S.BAD_CLASS, using("new", lambda pool: pool.literal("A"))),
     "a switch with 2^30 + 1 cases": Scenario(
         S.BAD_CLASS, code(["return", b"\xaa\0\0" + u2(0, 0, 0, 0, 0x4000, 0, 0, 0)])
@@ -181,6 +210,13 @@ def followed_by(sections):
 CERTIFICATES = {
     "an earlier format": Scenario(S.BAD_VERSION, Draft().with_parts(version=lambda old: old - 1)),
     "a section of no known analysis": Scenario(S.BAD_VERSION, followed_by(b"\7\0")),
+    "no flow section": Scenario(S.BAD_CERTIFICATE, Draft().with_parts(tag=lambda _: 7)),
+    "an assumed signature whose offset wraps into the pool": Scenario(
+        S.BAD_CERTIFICATE,
+        Draft()
+        .assumes("B m ()V")
+        .with_parts(body=lambda body: body[:-2] + number(1 << 19 | body[-2]) + body[-1:]),
+    ),
     "two flow sections": Scenario(S.BAD_CERTIFICATE, followed_by(b"\1\0")),
     "a section that runs past the end": Scenario(S.BAD_CERTIFICATE, followed_by(b"\7\1")),
     "a later format": Scenario(S.BAD_VERSION, Draft().with_parts(version=lambda old: old + 1)),

@@ -5,7 +5,7 @@ from native.scenario import Scenario, in_both_orders, verdict, within
 
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.signature import COPIES, FOLDED, NATIVE, OPEN, OUTSIDE, Group
-from ifverifier.certificate.format import Init, Mode
+from ifverifier.certificate.format import Init, Mode, Role
 from ifverifier.containers.classfile import ACC_FINAL, ACC_NATIVE, ACC_PRIVATE, Tag
 from ifverifier.loader.checker import Status as S
 
@@ -64,6 +64,12 @@ def native(flows):
 def comparable(flows, access=INSTANCE):
     draft = Draft("B", interfaces=["java/lang/Comparable"])
     return draft.method("compareTo", "(Ljava/lang/Object;)I", "iconst_0; ireturn", flows, access)
+
+
+def comparable_sink():
+    """A lambda may implement it, and has no role of its own."""
+    draft = Draft("I", interfaces=["java/lang/Comparable"], access=INTERFACE)
+    return draft.method("compareTo", "(Ljava/lang/Object;)I", None, "", ABSTRACT, roles=Role.SINK)
 
 
 def sorter(flows):
@@ -198,6 +204,12 @@ LATE = {
         comparable(QUIET, INSTANCE | SYNCHRONIZED),
         user=sorter(signature("R", FOLDED)),
     ),
+    **in_both_orders(
+        "a callback that is an abstract sink, not taken for one",
+        S.WEAK_POLICY,
+        comparable_sink(),
+        user=sorter(signature("R", FOLDED)),
+    ),
     "a callback assumed of one argument only": Scenario(
         S.BAD_ASSUMPTION, sorter("R"), comparable(QUIET)
     ),
@@ -231,6 +243,7 @@ LOADERS = {
 }
 
 _CONSTANTS = "lconst_1; putstatic B f I; bipush -1; putstatic B f I; ldc 70000; putstatic B f I"
+_ARRAY = "iconst_2; newarray int;"
 INITIALISERS = {
     f"an initialiser that {name}, taken as inert": Scenario(
         status, initialiser(text), Draft().assumes_label("B f I", Label.PUBLIC)
@@ -249,6 +262,11 @@ INITIALISERS = {
         "stores an element that is no constant": (
             S.BAD_ASSUMPTION,
             filling("iconst_0; dup; iastore"),
+        ),
+        "stores an index in a field": (S.BAD_ASSUMPTION, _ARRAY + "dup; iconst_0; putstatic B f I"),
+        "copies more than its array": (
+            S.BAD_ASSUMPTION,
+            f"{_CONSTANTS}; {_ARRAY} dup2; iconst_0; iconst_0; iastore; putstatic B a [I",
         ),
         "stores an object": (S.BAD_ASSUMPTION, filling("iconst_0; aconst_null; aastore")),
     }.items()

@@ -1,7 +1,7 @@
 """Proofs that do not hold. Most are one change away from one that does."""
 
 from native.draft import CONTRACT, INSTANCE, Draft, frame, signature
-from native.scenario import Scenario, named, policy
+from native.scenario import Scenario, least, named, policy
 
 from ifverifier.analyses.flow.signature import OPEN, Group
 from ifverifier.certificate.format import HOST, Mode, Role
@@ -96,6 +96,13 @@ def calling_back(groups):
     return draft.assumes("B m ()V", signature("R", callbacks=1 << Group.TEXT))
 
 
+def called_back(flows):
+    """The callback writes Static and may fail, and its result decides all that the callee does."""
+    draft = code("()I", "invokestatic B m ()I; ireturn", flows)
+    draft.assumes_callback(Group.TEXT, "R <- v:IO; Static; Fault")
+    return [draft.assumes("B m ()I", signature("R", callbacks=1 << Group.TEXT))]
+
+
 def opening(flags):
     draft = code("()V", "invokestatic B m ()V; return", signature("R", flags))
     return draft.assumes("B m ()V", signature("R", OPEN))
@@ -159,6 +166,9 @@ SCENARIOS = {
     "a result that omits a region's condition": Scenario(S.BAD_SIGNATURE, choice("R")),
     "a return in a region that ends at the exit": Scenario(S.OK, early_return("exit")),
     "a return in a region that ends before it": Scenario(S.BAD_REGION, early_return("end")),
+    "a return in a region that no branch opened": Scenario(
+        S.BAD_REGION, code("(I)V", "nop; return; end:; return", opens={0: UNTIL_END})
+    ),
     "the same constant on both arms": Scenario(S.OK, agreeing(1, 1)),
     "different constants taken as the same": Scenario(S.BAD_FRAME, agreeing(1, 2)),
     "an incremented constant taken as the same": Scenario(S.BAD_FRAME, agreeing(1, 1, "iinc 1 1")),
@@ -242,6 +252,7 @@ SCENARIOS = {
         S.NO_ASSUMPTION, calling("invokespecial", Mode.FINAL)
     ),
     "callbacks": Scenario(S.OK, calling_back([Group.TEXT, Group.ORDER])),
+    **least("a callback's flows", "R <- v:IO; Static <- v:IO; Fault <- v:IO", called_back),
     "a callback with no assumption": Scenario(S.NO_ASSUMPTION, calling_back([])),
     "a callback's callback with no assumption": Scenario(
         S.NO_ASSUMPTION, calling_back([Group.TEXT])

@@ -3,6 +3,7 @@
 from native.draft import INSTANCE, Draft
 from native.scenario import Scenario, policy, verdict, within
 
+from ifverifier.analyses.flow.lattice import Level
 from ifverifier.certificate.format import Mode
 from ifverifier.images.images import policy_image
 from ifverifier.images.records import STORE_SLOT_BYTES, At, Record, Store
@@ -10,6 +11,7 @@ from ifverifier.loader.checker import Status as S
 
 _ADDRESS_OF_STORE = 2 << 30
 _DIRTY = 2
+_LAST_ANALYSIS = 0x80
 
 
 def newest(image, kind):
@@ -30,6 +32,11 @@ def class_points_to_itself(field):
         checker.overwrite(at + field, (_ADDRESS_OF_STORE | at).to_bytes(4))
 
     return damage
+
+
+def pool_is_outside_the_store(checker):
+    at = newest(checker.image(), Record.CLASS)
+    checker.overwrite(at + At.OWNER, (_ADDRESS_OF_STORE | 0xFFFF0).to_bytes(4))
 
 
 def class_has_no_size(*, dirty):
@@ -95,6 +102,12 @@ SCENARIOS = {
         Draft("B").method(access=INSTANCE),
         class_points_to_itself(SUPERCLASS_OF_B),
         Draft().assumes("B other ()V", mode=Mode.VIRTUAL),
+    ),
+    "a class whose pool is outside the store": Scenario(
+        S.BAD_STORE, Draft("B").method(), pool_is_outside_the_store, Draft().assumes("B m ()V")
+    ),
+    "a policy for an analysis that is not built in": Scenario(
+        S.WEAK_POLICY, lambda checker: checker.format(bytes((Level.FAULTS | _LAST_ANALYSIS,)))
     ),
     "a loader with no parent": Scenario(S.BAD_STORE, within(1, Draft(), b"")),
     "a loader that is its own parent": Scenario(S.BAD_STORE, within(1, Draft(), bytes((0, 1)))),
