@@ -28,7 +28,7 @@ LAYERS = [
     "prover.link",
     "prover.solve",
     "analyses.flow.rules",
-    "prover.infer",
+    "prover.infer prover.commands",
     "prover.explain",
     "prover stubs",
     "loader",

@@ -32,21 +32,37 @@ class Remedy:
 
 
 @dataclass(frozen=True)
-class Finding:
-    """A place where a secret first crosses into a public place."""
+class AccessRule:
+    text: str
+    """With brackets where `or` and `and` meet."""
+    file: str | None = None
+    line: int | None = None
 
-    kind: Literal["reference", "value", "implicit"]
+
+@dataclass(frozen=True)
+class Finding:
+    """A place where a secret first crosses into a public place, or where an access rule breaks."""
+
+    kind: Literal["reference", "value", "implicit", "access"]
     place: Place
     secret: str
-    """The field or method that the secret comes from."""
+    """The field or method that the secret comes from. For `access`, the missing condition."""
     target: str
-    """The public place, in words that hold no line number."""
+    """The public place, or the operation, in words that hold no line number."""
     entry: str
     trace: tuple[Step, ...]
-    """The way from the secret to the public place."""
+    """The way from the secret to the public place, or from the entry to the operation."""
     consequences: tuple[Step, ...] = ()
-    """What follows from this crossing, and would go away with it."""
+    """What follows from this crossing, and would go away with it. For `access`, other ways in."""
     remedies: tuple[Remedy, ...] = ()
+
+    # These are for `access` only.
+    commands: tuple[str, ...] = ()
+    """Those that reach the operation, such as `INS 2A` or `install`."""
+    rule: AccessRule | None = None
+    """None if the rule came in a library's certificate, which does not keep its text."""
+    cause: str = ""
+    """Set if there is more to say than that a condition is missing."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +118,10 @@ class Analysis:
     """The unlabelled persistent arrays whose contents reach an output."""
     would_leak: list[str] = field(default_factory=list)
     """The public methods that no entry reaches, and that would leak if they were entries."""
+    rules: list[AccessRule] = field(default_factory=list)
+    """The policy's access rules, with the guards and flags that they use."""
+    trusted: list[str] = field(default_factory=list)
+    """The program's fields and methods that those rules use as tests, and take on trust."""
 
     @property
     def ok(self) -> bool:

@@ -33,8 +33,10 @@ Baseline = Counter[Identity]
 def identity(finding: Finding) -> Identity:
     place = finding.place
     method = _LAMBDA_NUMBER.sub(r"\1", place.method)  # javac numbers them through the class.
+    # To accept that one command reaches an operation is not to accept that another does.
+    target = " by ".join(filter(None, (finding.target, ", ".join(finding.commands))))
     return Identity(
-        place.class_name, method, place.descriptor, finding.kind, finding.secret, finding.target
+        place.class_name, method, place.descriptor, finding.kind, finding.secret, target
     )
 
 

@@ -10,6 +10,8 @@ EXPOSED = "Unlabelled lasting arrays that reach an output"
 EXPOSED_ADVICE = "Label each `secret` or `public`."
 WOULD_LEAK = "Public methods that no entry reaches, and that would leak if called"
 WOULD_LEAK_ADVICE = "Remove each, or name it as an `entry`."
+TRUSTED = "Tests that the access rules take on trust"
+TRUSTED_ADVICE = "It is proved that each is asked, not that its answer is right."
 LEVELS = {
     "explicit": "Copies and computations count. What a secret decides by a branch does not.",
     "implicit": "Copies, computations and branches count. Uncaught faults do not.",
@@ -42,6 +44,11 @@ def protected(analysis: Analysis) -> str:
     return "; ".join(parts)
 
 
+def is_proved(analysis: Analysis) -> bool:
+    """Whether something was asked, and all of it holds."""
+    return analysis.ok and bool(protected(analysis) or analysis.rules)
+
+
 def releases(analysis: Analysis) -> str:
     built_in = sum(release.built_in for release in analysis.releases)
     if not analysis.releases:
@@ -57,12 +64,15 @@ def scope(analysis: Analysis, *, with_names: bool = True) -> list[str]:
     if what := protected(analysis):
         verb = "Protected" if analysis.ok else "To be protected"
         sentences = [f"{verb}: {what}.", f"The verdict rests on {releases(analysis)}."]
-    elif analysis.ok:
+    elif analysis.ok and not analysis.rules:
         sentences = [
             "No field is labelled, and no key or PIN is used: `ifverifier init` starts a policy."
         ]
     else:
         sentences = []
+    if names := analysis.trusted:
+        listed = ", ".join(names) if with_names else "see above"
+        sentences.append(f"The access rules rest on {count(len(names), 'trusted test')}: {listed}.")
     if names := analysis.exposed:
         arrays = count(len(names), "unlabelled lasting array")
         listed = _listed(list(_shortened(names).values())) if with_names else "see above"

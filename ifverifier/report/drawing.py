@@ -4,6 +4,7 @@ import textwrap
 from itertools import groupby
 from typing import NamedTuple
 
+from ifverifier.prover.commands.naming import listed
 from ifverifier.prover.findings import Finding
 from ifverifier.report.model import method_of
 from ifverifier.text import printable
@@ -32,16 +33,20 @@ class Box(NamedTuple):
 
 def boxes(finding: Finding) -> list[Box]:
     """From top to bottom. Steps in a row that lie in one method share a box."""
-    contents = [("secret", "secret", finding.secret)]
+    first, last, here = ("secret", finding.secret), ("public", finding.target), "crosses here"
+    if finding.kind == "access":
+        first, last = ("command", listed(finding.commands)), ("operation", finding.target)
+        here = "the rule breaks here"
+    contents = [("secret", *first)]
     numbered = enumerate((step.place for step in finding.trace), 1)
     for _, run in groupby(numbered, lambda s: (s[1].class_name, s[1].method, s[1].descriptor)):
         numbers, places = zip(*run, strict=True)
         caption = f"steps {numbers[0]} to {numbers[-1]}" if numbers[1:] else f"step {numbers[0]}"
         if finding.place in places:
-            contents.append(("crossing", f"{caption}: crosses here", method_of(places[0])))
+            contents.append(("crossing", f"{caption}: {here}", method_of(places[0])))
         else:
             contents.append(("method", caption, method_of(places[0])))
-    contents.append(("public", "public", finding.target))
+    contents.append(("public", *last))
 
     laid: list[Box] = []
     for role, caption, text in contents:

@@ -32,6 +32,8 @@ def render(report: Report) -> str:
             "exposed": analysis.exposed,
             "would_leak": analysis.would_leak,
             "releases": [asdict(release) for release in analysis.releases],
+            "rules": [asdict(rule) for rule in analysis.rules],
+            "trusted": analysis.trusted,
             "unreached": analysis.unreached,
             "uncontracted": analysis.uncontracted,
             "methods": analysis.methods,
@@ -41,12 +43,20 @@ def render(report: Report) -> str:
 
 
 def _finding(finding: Finding, sources: Sources) -> dict[str, object]:
+    about: dict[str, object] = {"secret": finding.secret, "target": finding.target}
+    if finding.kind == "access":
+        about |= {
+            "secret": None,
+            "operation": finding.target,
+            "missing": finding.secret or None,
+            "commands": finding.commands,
+            "rule": finding.rule and asdict(finding.rule),
+        }
     return {
         "kind": finding.kind,
         **_place(finding.place, sources),
         "message": headline(finding),
-        "secret": finding.secret,
-        "target": finding.target,
+        **about,
         "entry": finding.entry,
         "trace": [_step(step, sources) for step in finding.trace],
         "consequences": [_step(step, sources) for step in finding.consequences],

@@ -10,7 +10,8 @@ from pathlib import Path
 from ifverifier.containers.classfile import ClassFile, parse
 from ifverifier.loader.card import Card
 from ifverifier.loader.chains import Chain, chains
-from ifverifier.prover.findings import Analysis, Finding, Place, Refusal, Released
+from ifverifier.prover.commands.naming import listed
+from ifverifier.prover.findings import AccessRule, Analysis, Finding, Place, Refusal, Released
 from ifverifier.report import baseline, claim
 from ifverifier.report.digests import Digest
 from ifverifier.report.sources import Sources
@@ -20,6 +21,7 @@ KINDS = {
     "reference": "A secret object becomes reachable from a public place.",
     "value": "A secret, or a value computed from it, is copied to a public place.",
     "implicit": "A secret decides what happens in a public place.",
+    "access": "An operation can be reached without the check that a rule demands.",
 }
 _VERBS = {"reference": "shares an object with", "value": "flows into", "implicit": "influences"}
 
@@ -38,7 +40,8 @@ class Proved(Analysis):
 
     @cached_property
     def chains(self) -> list[Chain]:
-        return chains(self.card) if self.findings else []
+        has_leaks = any(finding.kind != "access" for finding in self.findings)
+        return chains(self.card) if has_leaks else []
 
 
 @dataclass
@@ -66,22 +69,48 @@ class Report:
 
     @property
     def conclusion(self) -> str:
-        parts = []
-        if self.findings:
-            parts.append(count(len(self.findings), "new leak" if self.accepted else "leak"))
+        parts, new = [], "new " * bool(self.accepted)
+        breaches = sum(finding.kind == "access" for finding in self.findings)
+        if leaks := len(self.findings) - breaches:
+            parts.append(count(leaks, f"{new}leak"))
+        if breaches:
+            parts.append(f"{count(breaches, f'{new}breach', f'{new}breaches')} of the access rules")
         if self.analysis.refusals:
             parts.append(f"{count(len(self.analysis.refusals), 'place')} that cannot be analysed")
-        if not (parts or self.accepted or claim.protected(self.analysis)):
-            parts.append("Nothing is secret, so nothing was proved")
         if not parts:
-            parts.append("No new leak" if self.accepted else "No leak")
+            parts.append(self._all_clear)
         if self.accepted:
             parts.append(f"{len(self.accepted):,} accepted by the baseline")
         return "; ".join(parts)
 
+    @property
+    def _all_clear(self) -> str:
+        has_rules = bool(self.analysis.rules)
+        if self.accepted:
+            return "No new leak or breach" if has_rules else "No new leak"
+        if claim.protected(self.analysis):
+            return "No leak, and the access rules hold" if has_rules else "No leak"
+        if has_rules:
+            return "The access rules hold; nothing is secret, so nothing was proved about leaks"
+        return "Nothing is secret, so nothing was proved"
+
 
 def headline(finding: Finding) -> str:
-    return f"{finding.secret} {_VERBS[finding.kind]} {finding.target}"
+    if finding.kind != "access":
+        return f"{finding.secret} {_VERBS[finding.kind]} {finding.target}"
+    reaches = f"{listed(finding.commands)} can reach {finding.target}"
+    without = f" without {finding.secret}" if finding.secret else ""
+    return f"{reaches}{without}: {finding.cause}" if finding.cause else reaches + without
+
+
+def title(finding: Finding) -> str:
+    return "access rule broken" if finding.kind == "access" else f"{finding.kind} leak"
+
+
+def stated(rule: AccessRule) -> str:
+    """With where it stands."""
+    where = ":".join(str(part) for part in (rule.file, rule.line) if part)
+    return f"{rule.text} ({where})" if where else rule.text
 
 
 def method_of(place: Place) -> str:

@@ -10,7 +10,7 @@ from ifverifier import __version__
 from ifverifier.prover.findings import Finding, Place, Refusal, Step
 from ifverifier.report import claim
 from ifverifier.report.baseline import identity
-from ifverifier.report.model import KINDS, Report, headline, refused_name, released_name
+from ifverifier.report.model import KINDS, Report, headline, refused_name, released_name, stated
 from ifverifier.report.sources import Sources
 from ifverifier.report.words import dump
 from ifverifier.text import printable
@@ -21,8 +21,9 @@ _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _RULES = {
-    **{f"{kind}-leak": text for kind, text in KINDS.items()},
+    **{f"{kind}-leak": text for kind, text in KINDS.items() if kind != "access"},
     "cannot-analyse": "Code that cannot be analysed soundly is refused.",
+    "access-rule": KINDS["access"],
 }
 
 
@@ -34,12 +35,15 @@ _HELP = {
     "implicit-leak": "What happens after a branch on a secret shows which way it went. Make both "
     "ways look alike, or `declassify` the test if its outcome is meant to be seen.",
     "cannot-analyse": "Nothing is proved until this is mended. The message gives the cause.",
+    "access-rule": "Follow the calls from the command to the operation. Test the missing condition "
+    "on the way, and throw if it fails; or change the rule if this way is meant to be open.",
 }
 _SEVERITIES = {
     "reference-leak": "8.5",
     "value-leak": "8.0",
     "implicit-leak": "6.0",
     "cannot-analyse": "5.0",
+    "access-rule": "8.5",
 }
 """GitHub shows 7.0 and above as high, and 4.0 and above as medium."""
 
@@ -60,6 +64,7 @@ def render(report: Report) -> str:
         results.append(result)
     notes = [f"{report.conclusion}.", *claim.scope(analysis)]
     notes += (f"Release: {released_name(each)}: {each.reason}" for each in analysis.releases)
+    notes += (f"Access rule: {stated(each)}" for each in analysis.rules)
     notifications = [{"level": "note", "message": _message(note)} for note in notes]
     if warning := path_warning(report):
         notifications.append({"level": "warning", "message": _message(warning)})
@@ -72,6 +77,8 @@ def render(report: Report) -> str:
         "properties": {
             "protected": claim.protected(analysis) or None,
             "releases": [asdict(release) for release in analysis.releases],
+            "rules": [asdict(rule) for rule in analysis.rules],
+            "trusted": analysis.trusted,
             "exposed": analysis.exposed,
             "would_leak": analysis.would_leak,
             "accepted": len(report.accepted),
@@ -109,11 +116,14 @@ def _rule(rule: str) -> Json:
 
 def _finding(finding: Finding, sources: Sources) -> Json:
     sentences = [headline(finding)]
+    if finding.rule:
+        sentences.append(f"The rule: {stated(finding.rule)}")
     for remedy in finding.remedies:
         sentences.append(
             f"{remedy.text}: `{remedy.statement}`" if remedy.statement else remedy.text
         )
-    result = _result(f"{finding.kind}-leak", ". ".join(s.rstrip(".") for s in sentences) + ".")
+    rule = "access-rule" if finding.kind == "access" else f"{finding.kind}-leak"
+    result = _result(rule, ". ".join(s.rstrip(".") for s in sentences) + ".")
     result["locations"] = [_location(finding.place, sources)]
     if finding.trace:
         steps = [{"location": _step(step, sources)} for step in finding.trace]

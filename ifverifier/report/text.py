@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from ifverifier.prover.findings import Finding, Step
 from ifverifier.report import claim, verdict
-from ifverifier.report.model import Report, headline, method_of, refused_name, released_name
+from ifverifier.report.model import (
+    Report,
+    headline,
+    method_of,
+    refused_name,
+    released_name,
+    stated,
+    title,
+)
 from ifverifier.report.sources import Sources
 from ifverifier.report.words import Style, classes, count
 
@@ -33,8 +41,10 @@ def render(report: Report, style: Style) -> str:
 
 def _finding(finding: Finding, sources: Sources, style: Style) -> Iterator[str]:
     where = style(f"{sources.location(finding.place)}:", "bold")
-    yield f"{where} {style(f'{finding.kind} leak:', 'red')} {style(headline(finding), 'bold')}"
+    yield f"{where} {style(f'{title(finding)}:', 'red')} {style(headline(finding), 'bold')}"
     yield style(f"  in {method_of(finding.place)}, reached from {finding.entry}")
+    if finding.rule:
+        yield style(f"  the rule: {stated(finding.rule)}")
     if all(step.place != finding.place for step in finding.trace) and (
         line := sources.line(finding.place)
     ):
@@ -47,7 +57,8 @@ def _finding(finding: Finding, sources: Sources, style: Style) -> Iterator[str]:
             yield style(f"     | {line}", "cyan")
         quoted = line
     if finding.consequences:
-        yield f"  From it {count(len(finding.consequences), 'more follows', 'more follow')}:"
+        more = count(len(finding.consequences), "more follows", "more follow")
+        yield "  Other ways there:" if finding.kind == "access" else f"  From it {more}:"
         for step in finding.consequences[:_FOLDED]:
             yield f"     {_step(step, sources, style)}"
         if len(finding.consequences) > _FOLDED:
@@ -70,36 +81,39 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     level = analysis.level.name.lower()
     yield f"Analysed {count(analysis.methods, 'method')} with `flows {level}`."
     yield from _section("Entries", analysis.entries, style, _LISTED)
-    stated = [s.name for s in analysis.secrets if s.origin == "policy"]
-    stated += [f"{s.name} (source)" for s in analysis.secrets if s.origin == "source"]
+    secrets = [s.name for s in analysis.secrets if s.origin == "policy"]
+    secrets += [f"{s.name} (source)" for s in analysis.secrets if s.origin == "source"]
     for kind, names in (("keys", analysis.keys), ("PIN", analysis.pins)):
-        stated += [f"{name} ({kind})" for name in names if name not in stated]
-    yield from _section("Secrets", stated, style, _LISTED)
+        secrets += [f"{name} ({kind})" for name in names if name not in secrets]
+    yield from _section("Secrets", secrets, style, _LISTED)
     if inferred := [secret.name for secret in analysis.secrets if secret.origin == "inferred"]:
         yield from _section("Inferred secrets", inferred, style)
     declared = [f'{released_name(r)}: "{r.reason}"' for r in analysis.releases if not r.built_in]
     yield from _section("Releases", declared, style)
     if built_in := [released_name(r) for r in analysis.releases if r.built_in]:
         yield from _section("Built-in releases", built_in, style, _LISTED)
+    if analysis.rules:
+        yield from _section("Access rules", [stated(rule) for rule in analysis.rules], style)
+        yield from _section(claim.TRUSTED, analysis.trusted, style)
     yield from _section("Methods that no entry reaches", analysis.unreached, style, _FOLDED)
-    for title, advice, names in (
+    for heading, advice, names in (
         (claim.WOULD_LEAK, claim.WOULD_LEAK_ADVICE, analysis.would_leak),
         (claim.EXPOSED, claim.EXPOSED_ADVICE, analysis.exposed),
     ):
         if names:
-            yield from _section(title, names, style, 2 * _LISTED)
+            yield from _section(heading, names, style, 2 * _LISTED)
             yield f"  {advice}"
     if analysis.uncontracted:
-        title = "Methods with no contract, taken as the outside world"
-        yield from _section(title, analysis.uncontracted, style, 2 * _LISTED)
+        heading = "Methods with no contract, taken as the outside world"
+        yield from _section(heading, analysis.uncontracted, style, 2 * _LISTED)
     if report.stale:
         yield f"Baseline findings that are gone: {report.stale:,}; --write-baseline drops them."
 
 
 def _section(
-    title: str, items: Sequence[str], style: Style, most: int | None = None
+    heading: str, items: Sequence[str], style: Style, most: int | None = None
 ) -> Iterator[str]:
-    yield f"{title}: {len(items):,}"
+    yield f"{heading}: {len(items):,}"
     shown = items if most is None or len(items) <= most + 1 else items[:most]
     yield from (style(f"  {item}", "dim") for item in shown)
     if len(shown) < len(items):
@@ -108,8 +122,7 @@ def _section(
 
 def _conclusion(report: Report, style: Style) -> str:
     analysis = report.analysis
-    is_proved = analysis.ok and claim.protected(analysis)
-    look = "green" if is_proved else "yellow" if report.ok else "red"
+    look = "green" if claim.is_proved(analysis) else "yellow" if report.ok else "red"
     line = style(f"{report.conclusion}.", look)
     if report.output:
         line += style(f" Wrote {classes(len(analysis.classes))} to {report.output}")

@@ -1,0 +1,1 @@
+"""Which commands of an applet reach which code. It only words reports: no proof rests on it."""

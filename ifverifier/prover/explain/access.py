@@ -1,0 +1,145 @@
+"""Makes a finding of each operation that can be reached without what a rule demands."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ifverifier.analyses.access.breaches import Breach, Site
+from ifverifier.certificate.book import MAX_CONDITIONS, Book, Does
+from ifverifier.program import ir
+from ifverifier.program.names import java_name
+from ifverifier.prover.commands.dispatch import Dispatch, is_process
+from ifverifier.prover.commands.naming import is_dispatched, listed, names_of
+from ifverifier.prover.explain.wording import field_name, place_of
+from ifverifier.prover.findings import AccessRule, Finding, Place, Remedy, Step
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.link.program import Program
+
+
+def findings_of_breaches(program: Program, breaches: Iterable[Breach]) -> list[Finding]:
+    """One for each operation and rule, however many ways lead there."""
+    dispatch = Dispatch(program)
+    groups: dict[object, list[Finding]] = {}
+    for breach in breaches:
+        finding = _finding(program, dispatch, breach)
+        key = (finding.place, finding.rule, finding.secret, finding.cause)
+        groups.setdefault(key, []).append(finding)
+    return sorted(map(_folded, groups.values()), key=_order)
+
+
+def rule_of(book: Book, entry: int) -> AccessRule | None:
+    if not book.sources:  # It was read back from a library's certificate.
+        return None
+    file, line, text = book.sources[entry]
+    return AccessRule(text, file, line)
+
+
+def place_at(program: Program, site: Site) -> Place:
+    method, body = site.method, program.providers.get(site.method)
+    if isinstance(body, Body):
+        return place_of(body, site.offset)
+    owner = java_name(method.owner.name)
+    return Place(owner, method.name, method.descriptor, None, None, site.offset)
+
+
+def _finding(program: Program, dispatch: Dispatch, breach: Breach) -> Finding:
+    way, entry = breach.way, breach.way[0].method
+    reaching, missing = dispatch.along(way), _missing(breach)
+    commands = names_of(entry, reaching[-1])
+    deed, operation = _operation(program, way[-1])
+    texts = [f"calls {callee.method}" for callee in way[1:]]
+    texts.append(f"{deed}: {breach.cause}" if breach.cause else f"{deed} without {missing}")
+    if is_process(entry) and reaching[-1] and is_dispatched(reaching[-1]):
+        at = reaching.index(reaching[-1])
+        texts[at] = f"for {listed(commands)}, {texts[at]}"
+    trace = tuple(
+        Step(place_at(program, site), text) for site, text in zip(way, texts, strict=True)
+    )
+    return Finding(
+        "access",
+        trace[-1].place,
+        missing,
+        operation,
+        str(entry),
+        trace,
+        remedies=_remedies(breach, missing),
+        commands=commands,
+        rule=rule_of(breach.book, breach.entry),
+        cause=breach.cause,
+    )
+
+
+def _missing(breach: Breach) -> str:
+    words = breach.book.conditions
+    names = [
+        words[bit] if bit < len(words) else f"condition {bit} of a proved library's rules"
+        for bit in range(MAX_CONDITIONS)
+        if breach.missing >> bit & 1
+    ]
+    return " and ".join(f"({name})" if names[1:] and " or " in name else name for name in names)
+
+
+def _operation(program: Program, site: Site) -> tuple[str, str]:
+    """What the code does there, as a verb and as a noun."""
+    body = program.providers.get(site.method)
+    if not isinstance(body, Body):
+        return "runs code that was proved before", str(site.method)
+    instruction = next(each for each in body.routine.instructions if each.offset == site.offset)
+    if isinstance(instruction, ir.Invoke):
+        name = f"{java_name(instruction.method.owner.name)}.{instruction.method.name}"
+        return f"calls {name}", name
+    if isinstance(instruction, ir.FieldAccess):
+        key = body.fields[site.offset].key
+        name = field_name(key) if key else instruction.field.name
+        verb = "write" if isinstance(instruction, ir.Put) else "read"
+        return f"{verb}s {name}", f"a {verb} of {name}"
+    if isinstance(instruction, ir.Return):
+        return "returns", f"the return from {site.method}"
+    if isinstance(instruction, ir.ArrayStore):
+        return "stores in an array", "a store to a flag"
+    return "comes to this instruction", f"an instruction of {site.method}"
+
+
+def _remedies(breach: Breach, missing: str) -> tuple[Remedy, ...]:
+    if not breach.missing:
+        return (
+            Remedy(
+                "Give the field a new array of its own, and use that only by index, or with "
+                "Util.getShort, setShort and the fills. Other code could set the flag unseen."
+            ),
+        )
+    entry, does = breach.way[0].method, breach.book.entries[breach.entry].does
+    remedies = [
+        Remedy(
+            f"Store a value that sets the flag only where {missing} has just succeeded."
+            if does is Does.SETS_FLAG
+            else f"Make sure of {missing} on every path that leads here, in this same command, "
+            "and throw if it fails."
+        )
+    ]
+    if missing_kills := breach.missing & breach.book.killable:
+        rules = (
+            rule_of(breach.book, at)
+            for at, each in enumerate(breach.book.entries)
+            if each.does is Does.KILLS and each.mask & missing_kills
+        )
+        for rule in dict.fromkeys(filter(None, rules)):
+            remedies.append(Remedy(f"It may have held, and been ended on the way by `{rule.text}`"))
+    if not is_process(entry):
+        text = f"If {entry.name} is meant to do this, add `or inside {entry}` to the condition."
+        remedies += [Remedy(text)] * (entry.name == "install")
+    return tuple(remedies)
+
+
+def _folded(group: Sequence[Finding]) -> Finding:
+    """The shortest way of a command stands for all. The others show where they part from it."""
+    first, *others = sorted(group, key=lambda f: (not f.entry.endswith(".process"), len(f.trace)))
+    commands = sorted({name for each in group for name in each.commands})
+    own = {step.place for step in first.trace}
+    parting = (next((s for s in each.trace if s.place not in own), None) for each in others)
+    steps = tuple(dict.fromkeys(filter(None, parting)))
+    return replace(first, commands=tuple(commands), consequences=steps)
+
+
+def _order(finding: Finding) -> tuple[object, ...]:
+    place = finding.place
+    return place.class_name, place.line or 0, place.method, place.offset, finding.secret
