@@ -15,7 +15,15 @@ from ifverifier.certificate.format import RESULT_SEEN, ClassBit, Role
 from ifverifier.containers.classfile import ARRAY, encode_name
 from ifverifier.errors import InputError
 from ifverifier.images import layout
-from ifverifier.images.records import BUILT_IN_RELEASE, DEFAULT_FLOOR, At, Name, Record, Rom
+from ifverifier.images.records import (
+    BUILT_IN_RELEASE,
+    DEFAULT_FLOOR,
+    FLOOR_SECTIONS_SHIFT,
+    At,
+    Name,
+    Record,
+    Rom,
+)
 from ifverifier.platform import SETS, platform
 from ifverifier.program.hierarchy import Class, Hierarchy
 from ifverifier.program.names import OBJECT
@@ -144,7 +152,7 @@ def _names(*texts: str) -> bytes:
 
 def policy_image(rules: Rules | None) -> bytes:
     """The input of `ifv_format`: the least level, then each rule's role, ports and six names.
-    With no rules it is the default floor."""
+    A book of access rules takes the place of the second name. No rules give the default floor."""
     if rules is None:
         return bytes((DEFAULT_FLOOR,))
     lines: list[tuple[int, int, tuple[str, ...]]] = []
@@ -165,10 +173,14 @@ def policy_image(rules: Rules | None) -> bytes:
     lines += ((Role.STRICT, 0, ("", domain)) for domain in rules.strict)
     lines += ((0, 0, ("", package)) for package in rules.outside)
     level = rules.level | ClassBit.NAMED_ONLY * (rules.observed is not None)
-    return bytes((level,)) + b"".join(
+    level |= bool(rules.books) << FLOOR_SECTIONS_SHIFT
+    image = bytes((level,)) + b"".join(
         bytes((role, ports)) + _names(*(*names, *[""] * 6)[:6])
         for role, ports, names in sorted(set(lines))
     )
+    for data in sorted({book.encoded() for book in rules.books}):
+        image += bytes((Role.BOOK, 0)) + name("") + len(data).to_bytes(2) + data + name("") * 4
+    return image
 
 
 def roles_of(rules: Rules) -> list[tuple[MethodName, Role]]:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ifverifier.analyses.flow.families import domain_name
 from ifverifier.analyses.flow.lattice import Level
+from ifverifier.certificate.book import Book
 from ifverifier.certificate.format import Role
 from ifverifier.containers.classfile import decode_name
 from ifverifier.errors import InputError
 from ifverifier.images.images import NO_FLOOR, policy_image
 from ifverifier.policy import MethodName
+from ifverifier.policy.access.describe import restricted
 from ifverifier.policy.rules import dotted
 
 _LEVEL = 3
@@ -38,6 +41,8 @@ class Floor:
     readers: list[str] = field(default_factory=list)
     strict: list[str] = field(default_factory=list)
     outside: list[str] = field(default_factory=list)
+    access: list[str] = field(default_factory=list)
+    """Each operation or flag that an access rule restricts."""
 
 
 def read_floor(image: bytes) -> Floor:
@@ -48,23 +53,29 @@ def read_floor(image: bytes) -> Floor:
     try:
         level = Level(image[0] & _LEVEL).name.lower()
         floor = Floor("default" if image[0] & _DEFAULT else "policy", level)
-        for role, ports, names in dict.fromkeys(_rules(image)):
+        books: list[Book] = []
+        for role, ports, names in dict.fromkeys(_rules(image, books)):
             _add(floor, role, ports, names)
-    except (ValueError, IndexError) as error:
+        floor.access = list(dict.fromkeys(each for book in books for each in restricted(book)))
+    except (ValueError, IndexError, struct.error) as error:
         raise InputError("the store's compiled policy is damaged") from error
     return floor
 
 
-def _rules(image: bytes) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+def _rules(image: bytes, books: list[Book]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
     """A name such as `a.B` is compiled both as `a/B` and as `a$B`. Here they are one again."""
     at = 1
     while at < len(image):
-        role, ports, names = image[at], image[at + 1], []
+        role, ports, parts = image[at], image[at + 1], []
         at += 2
         for _ in range(_NAMES):
             end = at + 2 + (image[at] << 8 | image[at + 1])
-            names.append(decode_name(image[at + 2 : end]))
+            parts.append(image[at + 2 : end])
             at = end
+        if role == Role.BOOK:
+            books.append(Book.decoded(parts[1]))
+            continue
+        names = list(map(decode_name, parts))
         names[0], names[3] = dotted(names[0]), dotted(names[3])
         yield role, ports, tuple(names)
 

@@ -15,8 +15,10 @@ from ifverifier.containers.classfile import ClassFile, field_type
 from ifverifier.errors import InputError
 from ifverifier.platform import Platform
 from ifverifier.policy import mismatch, streams
+from ifverifier.policy.access.books import compile_rules
 from ifverifier.policy.annotations import DECLASSIFY, PACKAGE, PUBLIC, SECRET, reason_of
 from ifverifier.policy.handed import handed_out
+from ifverifier.policy.imports import Imports
 from ifverifier.policy.lookup import Declared, Lookup, simple_name
 from ifverifier.policy.names import conventional_class, conventional_domain, splits
 from ifverifier.policy.observing import observe
@@ -48,6 +50,12 @@ def bind(
     lookup = Lookup(classes, platform)
     binder = _Binder(lookup, strict)
     rules = binder.rules
+    imports = Imports(policy.imports, lookup, binder.unmatched)
+    policy = imports.applied(policy, strict=strict)
+    if policy.access:
+        rules.books, rules.trusted = compile_rules(
+            policy.access, lookup, imports, binder.unmatched, binder.warn
+        )
     rules.outside = policy.outside_packages
     for name in policy.outside:
         if classes.keys() & splits(name.parts):

@@ -33,6 +33,118 @@ class Declassify(NamedTuple):
     reason: str
 
 
+class Import(NamedTuple):
+    name: Name
+    is_package: bool
+
+
+class Path(NamedTuple):
+    """A class, then fields, elements and perhaps a method, as in `Card.slots[1].pin.check`."""
+
+    head: Name
+    """Up to the first bracket. It holds the parameter types, if the path ends with some."""
+    tail: tuple[str | int, ...] = ()
+
+    def __str__(self) -> str:
+        steps = "".join(f"[{each}]" if isinstance(each, int) else f".{each}" for each in self.tail)
+        types = self.head.types
+        return (
+            ".".join(self.head.parts) + steps + ("" if types is None else f"({', '.join(types)})")
+        )
+
+
+class Term(NamedTuple):
+    """One alternative of a condition. A guard's name is a `bare` test of a path of one word."""
+
+    kind: Literal["start", "inside", "bare", "not", "==", "!=", "has", "returns"]
+    path: Path
+    number: int = 0
+    within: tuple[Name, ...] = ()
+
+    def __str__(self) -> str:
+        text = {
+            "start": "start",
+            "bare": str(self.path),
+            "inside": f"inside {self.path}",
+            "not": f"not {self.path}",
+            "returns": f"{self.path} returns",
+        }.get(self.kind, f"{self.path} {self.kind} {self.number}")
+        return text + _within(self.within)
+
+
+Condition = tuple[Term, ...]
+"""It holds if any of its terms does."""
+
+
+class Event(NamedTuple):
+    kind: Literal["call", "read", "write", "return"]
+    path: Path
+    within: tuple[Name, ...] = ()
+
+    def __str__(self) -> str:
+        plain = {"call": str(self.path), "return": "return"}
+        return plain.get(self.kind, f"{self.kind} {self.path}")
+
+
+class Require(NamedTuple):
+    file: str
+    line: int
+    events: tuple[Event, ...]
+    conditions: tuple[Condition, ...]
+    keyword: str = "require"
+
+    def __str__(self) -> str:
+        return f"{self.keyword} {events_text(self.events)} after {_all_of(self.conditions)}"
+
+
+class Never(NamedTuple):
+    file: str
+    line: int
+    events: tuple[Event, ...]
+    earlier: tuple[Event, ...]
+
+    def __str__(self) -> str:
+        return f"never {events_text(self.events)} after {events_text(self.earlier)}"
+
+
+class Guard(NamedTuple):
+    file: str
+    line: int
+    name: str
+    condition: Condition
+    until: tuple[Event, ...]
+
+
+class Flag(NamedTuple):
+    file: str
+    line: int
+    name: str
+    test: Term
+    conditions: tuple[Condition, ...]
+    persistent: bool
+
+    def __str__(self) -> str:
+        text = f"flag {self.name} = {self.test} set after {_all_of(self.conditions)}"
+        return text + " persistent" * self.persistent
+
+
+AccessStatement = Require | Never | Guard | Flag
+
+
+def events_text(events: tuple[Event, ...]) -> str:
+    return ", ".join(map(str, events)) + _within(events[0].within)
+
+
+def _within(names: tuple[Name, ...]) -> str:
+    return f" in {', '.join(map(str, names))}" if names else ""
+
+
+def _all_of(conditions: tuple[Condition, ...]) -> str:
+    """`or` binds tighter than `and`, unlike in Java, so brackets show it where they meet."""
+    texts = [(" or ".join(map(str, each)), len(each) > 1) for each in conditions]
+    return " and ".join(f"({text})" if many and len(texts) > 1 else text for text, many in texts)
+
+
 class Port(NamedTuple):
     """A source or sink of a RIFL file."""
 
@@ -58,6 +170,9 @@ class Policy:
     shares: list[tuple[Name, Name]] = field(default_factory=list)
     strict: list[Name] = field(default_factory=list)
     outside: list[Name] = field(default_factory=list)
+    imports: list[Import] = field(default_factory=list)
+    """Each holds for the whole of its own file."""
+    access: list[AccessStatement] = field(default_factory=list)
     ports: list[Port] | None = None
     """None unless a RIFL file was read."""
     warnings: list[str] = field(default_factory=list)

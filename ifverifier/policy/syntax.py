@@ -1,72 +1,27 @@
 """The parser of the policy language. No word is reserved: a package may be called `secret`."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
 
 from ifverifier.analyses.flow.lattice import Level
 from ifverifier.errors import InputError
-from ifverifier.policy.names import suggestion
-from ifverifier.policy.statements import MAX_NAME_PARTS, MAX_TEXT, Declassify, Name, Policy
+from ifverifier.policy.access.syntax import AccessParser
+from ifverifier.policy.statements import Declassify, Event, Import, Name, Path, Policy, Require
 
-_T = TypeVar("_T")
-
-_TOKEN = re.compile(
-    r"""(?P<blank>[\s\ufeff]+|\#.*)
-      | (?P<word>(?:[\w$]|[^\x00-\x7f\s\u2000-\u206f\ufeff])+|<init>|<clinit>)
-      | (?P<string>"(?:[^"\\\n]|\\.)*+")
-      | (?P<mark>\.\.\.|[.,;()\[\]])
-      | (?P<other>//|/\*|.)""",
-    re.VERBOSE,
-)
-_COMMENT = "a comment starts with #"
-_HINTS = {
-    '"': "a reason must end on its own line, with a closing quote",
-    **dict.fromkeys("'\u2018\u201c\u201e", "a reason goes in straight double quotes"),
-    "//": _COMMENT,
-    "/*": _COMMENT,
-    "/": "names are written with dots",
-    "*": "there are no wildcards",
-    "<": "write types without their type arguments",
-}
 _KEYWORDS = (
     "secret", "public", "infer", "entry", "source", "sink", "flows", "declassify", "outside",
+    "import", "require", "guard", "flag", "never",
 )  # fmt: skip
 _LEVELS = {level.name.lower(): level for level in Level}
 
 
-class _Token(NamedTuple):
-    kind: str
-    text: str
-    line: int
-
-
 def parse_statements(text: str, file: str, policy: Policy) -> None:
     """Adds the statements of one file to `policy`."""
-    _Parser(list(_tokens(text, file)), file, policy).parse()
+    _Parser(text, file, policy).parse()
 
 
-def _tokens(text: str, file: str) -> Iterator[_Token]:
-    line = 1
-    for match in _TOKEN.finditer(text):
-        kind, found = str(match.lastgroup), match.group()
-        if kind == "blank":
-            line += found.count("\n")
-        elif kind == "other":
-            hint = f": {_HINTS[found]}" if found in _HINTS else ""
-            raise InputError(f"{file}:{line}: unexpected {found!r}{hint}")
-        elif len(found) > MAX_TEXT:
-            raise InputError(f"{file}:{line}: a name or reason has over {MAX_TEXT} characters")
-        else:
-            yield _Token(kind, found, line)
-    yield _Token("end", "", line)
-
-
-class _Parser:
-    def __init__(self, tokens: list[_Token], file: str, policy: Policy) -> None:
-        self.tokens = tokens
-        self.at = 0
-        self.file = file
+class _Parser(AccessParser):
+    def __init__(self, text: str, file: str, policy: Policy) -> None:
+        super().__init__(text, file)
         self.policy = policy
 
     def parse(self) -> None:
@@ -101,6 +56,17 @@ class _Parser:
                 self.declassify()
             case "outside":
                 policy.outside += self.several(lambda: self.name("a package"))
+            case "import":
+                name = self.name("a class, or a package and .*", wildcard=True)
+                policy.imports.append(Import(name, self.accept(".*")))
+            case "require":
+                policy.access.append(self.require())
+            case "guard":
+                policy.access.append(self.guard())
+            case "flag":
+                policy.access.append(self.flag())
+            case "never":
+                policy.access.append(self.never())
 
     def starts_with_domain(self) -> bool:
         second, third = self.peek(1).text, self.peek(2).text
@@ -119,15 +85,21 @@ class _Parser:
             self.policy.shares += [(owner, reader) for owner in owners for reader in readers]
 
     def declassify(self) -> None:
+        line = self.peek(-1).line
         methods = self.several(self.method)
-        callers = self.several(self.method) if self.accept("in") else [None]
+        callers = self.several(self.method) if self.accept("in") else []
+        if self.accept("after"):
+            events = tuple(Event("call", Path(each), tuple(callers)) for each in methods)
+            rule = Require(self.file, line, events, self.conditions(), "declassify")
+            self.policy.access.append(rule)
         self.expect("because", what="'because' and a reason")
         quoted = self.take("string", "a reason in double quotes")
         reason = re.sub(r'\\(["\\])', r"\1", quoted.text[1:-1]).strip()
         if not reason:
             raise InputError(f"{self.file}:{quoted.line}: a release needs a reason")
+        within: list[Name | None] = [*callers]
         self.policy.releases += [
-            Declassify(method, caller, reason) for method in methods for caller in callers
+            Declassify(method, caller, reason) for method in methods for caller in within or [None]
         ]
 
     def domain(self) -> Name:
@@ -135,69 +107,3 @@ class _Parser:
 
     def field(self) -> Name:
         return self.member("field")
-
-    def method(self) -> Name:
-        name = self.member("method")
-        if not self.accept("("):
-            return name
-        types = [] if self.peek().text == ")" else self.several(self.type)
-        self.expect(")", what="',' or ')'")
-        return name._replace(types=tuple(types))
-
-    def member(self, kind: str) -> Name:
-        name = self.name(f"a {kind}")
-        if len(name.parts) < 2:
-            raise InputError(f"{name.where}: name the {kind} with its class, as in Class.{name}")
-        return name
-
-    def type(self) -> str:
-        text = str(self.name("a parameter type"))
-        while self.accept("["):
-            self.expect("]")
-            text += "[]"
-        return text + "[]" if self.accept("...") else text
-
-    def name(self, what: str) -> Name:
-        first = self.take("word", what)
-        parts = [first.text]
-        while self.accept("."):
-            parts.append(self.take("word", "a name").text)
-        if len(parts) > MAX_NAME_PARTS or sum(map(len, parts)) > MAX_TEXT:
-            raise InputError(f"{self.file}:{first.line}: the name is too long")
-        return Name(tuple(parts), None, self.file, first.line)
-
-    def several(self, item: Callable[[], _T]) -> list[_T]:
-        items = [item()]
-        while self.accept(","):
-            items.append(item())
-        return items
-
-    def peek(self, ahead: int = 0) -> _Token:
-        return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
-
-    def accept(self, text: str) -> bool:
-        found = self.peek().text == text
-        self.at += found
-        return found
-
-    def take(self, kind: str, what: str) -> _Token:
-        if self.peek().kind != kind:
-            raise self.error(what)
-        self.at += 1
-        return self.peek(-1)
-
-    def expect(self, *choices: str, what: str = "") -> str:
-        text = self.peek().text
-        if text not in choices:
-            raise self.error(what or " or ".join(map(repr, choices)), suggestion(text, choices))
-        self.at += 1
-        return text
-
-    def error(self, expected: str, hint: str = "") -> InputError:
-        """Within a statement, blames the last good token: a missing `;` belongs to its line."""
-        token = self.peek()
-        found = "the end of the file" if token.kind == "end" else repr(token.text)
-        if self.at and self.peek(-1).text != ";":
-            token = self.peek(-1)
-            expected += f" after {token.text!r}"
-        return InputError(f"{self.file}:{token.line}: expected {expected}, found {found}{hint}")

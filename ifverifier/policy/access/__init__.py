@@ -1,0 +1,1 @@
+"""Access rules: parsed, resolved against classes, and compiled to books."""
