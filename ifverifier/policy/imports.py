@@ -12,7 +12,10 @@ from ifverifier.errors import InputError
 from ifverifier.policy.lookup import Lookup
 from ifverifier.policy.names import splits, suggestion
 from ifverifier.policy.statements import Declassify, Import, Name, Policy
-from ifverifier.program.names import CARD_PACKAGES, java_name, package_of
+from ifverifier.program.names import java_name, package_of
+
+_CARD_API = ("javacard/", "javacardx/")
+"""Always imported. GlobalPlatform is not: many applets have a `SecureChannel` of their own."""
 
 Parts = tuple[str, ...]
 Complain = Callable[[Name, str], None]
@@ -48,7 +51,7 @@ class Imports:
     @cached_property
     def _card_api(self) -> list[Parts]:
         packages = sorted(set(map(package_of, self.lookup.platform.names())))
-        return [tuple(each.split("/")[:-1]) for each in packages if each.startswith(CARD_PACKAGES)]
+        return [tuple(each.split("/")[:-1]) for each in packages if each.startswith(_CARD_API)]
 
     def _is_class(self, parts: Parts) -> bool:
         return any(map(self.lookup.knows, splits(parts)))
