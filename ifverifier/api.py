@@ -1,4 +1,4 @@
-"""The five commands, as functions. Each raises `InputError` if it cannot do its job.
+"""The commands, as functions. Each raises `InputError` if it cannot do its job.
 
 The prover and the checker are imported where they are used, so that each command starts fast.
 """
@@ -22,8 +22,9 @@ from ifverifier.gathering import (
     read_class_path,
 )
 from ifverifier.loader import TARGETS
+from ifverifier.migration import is_outdated
 from ifverifier.paths import PathName, Paths, as_class_path, as_path, as_paths
-from ifverifier.platform import platform
+from ifverifier.platform import SETS, platform
 from ifverifier.policy import Policy, Rules, bind, read_policy
 from ifverifier.program.names import java_name
 from ifverifier.text import printable
@@ -62,6 +63,12 @@ def prove(
     if out:
         check_output(bundle, out, path)
     rules = _bind(statements, {**libraries, **bundle.classes}, warn, strict=True)
+    given = statements if as_paths(policy) else None
+    libraries = _current(libraries, given, rules, target, warn)
+    if any(map(is_outdated, bundle.classes.values())):
+        from ifverifier.migration.proving import rules_for_inputs
+
+        rules = rules_for_inputs(rules, bundle.classes, libraries, given is not None, warn)
     analysis = analyse(bundle.classes, libraries, rules, target=target, progress=progress)
     _refuse_stubs(analysis, bundle.classes, libraries, statements)
     if target != "host":
@@ -71,6 +78,17 @@ def prove(
         if removed:
             warn(printable(f"{some(removed)}: removed, as the inputs no longer have it"))
     return Proved(**vars(analysis), libraries=libraries, shares=rules.shares)
+
+
+def _current(
+    libraries: Classes, policy: Policy | None, rules: Rules, target: str, warn: Warn
+) -> Classes:
+    """The libraries, with a new certificate for each that has format 1."""
+    if not any(map(is_outdated, libraries.values())):
+        return libraries
+    from ifverifier.migration.proving import renewed_libraries
+
+    return renewed_libraries(libraries, policy, rules.level, target, warn)
 
 
 def _refuse_stubs(analysis: Analysis, inputs: Classes, libraries: Classes, policy: Policy) -> None:
@@ -108,6 +126,7 @@ def check(
 ) -> Verdict:
     """Loads annotated classes into a fresh checker, with `policy` as the floor."""
     from ifverifier.loader.batch import check_all
+    from ifverifier.loader.outdated import Renewer
     from ifverifier.loader.survey import survey
     from ifverifier.loader.verdicts import Rejection
 
@@ -118,8 +137,11 @@ def check(
     statements = _floor(policy, bundle.classes)
     leave_out_platform(bundle, statements, warn)
     compiled = _compiled(statements, bundle.classes, warn)
-    verdict = check_all(bundle.classes.values(), compiled, target, progress)
-    survey(bundle.classes, verdict)
+    renewer = Renewer(compiled, statements, target, warn, progress)
+    classes = renewer.inputs(bundle.classes, {})
+    verdict = check_all(classes.values(), compiled, target, progress)
+    renewer.report(verdict)
+    survey(classes, verdict)
     for origin in bundle.unanalysed:
         reason = f"a JVM would run {origin} in place of the class that was checked"
         verdict.rejections.append(Rejection(None, "UNSUPPORTED", reason))
@@ -140,7 +162,8 @@ def load(
     """Unloads classes or packages from a store, then loads the inputs: all of it, or nothing."""
     from ifverifier.atomic import replacing
     from ifverifier.loader import storefile
-    from ifverifier.loader.store import change, named
+    from ifverifier.loader.outdated import Renewer
+    from ifverifier.loader.store import change, floor_of, named
 
     _known(target)
     path, names = as_path(store), [unload] if isinstance(unload, str) else list(unload)
@@ -159,7 +182,13 @@ def load(
         current = before or storefile.Store(_compiled(statements, arriving, warn), digest)
         held = {cls.name: cls for cls in (parse(data, str(path)) for data in current.classes)}
         leaving = named(names, held, str(path))
-        verdict, after = change(current, held, arriving, leaving, target, progress)
+        renewer = Renewer(floor_of(current), statements, target, warn, progress)
+        current, stored = renewer.store(current, held)
+        staying = {name: cls for name, cls in stored.items() if name not in leaving}
+        inputs_now = renewer.arrivals(arriving, current, staying)
+        verdict, after = change(current, stored, inputs_now, leaving, target, progress)
+        after = renewer.remembering(after, {**staying, **inputs_now}, leaving)
+        renewer.report(verdict)
         if replace and verdict.ok and after != before:
             replace(storefile.encode(after))
             verdict.written = True
@@ -175,7 +204,12 @@ def show(
     from ifverifier.report.listing import ClassView
 
     views, plain = [], []
-    for cls in _read(inputs, warn).classes.values():
+    classes: Classes = _read(inputs, warn).classes
+    if any(map(is_outdated, classes.values())):
+        from ifverifier.migration.showing import to_show
+
+        classes = to_show(classes, proofs, warn)
+    for cls in classes.values():
         if section.read(cls) is None:
             plain.append(f"{cls.origin}: has no certificate; `ifverifier prove -o` writes one")
             continue
@@ -207,9 +241,29 @@ def init(
     everything = {**libraries, **classes}
     fields = starter.survey(classes, bind(Policy(), everything, platform(), strict=True))
     rules = _bind(starter.guesses(fields), everything, warn, strict=True)
+    libraries = _current(libraries, None, rules, "host", warn)
     analysis = analyse(classes, libraries, rules, progress=progress)
     _refuse_stubs(analysis, classes, libraries, Policy())
     return starter.render(fields, analysis)
+
+
+def images(
+    inputs: Paths = (),
+    *,
+    output: PathName,
+    policy: Paths = (),
+    contracts: Iterable[str] = SETS,
+    warn: Warn = warnings.warn,
+) -> dict[Path, int]:
+    """Writes the contracts and the compiled policy for a port, and returns each file's size.
+
+    The inputs only help to resolve the policy's names, as in `load`.
+    """
+    from ifverifier.images.pair import write_pair
+
+    classes = _read(inputs, warn).classes if as_paths(inputs) else {}
+    compiled = _compiled(_floor(policy, classes), classes, warn)
+    return write_pair(as_path(output), contracts, compiled)
 
 
 def _known(target: str) -> None:

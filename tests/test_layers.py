@@ -31,6 +31,7 @@ LAYERS = [
     "prover.infer prover.commands",
     "prover.explain",
     "prover stubs",
+    "migration",
     "loader",
     "report",
     "api",

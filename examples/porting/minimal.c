@@ -1,6 +1,6 @@
 /* The least that a port of the checker needs: four areas, two callbacks and a workspace.
  *
- *   minimal CONTRACTS CLASS...
+ *   minimal CONTRACTS POLICY CLASS...
  *
  * loads the classes in order, and exits with 0 if they may run. Here the areas are in RAM.
  */
@@ -46,20 +46,20 @@ static int fill(ifv_area area, const char *path)
 int main(int count, char **paths)
 {
     ifv_status status;
-    if (count < 2) {
-        fputs("usage: minimal CONTRACTS CLASS...\n", stderr);
+    if (count < 3) {
+        fputs("usage: minimal CONTRACTS POLICY CLASS...\n", stderr);
         return 2;
     }
     config.read = read_byte;
     config.write = write_byte;
     config.size[IFV_STORE] = config.size[IFV_SCRATCH] = AREA_BYTES;
-    if (fill(IFV_CONTRACTS, paths[1]))
+    if (fill(IFV_CONTRACTS, paths[1]) || fill(IFV_INPUT, paths[2]))
         return 2;
 
-    /* Once in a device's life. The input is the policy, and here it is empty. */
+    /* Once in a device's life. The input is the policy. */
     status = ifv_format(&workspace, &config, BUCKETS);
 
-    for (int i = 2; i < count && status == IFV_OK; i++) {
+    for (int i = 3; i < count && status == IFV_OK; i++) {
         if (fill(IFV_INPUT, paths[i]))
             return 2;
         status = ifv_load(&workspace, &config);

@@ -37,7 +37,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         command.add_argument(
             "inputs",
             metavar="INPUT",
-            nargs="*" if name == "load" else "+",
+            nargs="*" if name in ("load", "images") else "+",
             type=_path,
             help="a .class file, a folder of them, or a .jar",
         )
@@ -49,7 +49,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         if word.startswith("-") or not word:
             command.error(f"unrecognised argument: {word!r}")
         arguments.inputs.append(Path(word))
-    if arguments.command == "load" and not (arguments.inputs or arguments.unload):
+    if arguments.command == "load" and not (
+        arguments.inputs or arguments.unload or os.path.exists(arguments.store)
+    ):
         command.error("give an INPUT to load, or --unload")
     return arguments
 
@@ -110,6 +112,25 @@ def _show(command: argparse.ArgumentParser) -> None:
     _format(command)
 
 
+def _images(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "-o",
+        "--output",
+        metavar="FOLDER",
+        type=_path,
+        required=True,
+        help="where to write contracts.bin and policy.bin",
+    )
+    _policy(command, "the floor; several add up; the INPUTs help to resolve its names")
+    command.add_argument(
+        "--contracts",
+        metavar="SETS",
+        action="extend",
+        type=lambda names: names.split(","),
+        help="only these of core, java and javacard, separated by ','; core is always included",
+    )
+
+
 def _policy(command: argparse.ArgumentParser, text: str) -> None:
     command.add_argument("-p", "--policy", action="append", default=[], type=_path, help=text)
 
@@ -152,4 +173,5 @@ _COMMANDS = {
     "load": ("Verify annotated classes against dictionaries that persist.", _load),
     "show": ("Print the signatures of annotated classes.", _show),
     "init": ("Print a starter policy.", _classpath),
+    "images": ("Write the contracts and the compiled policy for a device.", _images),
 }

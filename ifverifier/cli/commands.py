@@ -5,8 +5,9 @@ from importlib import import_module
 
 from ifverifier import api
 from ifverifier.cli import console
+from ifverifier.platform import SETS
 from ifverifier.report import listing, verdict
-from ifverifier.report.words import Style
+from ifverifier.report.words import Style, count
 
 
 def prove(arguments: Namespace) -> tuple[bool, str]:
@@ -98,8 +99,21 @@ def init(arguments: Namespace) -> tuple[bool, str]:
     return True, policy
 
 
+def images(arguments: Namespace) -> tuple[bool, str]:
+    sizes = api.images(
+        arguments.inputs,
+        output=arguments.output,
+        policy=arguments.policy,
+        contracts=arguments.contracts or SETS,
+        warn=console.warn,
+    )
+    return True, "".join(
+        _style()(f"{path}: {count(n, 'byte')}") + "\n" for path, n in sizes.items()
+    )
+
+
 def _style() -> Style:
     return Style(console.wants_colour())
 
 
-COMMANDS = {command.__name__: command for command in (prove, check, load, show, init)}
+COMMANDS = {command.__name__: command for command in (prove, check, load, show, init, images)}

@@ -10,7 +10,7 @@ from ifverifier.loader import dictionary
 from ifverifier.loader.checker import HostChecker, Outcome
 from ifverifier.loader.floor import read_floor
 from ifverifier.loader.order import supertypes_first
-from ifverifier.loader.verdicts import Verdict, rejection
+from ifverifier.loader.verdicts import Verdict, advised, rejection
 
 Progress = Callable[[int, int], None]
 
@@ -57,7 +57,9 @@ def load_all(
         else:
             explained = outcome.record and len(verdict.rejections) < _EXPLAINED
             image = checker.image() if explained else b""
-            verdict.rejections.append(rejection(outcome, image, cls, loaded))
+            verdict.rejections.append(
+                advised(rejection(outcome, image, cls, loaded), verdict.floor)
+            )
         if progress:
             progress(done, len(ordered))
     outcome = checker.verdict()

@@ -62,8 +62,31 @@ def read_floor(image: bytes) -> Floor:
     return floor
 
 
+def level_of(image: bytes) -> Level:
+    return Level((image or policy_image(None))[0] & _LEVEL)
+
+
+def methods_with(image: bytes, role: Role) -> list[MethodName]:
+    """The methods that a compiled policy gives just this role, by their internal names."""
+    return [
+        MethodName(*map(decode_name, parts[:3]))
+        for each, _, parts in _compiled_rules(image)
+        if each == role and parts[0]
+    ]
+
+
 def _rules(image: bytes, books: list[Book]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
     """A name such as `a.B` is compiled both as `a/B` and as `a$B`. Here they are one again."""
+    for role, ports, parts in _compiled_rules(image):
+        if role == Role.BOOK:
+            books.append(Book.decoded(parts[1]))
+            continue
+        names = list(map(decode_name, parts))
+        names[0], names[3] = dotted(names[0]), dotted(names[3])
+        yield role, ports, tuple(names)
+
+
+def _compiled_rules(image: bytes) -> Iterator[tuple[int, int, list[bytes]]]:
     at = 1
     while at < len(image):
         role, ports, parts = image[at], image[at + 1], []
@@ -72,12 +95,7 @@ def _rules(image: bytes, books: list[Book]) -> Iterator[tuple[int, int, tuple[st
             end = at + 2 + (image[at] << 8 | image[at + 1])
             parts.append(image[at + 2 : end])
             at = end
-        if role == Role.BOOK:
-            books.append(Book.decoded(parts[1]))
-            continue
-        names = list(map(decode_name, parts))
-        names[0], names[3] = dotted(names[0]), dotted(names[3])
-        yield role, ports, tuple(names)
+        yield role, ports, parts
 
 
 def _add(floor: Floor, role: int, ports: int, names: tuple[str, ...]) -> None:

@@ -58,14 +58,22 @@ def change(
     rivals = [arriving[name] for name in staying if name in arriving]
     verdict.already_loaded = [java_name(c.name) for c in rivals if c.data == held[c.name].data]
     offered = [*new.values(), *(cls for cls in rivals if cls.data != held[cls.name].data)]
+    aside = {java_name(name) for name in store.set_aside if name in staying}
+    # The dictionaries lack what is set aside, so the checker would let another take its name.
+    usurpers = [cls for cls in offered if java_name(cls.name) in aside]
+    offered = [cls for cls in offered if java_name(cls.name) not in aside]
 
     maker = f"{target} {__version__}".encode()
     image = None
-    if store.maker == maker and not leaving:
+    if store.maker == maker and not (leaving or aside):
         image = _extend(store, staying, offered, verdict, progress)
     if image is None:
         image = _replay(store, staying, offered, verdict, progress)
     verdict.accepted = [name for name in verdict.accepted if _internal(name) not in staying]
+    _set_aside(aside, verdict)
+    for cls in usurpers:
+        reason = "the store keeps a class of that name; unload it in the same command"
+        verdict.rejections.append(Rejection(java_name(cls.name), Status.DUPLICATE.name, reason))
     if gone := leaving - new.keys():
         verdict.rejections += _dependants(gone, verdict, staying)
     card = {**staying, **new}
@@ -74,11 +82,20 @@ def change(
         verdict.rejections += _unserved(held, verdict, staying)
     if verdict.rejections:
         verdict.broken = _broken(store, staying, new, {cls.name for cls in offered}, verdict)
-    kept = supertypes_first(card.values())
-    return verdict, replace(store, maker=maker, image=image, classes=tuple(c.data for c in kept))
+    kept = tuple(cls.data for cls in supertypes_first(card.values()))
+    names = tuple(sorted(_internal(each.class_name or "") for each in verdict.set_aside))
+    return verdict, replace(store, maker=maker, image=image, classes=kept, set_aside=names)
 
 
-def _floor(store: Store) -> bytes:
+def _set_aside(names: set[str], verdict: StoreVerdict) -> None:
+    """These classes were rejected before the change, so they do not stand in its way. Nothing may
+    run while the store has one."""
+    verdict.set_aside = [each for each in verdict.rejections if each.class_name in names]
+    verdict.rejections = [each for each in verdict.rejections if each.class_name not in names]
+    verdict.complete &= not verdict.set_aside
+
+
+def floor_of(store: Store) -> bytes:
     """To the checker no policy means the default floor, which an old store's classes never met."""
     return store.policy or NO_FLOOR
 
@@ -91,7 +108,7 @@ def _extend(
     progress: Progress | None,
 ) -> bytes | None:
     """Loads on top of the cached dictionaries, unless the checker cannot use them."""
-    with open_checker(verdict, _floor(store), store.image) as checker:
+    with open_checker(verdict, floor_of(store), store.image) as checker:
         if checker.verdict().status is Status.BAD_STORE:
             return None
         load_all(checker, offered, verdict, present=staying, progress=progress)
@@ -106,8 +123,10 @@ def _replay(
     progress: Progress | None,
 ) -> bytes:
     """Loads everything into fresh dictionaries. What stays may extend what is offered."""
-    with open_checker(verdict, _floor(store)) as checker:
-        load_all(checker, [*staying.values(), *offered], verdict, progress=progress)
+    with open_checker(verdict, floor_of(store)) as checker:
+        # What is set aside comes last, or a conflict with it would be blamed on another class.
+        classes = sorted([*staying.values(), *offered], key=lambda cls: cls.name in store.set_aside)
+        load_all(checker, classes, verdict, progress=progress)
         return checker.image()
 
 
@@ -138,7 +157,7 @@ def _broken(
     first, and then rejects each class that assumes something else of them."""
     broken = {_internal(each.class_name or "") for each in verdict.rejections} - offered
     if staying and any(each.status in _CONFLICTS for each in verdict.rejections):
-        checker = HostChecker(_floor(store))
+        checker = HostChecker(floor_of(store))
         for cls in supertypes_first([*new.values(), *staying.values()]):
             outcome = checker.load(cls.data)
             if outcome.status.name not in _CONFLICTS:
@@ -148,7 +167,7 @@ def _broken(
             elif outcome.record:  # Its own supertype, which had to come first, may be the one.
                 said = dictionary.read(checker.image()).explain(outcome.record)
                 broken.update(name for name in staying if said.startswith(f"{java_name(name)} "))
-    return sorted(java_name(name) for name in broken if name in staying)
+    return sorted(java_name(name) for name in broken.difference(store.set_aside) if name in staying)
 
 
 def _owner(key: str) -> str:

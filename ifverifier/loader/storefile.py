@@ -3,7 +3,7 @@
 import hashlib
 import json
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ifverifier.errors import InputError
@@ -11,7 +11,8 @@ from ifverifier.policy import Policy
 from ifverifier.policy.statements import Name
 
 MAGIC = b"IFVSTORE"
-VERSION = 1
+VERSION = 2
+"""Format 1 had no notes. It is read too."""
 _NUMBER = struct.Struct(">I")
 _HEADER_BYTES = len(MAGIC) + _NUMBER.size
 _DIGEST_BYTES = hashlib.sha256().digest_size
@@ -29,6 +30,11 @@ class Store:
     """The dictionaries: a cache, which loading `classes` again rebuilds."""
     classes: tuple[bytes, ...] = ()
     """In the order of loading."""
+    set_aside: tuple[str, ...] = ()
+    """Those of `classes` that an earlier release accepted and this one rejects. The dictionaries
+    lack them."""
+    originals: dict[str, str] = field(default_factory=dict)
+    """For each class that came with certificate format 1, the SHA-256 that it had then."""
 
 
 def digest(policy: Policy | None) -> bytes:
@@ -48,11 +54,16 @@ def digest(policy: Policy | None) -> bytes:
 def _unplaced(item: object) -> object:
     if isinstance(item, Name):
         return str(item).replace("$", ".")
-    return [_unplaced(part) for part in item] if isinstance(item, tuple) else item
+    if not isinstance(item, tuple):
+        return item
+    has_place = getattr(item, "_fields", ())[:2] == ("file", "line")  # An access statement.
+    return [_unplaced(part) for part in (item[2:] if has_place else item)]
 
 
 def encode(store: Store) -> bytes:
-    parts = (store.policy, store.statements, store.maker, store.image, *store.classes)
+    notes = json.dumps({"set_aside": store.set_aside, "originals": store.originals}, sort_keys=True)
+    head = (store.policy, store.statements, store.maker, store.image, notes.encode())
+    parts = (*head, *store.classes)
     body = b"".join(_NUMBER.pack(len(part)) + part for part in parts)
     data = MAGIC + _NUMBER.pack(VERSION) + body
     return data + hashlib.sha256(data).digest()
@@ -78,8 +89,9 @@ def _decode(data: bytes, path: Path) -> Store:
     if len(data) < _HEADER_BYTES + _DIGEST_BYTES:
         raise damaged
     (version,) = _NUMBER.unpack_from(data, len(MAGIC))
-    if version != VERSION:
-        raise InputError(f"{path}: the store has format {version}; this release reads {VERSION}")
+    if not 1 <= version <= VERSION:
+        known = f"this release reads 1 to {VERSION}"
+        raise InputError(f"{path}: the store has format {version}; {known}")
     end = len(data) - _DIGEST_BYTES
     if hashlib.sha256(data[:end]).digest() != data[end:]:
         raise damaged
@@ -91,4 +103,11 @@ def _decode(data: bytes, path: Path) -> Store:
     if position != end or len(parts) < 4:
         raise damaged
     policy, statements, maker, image, *classes = parts
-    return Store(policy, statements, maker, image, tuple(classes))
+    if version == 1:
+        return Store(policy, statements, maker, image, tuple(classes))
+    try:
+        notes = json.loads(classes.pop(0))
+        set_aside, originals = tuple(notes["set_aside"]), dict(notes["originals"])
+    except (IndexError, KeyError, TypeError, ValueError):
+        raise damaged from None
+    return Store(policy, statements, maker, image, tuple(classes), set_aside, originals)

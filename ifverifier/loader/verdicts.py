@@ -1,10 +1,10 @@
 """What the checker decided, in words. Names here are Java's, with dots."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ifverifier.containers.classfile import ClassFile, Tag, java_name
-from ifverifier.images.reasons import REASONS
+from ifverifier.images.reasons import REASONS, Reason
 from ifverifier.images.statuses import Status
 from ifverifier.loader import dictionary
 from ifverifier.loader.chains import Chain
@@ -17,7 +17,7 @@ STATUSES = {
     Status.PENDING: "an assumption waits for a class that is not loaded",
     Status.BAD_CLASS: "it is not a well-formed class file",
     Status.UNSUPPORTED: "it has a class version or an instruction that the checker has no rule for",
-    Status.NO_CERTIFICATE: "it has no certificate; `ifverifier prove -o` writes one",
+    Status.NO_CERTIFICATE: "it has no certificate",
     Status.BAD_CERTIFICATE: "its certificate is malformed, or does not belong to this code",
     Status.BAD_VERSION: "its certificate is not of the format that this checker reads",
     Status.NO_FRAME: "the proof gives no state for a jump target or a handler",
@@ -26,11 +26,11 @@ STATUSES = {
     Status.BAD_PLACEMENT: "the proof places an object in a node that cannot hold it",
     Status.BAD_SIGNATURE: "the code has a flow that its signature or proof omits",
     Status.NO_ASSUMPTION: "the certificate does not say what it assumes of a callee",
-    Status.DUPLICATE: "its name is taken, by a loaded class or by the platform",
+    Status.DUPLICATE: "its name is taken",
     Status.NO_SUPERTYPE: "a supertype is not loaded",
     Status.BAD_ASSUMPTION: "a method has a flow that a caller's proof does not allow for",
     Status.BAD_LABEL: "a field's label is not the one that another class's proof assumes",
-    Status.LEAK: "an entry lets a secret reach a public place; `ifverifier prove` shows how",
+    Status.LEAK: "an entry lets a secret reach a public place",
     Status.WEAK_POLICY: "it was proved under a weaker policy than the one in force",
     Status.NOT_SHARED: "a secret reaches an applet or an instance that may not have it",
     Status.TOO_MANY_NODES: "a method has more nodes than this target allows",
@@ -45,6 +45,16 @@ STATUSES = {
     Status.BAD_STORE: "the dictionaries are damaged, or were made for other contracts",
     Status.BAD_CONTRACTS: "the contracts' image was made for another version of the checker",
 }
+_ADVICE = {
+    Status.NO_CERTIFICATE: "`ifverifier prove -o` writes one",
+    Status.LEAK: "`ifverifier prove` shows how",
+}
+_SAID_BY_STATUS = {
+    "PENDING", "NO_CERTIFICATE", "FORMAT", "NOT_COVERED", "ENTRY_LEAKS", "NOT_A_READER", "WRITE",
+}  # fmt: skip
+"""The reasons that tell a user no more than their status does."""
+_ABOUT_A_CLASS = {"NOT_INERT", "CLASS_CLAIM"}
+"""After any other reason, a class in the place is only the last that the checker looked up."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +108,8 @@ class Verdict:
     """What a device used: `peak_ram`, `flash` and more."""
     floor: Floor = field(default_factory=Floor)
     """What the checker held every class to."""
+    proved_again: list[str] = field(default_factory=list)
+    """The classes that had certificate format 1, and were given a new one in memory."""
 
     @property
     def ok(self) -> bool:
@@ -111,6 +123,8 @@ class StoreVerdict(Verdict):
     unloaded: list[str] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
     """The classes that stay, and that the change would break."""
+    set_aside: list[Rejection] = field(default_factory=list)
+    """The classes that an earlier release stored, and that this one rejects. They are kept."""
     written: bool = False
 
     @property
@@ -122,14 +136,17 @@ def rejection(
     outcome: Outcome, image: bytes, cls: ClassFile | None = None, loaded: Container[str] = ()
 ) -> Rejection:
     """Explains an outcome from the store's image just after it, and the names loaded by then."""
-    details = _details(outcome, cls, loaded) if cls else []
+    exact = REASONS.get((outcome.status, outcome.reason), Reason("", ""))
+    details = _details(outcome, exact, cls, loaded) if cls else []
     if outcome.record and image:
         details.append(dictionary.read(image).explain(outcome.record))
-    if exact := REASONS.get((outcome.status, outcome.reason)):
-        details.append(exact.words)
     reason = STATUSES[outcome.status]
+    if exact.words and exact.name not in _SAID_BY_STATUS:
+        reason += f": {exact.words}"
     if any(details):
         reason += f" ({'; '.join(filter(None, details))})"
+    if advice := _ADVICE.get(outcome.status):
+        reason += f"; {advice}"
     if cls is None:
         return Rejection(None, outcome.status.name, reason)
     name, file = java_name(cls.name), cls.source_file
@@ -142,7 +159,15 @@ def rejection(
     )
 
 
-def _details(outcome: Outcome, cls: ClassFile, loaded: Container[str]) -> list[str]:
+def advised(rejected: Rejection, floor: Floor) -> Rejection:
+    """With what to do, if the cause is only that the checker was given no policy."""
+    if rejected.status != Status.WEAK_POLICY.name or floor.origin != "default":
+        return rejected
+    advice = "the default floor is in force, so give `-p` the policy that it was proved under"
+    return replace(rejected, reason=f"{rejected.reason}; {advice}")
+
+
+def _details(outcome: Outcome, exact: Reason, cls: ClassFile, loaded: Container[str]) -> list[str]:
     if outcome.status is Status.NO_SUPERTYPE:
         absent = (name for name in supertypes(cls) if name not in loaded)
         return [java_name(name) for name in absent if not platform().is_platform(name)]
@@ -152,6 +177,6 @@ def _details(outcome: Outcome, cls: ClassFile, loaded: Container[str]) -> list[s
     if tag in (Tag.FIELD, Tag.METHOD, Tag.INTERFACE_METHOD):
         member = cls.pool.member(outcome.constant)
         return [f"it uses {java_name(member.owner)}.{member.name}"]
-    if tag == Tag.CLASS:
+    if tag == Tag.CLASS and exact.name in _ABOUT_A_CLASS:
         return [f"it uses {java_name(cls.pool.class_name(outcome.constant))}"]
     return []

@@ -27,9 +27,8 @@ _USAGE = {
 
 def as_json(verdict: Verdict) -> str:
     document = asdict(verdict)
-    document["rejections"] = [
-        {"class": rejection.pop("class_name"), **rejection} for rejection in document["rejections"]
-    ]
+    for key in document.keys() & {"rejections", "set_aside"}:
+        document[key] = [{"class": each.pop("class_name"), **each} for each in document[key]]
     document["chains"] = [chain_as_json(chain) for chain in verdict.chains]
     usage = document.pop("usage")
     return dump({"ok": verdict.ok, **document, **usage})
@@ -68,7 +67,11 @@ def of_load(verdict: StoreVerdict, store: Path, dry_run: bool, style: Style) -> 
         done = f"{removed} and {done}" if verdict.accepted else removed
     if verdict.already_loaded:
         done += f" ({len(verdict.already_loaded):,} there already)"
+    if verdict.proved_again:
+        done += f", with {len(verdict.proved_again):,} proved again"
     state = _pending(verdict) or "no assumption is pending"
+    if aside := verdict.set_aside:
+        state = f"it is not complete, as it keeps {classes(len(aside))} that it now rejects"
     return _text(verdict, f"{store}: {'would ' if dry_run else ''}{done}; {state}.", style)
 
 
@@ -85,7 +88,9 @@ def _pending(verdict: Verdict) -> str:
 
 def _text(verdict: Verdict, conclusion: str, style: Style) -> str:
     lines = [*_floor(verdict.floor, style), *_details(verdict, style)]
-    lines.append(style(conclusion, "green" if verdict.ok else "red"))
+    aside = getattr(verdict, "set_aside", ())
+    lines += (f"{style('set aside', 'red')} {style(str(each))}" for each in aside)
+    lines.append(style(conclusion, "green" if verdict.ok and not aside else "red"))
     return "\n".join(lines) + "\n"
 
 

@@ -14,9 +14,8 @@ def minimal(tmp_path_factory):
     sources = [ROOT / "examples/porting/minimal.c", *sorted(ROOT.glob("native/src/*.c"))]
     options = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-DIFV_SMALL", f"-I{ROOT}/native/include"]
     subprocess.run(["cc", *options, *sources, "-o", work / "minimal"], check=True)
-    with open(work / "contracts.bin", "wb") as contracts:
-        command = [sys.executable, "-m", "ifverifier.loader.device", "core"]
-        subprocess.run(command, stdout=contracts, check=True, cwd=ROOT)
+    command = [sys.executable, "-m", "ifverifier", "images", "--contracts", "core", "-o", work]
+    subprocess.run(command, check=True, cwd=ROOT)
 
     image = (work / "contracts.bin").read_bytes()
 
@@ -24,7 +23,8 @@ def minimal(tmp_path_factory):
         (work / "contracts.bin").write_bytes(contracts(image))
         for number, data in enumerate(classes):
             (work / f"{number}.class").write_bytes(data)
-        command = ["./minimal", "contracts.bin", *(f"{n}.class" for n in range(len(classes)))]
+        command = ["./minimal", "contracts.bin", "policy.bin"]
+        command += (f"{n}.class" for n in range(len(classes)))
         done = subprocess.run(command, capture_output=True, text=True, cwd=work)
         return done.returncode, done.stdout.splitlines()[-1]
 

@@ -4,7 +4,9 @@ from ifverifier import InputError
 from ifverifier.loader import storefile
 from ifverifier.policy import read_policy
 
-STORE = storefile.Store(b"policy", b"digest", b"host 1", b"image", (b"one", b"two"))
+STORE = storefile.Store(
+    b"policy", b"digest", b"host 1", b"image", (b"one", b"two"), ("a/B",), {"a/C": "00"}
+)
 DATA = storefile.encode(STORE)
 
 
@@ -29,8 +31,8 @@ def test_every_cut_and_every_changed_byte_is_noticed(read):
 
 
 def test_a_later_format_is_named(read):
-    with pytest.raises(InputError, match="has format 2"):
-        read(DATA[:11] + b"\2" + DATA[12:])
+    with pytest.raises(InputError, match="has format 3"):
+        read(DATA[:11] + b"\3" + DATA[12:])
 
 
 def test_a_policy_is_the_same_in_any_layout(tmp_path):
@@ -45,4 +47,6 @@ def test_a_policy_is_the_same_in_any_layout(tmp_path):
     assert first != digest("secret a.B.C.x, a.B.y; source a.Log.put;")
     assert first != digest("secret a.B.C.x, a.B.y; sink a.Log.put; flows faults;")
     assert digest("a shares with b;") != digest("b shares with a;")
+    never = "never a.B.f after a.B.g;"
+    assert digest(never) == digest("", f"\n\n{never}") != digest("never a.B.g after a.B.f;")
     assert digest("") != storefile.digest(None)

@@ -1,11 +1,11 @@
-"""Writes this release's certificates and store into a folder named after it. Commit the folder.
+"""Writes today's certificates and store into releases/unreleased. Commit the folder.
 
 PYTHONPATH=tests python -m stored.make
 
-Every later release must read them, so a folder is never changed once its release is out.
+Run it again whenever a format changes. At a release, rename the folder after the version. Every
+later release must read it, so from then on it is never changed.
 """
 
-import argparse
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -70,15 +70,6 @@ def write_release(folder):
         shutil.copytree(made, folder)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--replace", action="store_true", help="for a release that is not out yet")
-    folder = RELEASES / ifverifier.__version__
-    if not parser.parse_args().replace and folder.exists():
-        parser.error(f"{folder} exists")
-    write_release(folder)
-    print(f"Wrote {folder}")
-
-
 if __name__ == "__main__":
-    main()
+    write_release(RELEASES / "unreleased")
+    print(f"Wrote {RELEASES / 'unreleased'}")

@@ -12,23 +12,16 @@ from ifverifier.images.images import NO_FLOOR
 from ifverifier.images.records import STORE_VERSION, Store
 from ifverifier.loader import storefile
 from ifverifier.loader.batch import check_all
+from ifverifier.loader.outdated import Renewer
 
-OUTDATED = {
-    "0.1.0/safe/SignBehindPin.jar": "its proof has the old contracts, where signing hid the data",
-}
+pytestmark = pytest.mark.filterwarnings("ignore:.*certificate format 1")
 
 
 def each(pattern):
     names = [path.relative_to(RELEASES).as_posix() for path in sorted(RELEASES.glob(pattern))]
     assert names
-    paths = [pytest.param(RELEASES / name, id=name, marks=marks(name)) for name in names]
+    paths = [pytest.param(RELEASES / name, id=name) for name in names]
     return pytest.mark.parametrize("path", paths)
-
-
-def marks(name):
-    if name not in OUTDATED:
-        return ()
-    return pytest.mark.xfail(reason=OUTDATED[name], raises=AssertionError, strict=True)
 
 
 @pytest.fixture
@@ -51,7 +44,8 @@ def statuses(verdict):
 @each("*/safe/*.jar")
 def test_safe_classes_are_accepted_and_shown(path, floor):
     classes = read_inputs([path]).classes
-    unheld = check_all(classes.values(), NO_FLOOR, "host")
+    renewed = Renewer(NO_FLOOR, None, "host", print).inputs(classes, {})
+    unheld = check_all(renewed.values(), NO_FLOOR, "host")
     for verdict in (unheld, ifverifier.check(path, policy=floor, warn=print)):
         assert verdict.ok and len(verdict.accepted) == len(classes), verdict
     assert len(ifverifier.show(path, additions=True, proofs=True)) == len(classes)
@@ -102,6 +96,8 @@ def test_todays_formats_are_among_those_kept():
     ]
     bodies = (each.data for cls in classes for each in cls.attributes if each.name == ATTRIBUTE)
     images = (storefile.read(path).image for path in RELEASES.glob("*/store/*.store"))
+    files = {path.read_bytes()[len(storefile.MAGIC) :][:4] for path in RELEASES.glob("*/*/*.store")}
     advice = "run `PYTHONPATH=tests python -m stored.make`"
     assert CERTIFICATE_VERSION in {body[0] for body in bodies}, advice
+    assert storefile.VERSION.to_bytes(4) in files, advice
     assert STORE_VERSION in {image[Store.VERSION] for image in images}, advice
