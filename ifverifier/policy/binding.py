@@ -16,6 +16,7 @@ from ifverifier.errors import InputError
 from ifverifier.platform import Platform
 from ifverifier.policy import mismatch, streams
 from ifverifier.policy.access.books import compile_rules
+from ifverifier.policy.access.paths import Absent
 from ifverifier.policy.annotations import DECLASSIFY, PACKAGE, PUBLIC, SECRET, reason_of
 from ifverifier.policy.handed import handed_out
 from ifverifier.policy.imports import Imports
@@ -31,7 +32,7 @@ from ifverifier.policy.rules import (
     dotted,
     secret_label,
 )
-from ifverifier.policy.statements import Name, Policy, Port
+from ifverifier.policy.statements import AccessStatement, Name, Policy, Port
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.names import java_name
 
@@ -53,9 +54,7 @@ def bind(
     imports = Imports(policy.imports, lookup, binder.unmatched)
     policy = imports.applied(policy, strict=strict)
     if policy.access:
-        rules.books, rules.trusted = compile_rules(
-            policy.access, lookup, imports, binder.unmatched, binder.warn
-        )
+        binder.access(policy.access, imports)
     rules.outside = policy.outside_packages
     for name in policy.outside:
         if classes.keys() & splits(name.parts):
@@ -146,6 +145,16 @@ class _Binder:
         if any(owner in lookup.classes and not lookup.unseen(owner) for owner in owners):
             raise InputError(f"{name.where}: {message}")
         self.unmatched(name, message)
+
+    def access(self, statements: list[AccessStatement], imports: Imports) -> None:
+        """What an access rule means depends on its classes, so they must be at hand. A guess would
+        make a floor that no honest class meets, and leaving the rule out one that is too weak."""
+        try:
+            compiled = compile_rules(statements, self.lookup, imports, self.unmatched, self.warn)
+        except Absent as error:
+            hint = "" if self.strict else " (give every class that an access rule names)"
+            raise InputError(f"{error}{hint}") from None
+        self.rules.books, self.rules.trusted = compiled
 
     # Fields
 

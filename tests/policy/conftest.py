@@ -5,7 +5,7 @@ import pytest
 from ifverifier.containers.classfile import read_inputs
 from ifverifier.platform import platform
 from ifverifier.policy import annotation_sources, bind, read_policy
-from support.java import compile_java
+from support.java import compile_java, jcardsim_jar
 
 HERE = Path(__file__).parent
 
@@ -44,3 +44,20 @@ def rules(read, compiled):
         return bind(read(*texts), classes, platform(), strict=strict)
 
     return rules
+
+
+@pytest.fixture(scope="session")
+def applets(tmp_path_factory):
+    out = compile_java(HERE / "applets", tmp_path_factory.mktemp("applets"), 8, jcardsim_jar())
+    return read_inputs([out]).classes
+
+
+@pytest.fixture
+def card(read, applets):
+    """The same as `rules`, for the classes in applets/."""
+
+    def card(*texts, strict=True, seeing=""):
+        classes = {name: cls for name, cls in applets.items() if name.startswith(seeing)}
+        return bind(read(*texts), classes, platform(), strict=strict)
+
+    return card

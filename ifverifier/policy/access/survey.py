@@ -6,6 +6,7 @@ are on the card.
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from ifverifier.certificate.book import On
@@ -36,7 +37,6 @@ _FACTORIES = {
     "javacardx/crypto/Cipher": ("getInstance",),
 }
 """Static methods that always return a new object. `OneShot.open` may hand out one again."""
-_INERT = (*ir.PURE, ir.Duplicate, ir.NewArray, ir.ArrayStore, ir.Return)
 
 
 class _Use(NamedTuple):
@@ -192,9 +192,19 @@ class Survey:
 
 
 def _is_inert(use: _Use) -> bool:
-    """Whether an initialiser only fills its own fields, so that no code can see them unwritten."""
-    return all(
-        isinstance(each, _INERT)
-        or (isinstance(each, ir.Put) and each.field.owner.name == use.cls.name)
-        for each in use.routine.instructions
-    )
+    """Whether an initialiser only stores constants, so that no code sees its fields unwritten."""
+    for each, following in pairwise(use.routine.instructions):
+        match each:
+            case ir.Put():
+                fits = each.is_static and each.field.owner.name == use.cls.name
+            case ir.NewArray():
+                fits = each.operator is Operator.OTHER
+            case ir.Duplicate():
+                fits = isinstance(following, ir.Number)
+            case ir.ArrayStore():
+                fits = True
+            case _:
+                fits = isinstance(each, ir.PURE) and not each.takes
+        if not fits:
+            return False
+    return True

@@ -102,7 +102,7 @@ class Writer:
         if self.start or rule.until:
             self._put(_entry(_SHARING, Does.REENTERS))
         called = (step for test in rule.tests for step in test.place.last)
-        if any(step[2:4] == IS_VALIDATED[2:4] for step in called):
+        if any(step[2:] == IS_VALIDATED[2:] for step in called):
             # A subclass of OwnerPIN could otherwise make `isValidated` true without any PIN.
             text = (
                 "OwnerPIN.setValidatedFlag(true) only after PIN.check, since isValidated is tested"
