@@ -117,8 +117,9 @@ class Signature(NamedTuple):
         """Folded, and with what it returns hanging from `p0`, where its caller will find it. Of a
         result in the group TEXT the platform only copies the contents, to the secret part."""
         if group == Group.TEXT:
+            copied = DATA & ~nodes.explicit(RESULT)  # A new object holds only what its row says.
             rows = tuple(
-                (row, value & DATA if row == RESULT else value) for row, value in self.rows
+                (row, value & copied if row == RESULT else value) for row, value in self.rows
             )
             folded = self._replace(rows=rows).renamed(Renaming(ALL, result=nodes.secret_node(0)))
         else:

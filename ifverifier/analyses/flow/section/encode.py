@@ -15,7 +15,7 @@ from ifverifier.analyses.flow.section.model import (
     Proof,
     Regions,
 )
-from ifverifier.analyses.flow.section.pool import PoolWriter
+from ifverifier.analyses.flow.section.pool import PoolWriter, place, value_size
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate import format as fmt
 from ifverifier.certificate.envelope import TooLarge
@@ -125,13 +125,13 @@ class _Encoder:
         return head + b"".join(blocks) + body
 
     def _order_by_use(self) -> None:
-        """Low offsets take one byte, so what is named most often goes first."""
+        """Low offsets take one byte, so what is named most often for its size goes first."""
         uses: Counter[tuple[int, bool]] = Counter()
         for signature in dict.fromkeys(_signatures(self.certificate)):
             uses.update((value, True) for _, value in signature.rows)
         for method in self.certificate.methods:
             uses.update((value, False) for value in _proof_values(method.proof))
-        for (value, in_signature), _ in uses.most_common():
+        for value, in_signature in sorted(uses, key=lambda each: value_size(*each) / uses[each]):
             self.pool.value(value, in_signature)
         for method in self.certificate.methods:
             for regions in dict.fromkeys(_all_regions(method.proof)):
@@ -140,8 +140,7 @@ class _Encoder:
     def _table(self, data: bytes) -> int:
         if data not in self.offsets:
             self.tables += b"" if self.tables else b"\0"  # Offset 0 stands for no region.
-            self.offsets[data] = len(self.tables)
-            self.tables += data
+            self.offsets[data] = place(self.tables, data, 1)
         return self.offsets[data]
 
     def _regions(self, regions: Regions) -> int:

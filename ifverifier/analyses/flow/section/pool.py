@@ -44,6 +44,22 @@ def _value_bytes(value: int, in_signature: bool) -> bytes:
     return pack_entries(entries)
 
 
+def place(block: bytearray, data: bytes, start: int) -> int:
+    """The offset of `data` in the block, from `start` on. A reader stops by itself, so the bytes
+    may be a part of something else, or begin in the end of it. Only what is missing is added."""
+    found = block.find(data, start)
+    if found >= 0:
+        return found
+    longest = min(len(data) - 1, len(block) - start)
+    shared = next((size for size in range(longest, 0, -1) if block.endswith(data[:size])), 0)
+    block += data[shared:]
+    return len(block) - len(data)
+
+
+def value_size(value: int, in_signature: bool) -> int:
+    return len(_value_bytes(value, in_signature))
+
+
 class PoolWriter:
     def __init__(self, domain: str | None, families: Sequence[tuple[int, Family]] = ()) -> None:
         """`families` are those that are used, each with its node, in the order to store them."""
@@ -51,7 +67,7 @@ class PoolWriter:
         self.data = bytearray((len(families),))
         for family in (Family.of(domain), *(family for _, family in families)):
             self.data += bytes((family.kind,)) + name(family.text)
-        self._offsets = {b"": 0}
+        self._offsets, self._start = {b"": 0}, len(self.data)
 
     def node(self, node: int) -> int:
         if node < 0:
@@ -90,8 +106,7 @@ class PoolWriter:
 
     def _intern(self, data: bytes) -> int:
         if data not in self._offsets:
-            self._offsets[data] = len(self.data)
-            self.data += data
+            self._offsets[data] = place(self.data, data, self._start)
         return self._offsets[data]
 
 

@@ -123,6 +123,8 @@ static void need_flows(checker *c, comparison *m, const signature *actual, const
         need_source(c, m, actual, target, FIRST_PARAMETER(&m->from), KIND_IMPLICIT);
     for (e.next = r->value; ifv_next_entry(c, &m->from, &e);) {
         uint8_t data = e.kind == KIND_REFERENCE ? KIND_VALUE : e.kind;
+        /* A new result holds only what the rest of its row says, so a copy takes no more. */
+        if (is_copied && e.node == NODE_RESULT) continue;
         /* Rule [release]. Data goes to the row of IO^s instead, and aliases stay where they are. */
         if (!is_released || e.kind == KIND_REFERENCE)
             need_source(c, m, actual, target, e.node, is_copied ? data : e.kind);
