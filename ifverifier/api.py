@@ -20,6 +20,7 @@ from ifverifier.gathering import (
     leave_out_platform,
     libraries_of,
     read_class_path,
+    stubs_of,
 )
 from ifverifier.loader import TARGETS
 from ifverifier.migration import is_outdated
@@ -58,11 +59,13 @@ def prove(
     out, path = None if output is None else as_path(output), as_class_path(classpath)
     bundle, found = _read(inputs, warn, path, out), read_class_path(path)
     statements = read_policy(as_paths(policy), [*bundle.classes.values(), *found.values()])
+    stubs = stubs_of({**found, **bundle.classes}, statements)
     leave_out_platform(bundle, statements, warn)
     libraries = libraries_of(found, bundle.classes, statements)
     if out:
         check_output(bundle, out, path)
     rules = _bind(statements, {**libraries, **bundle.classes}, warn, strict=True)
+    rules.stubs = stubs
     given = statements if as_paths(policy) else None
     libraries = _current(libraries, given, rules, target, warn)
     if any(map(is_outdated, bundle.classes.values())):

@@ -9,6 +9,7 @@ from ifverifier.errors import InputError
 from ifverifier.platform import platform
 from ifverifier.policy import Policy
 from ifverifier.program.names import java_name
+from ifverifier.program.supertypes import Direct
 from ifverifier.text import printable
 
 Classes = Mapping[str, ClassFile]
@@ -26,6 +27,15 @@ def libraries_of(found: Classes, inputs: Classes, statements: Policy) -> Classes
     """An input hides a library's class of its name. A platform class has its contract instead."""
     is_platform = platform().with_outside(statements.outside_packages).is_platform
     return {n: cls for n, cls in found.items() if n not in inputs and not is_platform(n)}
+
+
+def stubs_of(classes: Classes, statements: Policy) -> dict[str, Direct[str]]:
+    """The supertypes of those that stand for a class of the platform with no contract."""
+    wider = platform().with_outside(statements.outside_packages)
+    stubs = (
+        cls for name, cls in classes.items() if wider.is_platform(name) and not wider.get(name)
+    )
+    return {cls.name: (cls.super_name, cls.interfaces) for cls in stubs}
 
 
 def leave_out_platform(

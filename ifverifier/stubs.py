@@ -10,16 +10,17 @@ from functools import cache
 from typing import NamedTuple
 
 from ifverifier.containers.classfile import ClassFile, Method, symbols_of
-from ifverifier.containers.classfile.placeholders import Content, content_of, throws
+from ifverifier.containers.classfile.placeholders import Content, content_of, fails, throws
 from ifverifier.gathering import Classes, has_certificate
 from ifverifier.policy import Policy
 from ifverifier.program.access import ACC_ABSTRACT, ACC_FINAL, ACC_PRIVATE, ACC_STATIC
-from ifverifier.program.names import java_name
+from ifverifier.program.names import SECURITY_PACKAGE, java_name
 from ifverifier.program.supertypes import Direct, search_order
 from ifverifier.program.symbols import FieldSymbol, MethodSymbol
 from ifverifier.prover.findings import Refusal
 
 _says_stub = re.compile(rb"\bstub\b", re.I).search
+_CARD = "javacard/"
 
 
 class _Reference(NamedTuple):
@@ -62,7 +63,9 @@ def stub_refusals(inputs: Classes, libraries: Classes, policy: Policy) -> list[R
 
 
 def _may_hold_stubs(inputs: Classes) -> bool:
-    """Whether a package has placeholders and no method that works."""
+    """Whether a package has placeholders and no method that works, or the code is a card's."""
+    if any(cls.mentions(_CARD) for cls in inputs.values()):
+        return True
     working: set[str] = set()
     hollow: set[str] = set()
     for cls in inputs.values():
@@ -117,6 +120,8 @@ class _Calls:
             return True
         if self._may_override(cls, method):  # A real library's way to say "nothing to do".
             return False
+        if self._swallows(caller, cls, method):
+            return True
         # One class of stubs among real helpers, unless it is an adapter for callers to extend.
         is_adapter = cls.access & ACC_ABSTRACT and _is_virtual(method)
         is_hollow = not is_adapter and Content.WORKING not in map(self._body, cls.methods)
@@ -126,13 +131,30 @@ class _Calls:
         """Programs have empty methods of their own, so this takes more evidence."""
         package = _package(cls.name)
         working, placeholders = self._census(package)
-        if working or _package(caller.name) == package:
+        if _package(caller.name) == package:
             return False
+        on_card = self._on_card(caller)
+        if working:
+            is_own = not package or self._may_override(cls, method)
+            return on_card and not is_own and self._swallows(caller, cls, method)
         if throws(method) and _says_stub(cls.data):
             return True
-        on_card = any(each.mentions("javacard/") for each in self._packages[_package(caller.name)])
         takes_array = any(each.dimensions for each in method.type.parameters)
         return bool(package) and on_card and (takes_array or placeholders > 1)
+
+    def _swallows(self, caller: ClassFile, cls: ClassFile, method: Method) -> bool:
+        """Whether it takes an array or a key and drops it, with no subclass to do the work. On a
+        card, only an abstract class is believed to wait for one."""
+        takes_data = any(
+            each.dimensions or each.element.startswith(SECURITY_PACKAGE)
+            for each in method.type.parameters
+        )
+        is_closed = not _is_virtual(method) or (cls.access | method.access) & ACC_FINAL
+        is_concrete = self._on_card(caller) and not cls.access & ACC_ABSTRACT
+        return takes_data and not fails(method) and bool(is_closed or is_concrete)
+
+    def _on_card(self, caller: ClassFile) -> bool:
+        return any(each.mentions(_CARD) for each in self._packages[_package(caller.name)])
 
     def _find_placeholders(self, call: _Reference) -> list[tuple[ClassFile, Method]]:
         declared = self._declared.get((call.name, call.descriptor), ())

@@ -237,3 +237,64 @@ def test_a_floor_with_a_misspelt_member_is_an_error(build, policy, tmp_path):
     with pytest.raises(InputError, match=r"did you mean app\.Vault\.pin\?"):
         load(tmp_path / "proved", policy=file, store=store)
     assert not store.exists()
+
+
+SPILLS = {
+    "static byte[] t = new byte[4];": "t[0] = 42;",
+    "static byte[] t = new byte[8];": "fill(t);",
+    "static javacardx.framework.math.BigNumber t;": "t.reset(); t.init(apdu.getBuffer(), (short) 0,"
+    " (short) 1, (byte) 2);",
+    "static String t;": 't = "x";',
+    "static short t;": "t = apdu.setIncomingAndReceive();",
+    "static class Box { short t; } static Box box = new Box();": "box.t = 3;",
+}
+
+
+def sensor(build, fields, body):
+    return build(
+        app_Sensor=f"""public class Sensor {{ {fields}
+            static void fill(byte[] b) {{
+                RandomData.getInstance((byte) 2).generateData(b, (short) 0, (short) 4); }}
+            static short read(APDU apdu) {{ {body} return 4; }}
+            public static void run(APDU apdu) {{ read(apdu); }} }}"""
+    )
+
+
+@pytest.mark.parametrize("fields", SPILLS)
+def test_a_source_that_writes_a_static_field_needs_its_label(build, policy, fields):
+    classes, text = sensor(build, fields, SPILLS[fields]), "source app.Sensor.read; flows explicit;"
+    (refusal,) = prove(classes, policy=policy(text)).refusals
+    assert refusal.method == "read" and ".t, which is not marked" in refusal.reason
+    field = "app.Sensor.Box.t" if "Box" in fields else "app.Sensor.t"
+    assert not prove(classes, policy=policy(f"{text} public {field};")).refusals
+
+
+@pytest.mark.parametrize("body", ["apdu.getBuffer()[0] = 4;", "fill(APDU.getCurrentAPDUBuffer());"])
+def test_a_source_may_not_fill_the_apdu_buffer_unseen(build, policy, body):
+    (refusal,) = prove(sensor(build, "", body), policy=policy("source app.Sensor.read;")).refusals
+    assert "the APDU buffer" in refusal.reason
+
+
+def test_a_source_may_count_and_read(build, policy):
+    fields = "static short calls; static byte[] table = {1}; static RandomData random;"
+    body = """calls++; byte[] own = {table[0], apdu.getBuffer()[0]};
+        random.generateData(own, (short) 0, (short) 1);"""
+    text = "source app.Sensor.read; flows explicit;"
+    assert prove(sensor(build, fields, body), policy=policy(text)).ok
+
+
+def test_a_field_that_is_handed_out_cannot_be_secret(build, policy):
+    classes = build(app_T="public class T { public int s; static T open() { return new T(); } }")
+    with pytest.raises(InputError, match=r"app\.T\.s is secret, but it is a public field"):
+        prove(classes, policy=policy("secret app.T.s; entry app.T.open;"))
+
+
+@pytest.mark.parametrize(("sent", "exposed"), [("RAW", ["app.Card.RAW"]), ("NAME", [])])
+def test_a_constant_that_is_made_a_key_and_sent_is_named(build, sent, exposed):
+    classes = build(
+        app_Card=f"""public class Card extends Applet {{
+            static final byte[] RAW = {{1, 2}}, NAME = {{3, 4}}; AESKey key;
+            public void process(APDU apdu) {{ key.setKey(RAW, (short) 0);
+                apdu.sendBytesLong({sent}, (short) 0, (short) 2); }} }}"""
+    )
+    assert prove(classes).exposed == exposed

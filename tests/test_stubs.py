@@ -27,6 +27,8 @@ STUBS = {
     ),
     "inherited": ("protected void send(byte[] b) {}", "new Api() { void f() { send(b); } }.f();"),
     "mostly": (f"{SEND} {REAL} public static void beep() {{}}", CALL),
+    "half": (f"{SEND} {REAL}", CALL),
+    "halffinal": (f"public final void send(byte[] b) {{}} {REAL}", ON_OBJECT),
     "beside": (SEND, CALL, f"class Helper {{ {REAL} }}"),
 }
 LIBRARIES = {
@@ -43,7 +45,9 @@ LIBRARIES = {
         "public void send(byte[] b) {}",
         "new Api() { public void send(byte[] c) { super.send(c); } }.send(b);",
     ),
-    "quiet": (f"{SEND} {REAL}", CALL),
+    "quiet": (f"public static void send(int b) {{}} {REAL}", "Api.send(b[0]);"),
+    "overridable": (f"public void send(byte[] b) {{}} {REAL}", ON_OBJECT),
+    "unsupported": (f"public static void send(byte[] b) {{ throw new Error(); }} {REAL}", CALL),
 }
 
 
@@ -56,6 +60,10 @@ def built(tmp_path_factory):
         "javacard/framework/Applet": "public class Applet {}",
         "card/App": "public class App extends javacard.framework.Applet {"
         " void run(byte[] b) { empty.Api.send(b); } }",
+        "halfcard/App": "public class App extends javacard.framework.Applet {"
+        " void run(byte[] b) { half.Api.send(b); } }",
+        "opencard/App": "public class App extends javacard.framework.Applet {"
+        " void run(byte[] b) { new overridable.Api().send(b); } }",
     }
     for package, (body, call, *more) in (STUBS | LIBRARIES).items():
         sources[f"{package}/Api"] = f"public class Api {{ {body} }} {''.join(more)}"
@@ -103,7 +111,15 @@ def test_empty_code_is_believed_as_an_input_or_once_proved(built, tmp_path):
     assert prove(built / "card", classpath=tmp_path / "proved").ok
 
 
-@pytest.mark.parametrize(("app", "package"), [("card", "empty"), ("androidapp", "android")])
+@pytest.mark.parametrize(
+    ("app", "package"),
+    [
+        ("card", "empty"),
+        ("androidapp", "android"),
+        ("halfcard", "half"),
+        ("opencard", "overridable"),
+    ],
+)
 def test_stubs_in_a_build_folder(built, app, package, tmp_path):
     for each in (app, package):
         shutil.copytree(built / each, tmp_path / each)

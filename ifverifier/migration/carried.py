@@ -51,7 +51,7 @@ def with_carried(
     rules.shares += _unnamed_domains(claimants, hierarchy, rules)
 
     # What a policy's names have come to imply since format 1.
-    rules.entries = _unique((*rules.entries, *handed_out(lookup, rules.entries)))
+    rules.entries = _unique((*rules.entries, *handed_out(lookup, rules.entries).methods))
     reached = [each for source in rules.sources for each in streams.reached(lookup, source)]
     rules.sources, rules.sinks = _unique((*rules.sources, *reached)), _unique(rules.sinks)
     rules.loose_sources, rules.loose_sinks = (

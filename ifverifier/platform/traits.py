@@ -14,6 +14,8 @@ class Trait(IntFlag):
     """Lambdas and switches call it to unbox a value, with no instruction that says so."""
     KEY_ARRAY = 16
     """An array of keys or PINs. It holds of a field of that type, whatever its name."""
+    KEY_GETTER = 32
+    """It gives a key's secret, so a platform method with no contract may do that too."""
 
 
 METHOD_TRAITS = {
@@ -21,5 +23,6 @@ METHOD_TRAITS = {
     "vendor-start": Trait.VENDOR_START,
     "finaliser": Trait.FINALISER,
     "unboxer": Trait.UNBOXER,
+    "key-getter": Trait.KEY_GETTER,
 }
 """By the word that follows `trait` in a contract file."""

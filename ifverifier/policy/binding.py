@@ -70,7 +70,8 @@ def bind(
     for name in policy.public:
         binder.public(name)
     rules.entries = _unique(entry for name in policy.entries for entry in binder.entry(name))
-    rules.entries = _unique((*rules.entries, *handed_out(lookup, rules.entries)))
+    handed = handed_out(lookup, rules.entries)
+    rules.entries = _unique((*rules.entries, *handed.methods))
     rules.stated_sources = [(str(n), n.where, list(binder.channel(n))) for n in policy.sources]
     rules.sources = _unique(method for *_, methods in rules.stated_sources for method in methods)
     rules.sinks = _unique(method for name in policy.sinks for method in binder.channel(name))
@@ -101,6 +102,8 @@ def bind(
     if strict:
         for cls in classes.values():
             binder.annotations(cls)
+    for key in handed.fields:
+        binder.hand_out(key)
     return binder.finish()
 
 
@@ -212,6 +215,15 @@ class _Binder:
     def keep_public(self, key: FieldKey, where: str) -> None:
         self.rules.public.add(key)
         self.said_public.setdefault(key[:2], where)
+
+    def hand_out(self, key: FieldKey) -> None:
+        """No code of the program runs when an entry's caller reads a field."""
+        if key in self.rules.labels:
+            raise InputError(
+                f"{self.said_secret[key[:2]]}: {java_name(key[0])}.{key[1]} is secret, but it is a "
+                "public field of an object that an entry hands out; make it private"
+            )
+        self.rules.public.add(key)
 
     # Methods
 

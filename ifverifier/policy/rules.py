@@ -12,6 +12,7 @@ from ifverifier.containers.classfile import (
 )
 from ifverifier.platform import Trait, platform
 from ifverifier.program.names import CARD_PACKAGES, java_name
+from ifverifier.program.supertypes import Direct
 
 FieldKey = tuple[str, str, str]
 """The declaring class, the name and the descriptor."""
@@ -88,6 +89,8 @@ class Rules:
     """The access rules."""
     trusted: list[str] = field(default_factory=list)
     """The program's fields and methods that access rules use as tests, and take on trust."""
+    stubs: dict[str, Direct[str]] = field(default_factory=dict, compare=False, repr=False)
+    """The supertypes of the platform's classes with no contract, where a file at hand has them."""
     warnings: list[str] = field(default_factory=list)
     observed: Observed | None = None
     """Set if the policy includes a RIFL file."""

@@ -7,17 +7,34 @@ from ifverifier.policy.rules import MethodName
 from ifverifier.program.access import ACC_FINAL, ACC_STATIC
 
 READERS = ("java/io/InputStream", "java/io/Reader", "java/io/DataInput")
+_SAME_DATA = {
+    "javacard/framework/APDU": ("getBuffer", "getCurrentAPDUBuffer"),
+    "javacardx/crypto/Cipher": ("update", "doFinal"),
+    "javacard/security/MessageDigest": ("doFinal", "doIntermediateMessageDigest"),
+    "javacard/security/RandomData": ("generateData", "nextBytes"),
+    "javacard/security/Signature": ("sign", "signPreComputedHash"),
+    "javacardx/security/derivation/DerivationFunction": ("nextBytes", "lastBytes"),
+    "javax/crypto/Cipher": ("update", "doFinal"),
+}
+"""For a class, the methods that give the same data in another way. Naming one names them all."""
 
 
 def reached(lookup: Lookup, source: MethodName) -> list[MethodName]:
     """The other methods of the platform through which a source's result can come."""
+    siblings = [
+        MethodName(owner, name)
+        for owner in lookup.lineage(source.owner)
+        if lookup.is_platform(source.owner) and source.name in _SAME_DATA.get(owner, ())
+        for name in _SAME_DATA[owner]
+        if name != source.name
+    ]
     if not is_overridable(lookup, source):
-        return []
+        return siblings
     found = [] if lookup.knows(source.owner) else list(_declaring(lookup, source))
     owners = {above for each in (source, *found) for above in lookup.lineage(each.owner)}
     if source.name.startswith("read") and not owners.isdisjoint(READERS):
         found += _reads(lookup)
-    return found
+    return siblings + found
 
 
 def is_overridable(lookup: Lookup, method: MethodName) -> bool:
@@ -50,3 +67,4 @@ def _reads(lookup: Lookup) -> Iterator[MethodName]:
         if cls and not set(lookup.lineage(name)).isdisjoint(READERS):
             reads = (key[0] for key in cls.methods if key[0].startswith(("read", "transferTo")))
             yield from (MethodName(name, method) for method in reads if method != "ready")
+    yield MethodName("java/io/BufferedReader", "lines")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ifverifier.analyses.flow import nodes
@@ -159,8 +159,14 @@ class Class:
 
 
 class Hierarchy:
-    def __init__(self, files: Mapping[str, ClassFile], platform: Platform) -> None:
-        self._files, self.platform = files, platform
+    def __init__(
+        self,
+        files: Mapping[str, ClassFile],
+        platform: Platform,
+        may_read_keys: Callable[[Class, Key], bool] = lambda cls, key: False,
+    ) -> None:
+        """`may_read_keys` adds to the methods with no contract that the checker knows to do so."""
+        self._files, self.platform, self._may_read_keys = files, platform, may_read_keys
         self._classes: dict[str, Class] = {}
         self._unresolved: dict[str, str] = {}
 
@@ -254,10 +260,12 @@ class Hierarchy:
     def outside(self, cls: Class, key: Key) -> Member:
         """Rules [outside] and [key-reader]: what stands for a platform method with no contract."""
         given = (each.element for each in method_type(key[1]).parameters)
+        takes_key = any(each.startswith(SECURITY_PACKAGE) for each in given)
+        is_getter = self.platform.has_trait(key, Trait.KEY_GETTER)
         contract = OUTSIDE
         if cls.flags & Is.REFLECTIVE:
             contract = REFLECTION
-        elif cls.flags & Is.KEY or any(each.startswith(SECURITY_PACKAGE) for each in given):
+        elif cls.flags & Is.KEY or takes_key or is_getter or self._may_read_keys(cls, key):
             contract = KEY_READER
         return Member(self.find(OBJECT), *key, 0, contract=contract)
 

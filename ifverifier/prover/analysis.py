@@ -19,6 +19,7 @@ from ifverifier.prover.explain.summary import summarise
 from ifverifier.prover.findings import Analysis
 from ifverifier.prover.infer.inference import Labels, Search
 from ifverifier.prover.infer.sharing import choose_readers
+from ifverifier.prover.infer.spills import refuse_spills
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.solve import fixpoint
 
@@ -92,5 +93,6 @@ def _refuse_unseen(flows: Flows, has_leaks: bool) -> None:
     if flows.judge.has_secrets:
         refuse_hidden_calls(flows)
     if not has_leaks:
+        refuse_spills(flows)
         channels.refuse_wrappers(flows.program)
         channels.refuse_open_sources(flows)

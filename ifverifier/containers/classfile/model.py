@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ifverifier.errors import InputError
 from ifverifier.program.access import ACC_STATIC
 from ifverifier.program.ir import Handler
+from ifverifier.program.names import OBJECT
 from ifverifier.program.types import MethodType, ValueType
 
 from .annotations import Annotation, read_annotations
@@ -20,6 +21,7 @@ from .mutf8 import encode_name
 from .pool import Pool
 
 _class_names = re.compile(r"L([^;<]+)[;<]").findall
+_elements = re.compile(r"\[L([^;<]+)[;<]").findall
 
 
 class Bootstrap(NamedTuple):
@@ -90,10 +92,18 @@ class _Declaration:
     def annotations(self) -> tuple[Annotation, ...]:
         return read_annotations(self.attributes, self.pool)
 
-    def _classes_given(self, descriptor: str) -> list[str]:
+    @property
+    def generic_type(self) -> str:
+        """Its type with the type arguments; empty if it has none."""
         generic = (each.data for each in self.attributes if each.name == "Signature")
-        types = [descriptor, *(self.pool.utf8(int.from_bytes(data)) for data in generic)]
-        return [name for each in types for name in _class_names(each.rpartition(")")[2])]
+        return next((self.pool.utf8(int.from_bytes(data)) for data in generic), "")
+
+    def _classes_given(self, descriptor: str) -> list[str]:
+        erased, generic = (each.rpartition(")")[2] for each in (descriptor, self.generic_type))
+        # A class's type variable is erased to Object, but stands for an argument that is named.
+        is_variable = generic.lstrip("[").startswith("T") and not self.generic_type.startswith("<")
+        names = [each for each in _class_names(erased) if not (is_variable and each == OBJECT)]
+        return names + _class_names(generic) + [OBJECT] * ("*" in generic)
 
 
 @dataclass(eq=False)
@@ -124,6 +134,22 @@ class Method(_Declaration):
         """The classes in its result's type, with their type arguments."""
         return self._classes_given(self.descriptor)
 
+    def classes_thrown(self) -> list[str]:
+        """Those after `throws`."""
+        lists = (each.data for each in self.attributes if each.name == "Exceptions")
+        indices = (data[at : at + 2] for data in lists for at in range(2, len(data), 2))
+        return [self.pool.class_name(int.from_bytes(index)) for index in indices]
+
+    def classes_taken(self) -> list[str]:
+        """The classes in its parameters' types, with their type arguments."""
+        types = (self.descriptor, self.generic_type)
+        return [name for each in types for name in _class_names(_parameters(each))]
+
+    def classes_held(self) -> list[str]:
+        """What its parameters hold: `Token`, if it takes a `Token[]` or a `List<Token>`."""
+        taken = _parameters(self.descriptor) + _parameters(self.generic_type)
+        return _elements(taken) + _type_arguments(taken)
+
     @property
     def arity(self) -> int:
         """With `this`."""
@@ -145,6 +171,25 @@ class ClassFile(_Declaration):
     bootstraps: tuple[Bootstrap, ...] = field(repr=False)
     attributes_offset: int
 
+    def classes_held(self) -> list[str]:
+        """Its supertypes' type arguments: `Token`, if it extends `ArrayList<Token>`."""
+        return _type_arguments(self.generic_type)
+
     def mentions(self, text: str) -> bool:
         """A quick test that spares a search: if it is false, no name in the class has this part."""
         return encode_name(text) in self.data
+
+
+def _parameters(method: str) -> str:
+    return method.partition("(")[2].partition(")")[0]
+
+
+def _type_arguments(types: str) -> list[str]:
+    """The classes between angle brackets. Brackets at the very start only declare variables."""
+    names, depth, is_declaring = [], 0, types.startswith("<")
+    for part in re.findall(r"[^<>]*[<>]", types):
+        if depth and not is_declaring:
+            names += _class_names(part)
+        depth += 1 if part.endswith("<") else -1
+        is_declaring &= depth > 0
+    return names

@@ -49,6 +49,11 @@ def throws(method: Method) -> bool:
     return "athrow" in _spelling(method)
 
 
+def fails(method: Method) -> bool:
+    """Whether it throws, in Java's way or in a card's."""
+    return throws(method) or "throwIt" in _spelling(method)
+
+
 def _spelling(method: Method) -> str:
     """The mnemonics, each with a space after it. A card's way to throw is spelt `throwIt`."""
     words = []

@@ -116,7 +116,14 @@ class Linker:
             if link.mode is Mode.VIRTUAL and cls.flags & (Is.INTERFACE | Is.PLATFORM):
                 self._add_offers(link, self.offers.get(resolved.key, []))
             is_hook = link.mode is Mode.VIRTUAL and _is_hook(cls, resolved)
-            if is_hook or not link.implementations:
+            if not link.implementations and (keyed := _keyed(cls)):
+                # Rule [key-reader]. The card implements it, as it does a vendor's own type of key.
+                stand_in = self.hierarchy.outside(keyed, resolved.key)
+                released = link.released or self.roles.is_released(resolved)
+                link.implementations += filter(
+                    None, [self._implementation(cls, stand_in, released)]
+                )
+            elif is_hook or not link.implementations:
                 link.implementations.append(Implementation(Unwritten(), self.domains.of(cls)))
 
     def _add_offers(self, link: Link, offers: list[Offer]) -> None:
@@ -159,6 +166,10 @@ class Linker:
                 owner = next((c for c in cls.supertypes if c.flags & Is.INCOMPLETE), cls)
                 self.uncontracted.add(f"{java_name(owner.name)}.{member.name}")
         return Implementation(self._providers[member], None, released)
+
+
+def _keyed(cls: Class) -> Class | None:
+    return next((each for each in (cls, *cls.subtypes) if each.flags & Is.KEY), None)
 
 
 def _is_hook(cls: Class, method: Member) -> bool:

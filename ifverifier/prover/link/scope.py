@@ -10,6 +10,7 @@ from ifverifier.program.names import java_name
 from ifverifier.program.refusal import Unresolved
 from ifverifier.prover.findings import Refusal
 from ifverifier.prover.link.claims import Claims
+from ifverifier.prover.link.vendors import Vendors
 
 
 class Scope:
@@ -26,7 +27,10 @@ class Scope:
         """`claims` are those of the libraries that have a certificate."""
         self.rules = rules
         self.refusals: dict[Refusal, None] = {}
-        self.hierarchy = Hierarchy({**libraries, **inputs}, platform().with_outside(rules.outside))
+        files, wider = {**libraries, **inputs}, platform().with_outside(rules.outside)
+        self.hierarchy = Hierarchy(
+            files, wider, Vendors(files.values(), rules.stubs, wider).may_read_keys
+        )
         self.inputs = [cls for cls in map(self._admit, inputs) if cls]
         self.published: dict[Class, Claims] = {}
         for name, claimed in claims.items():

@@ -94,6 +94,7 @@ enum {
     TRAIT_FINALISER = 4,
     TRAIT_UNBOXER = 8,
     TRAIT_KEY_ARRAY = 16,
+    TRAIT_KEY_GETTER = 32,
 };
 
 enum {
@@ -536,4 +537,4 @@ enum {
 #define MAX_POOL 57344u
 #define MAX_FAMILIES 24u
 #define MAX_LOCAL_ASSUMPTIONS 64u
-#define LAYOUT 0xCF84364Aul
+#define LAYOUT 0xE3309384ul

@@ -20,12 +20,19 @@ static void meet_method(checker *c, pair *p, address method) {
     ifv_blame(c, method);
 }
 
+/* A vendor's type may extend a standard key, and the checker never sees its supertypes. */
+static bool is_key_getter(checker *c, const key *member) {
+    address known = ifv_find_by_key(c, member);
+    return known && ifv_u1(c, known + AT_TRAITS) & TRAIT_KEY_GETTER;
+}
+
 /* Rules [outside] and [key-reader]. A platform method with no contract has a stand-in. */
 APART static address stand_in_for(checker *c, const pair *p) {
     uint16_t flags = ifv_class_flags(c, p->receiver);
     uint8_t stand_in = ROM_OUTSIDE;
     if (flags & IS_REFLECTIVE) stand_in = ROM_REFLECTION;
-    else if (flags & IS_KEY || ifv_takes_key(c, p->member.type)) stand_in = ROM_KEY_READER;
+    else if (flags & IS_KEY || ifv_takes_key(c, p->member.type) || is_key_getter(c, &p->member))
+        stand_in = ROM_KEY_READER;
     c->facts.flags |= FACT_EXPOSED_KEYS;
     return ifv_address(c, ROM(stand_in));
 }

@@ -121,6 +121,7 @@ KEYS = {
     for name, member in {
         "a key of a later API": "javacard/security/NewKey getKey ([BS)B",
         "a later method of a known key": "javacard/security/AESKey export ([BS)B",
+        "a getter of a vendor's key": "sim/VendorKey getS ([BS)S",
         "an unknown method that is given a key": "sim/Modem send (I[Ljavacard/security/Key;)V",
     }.items()
     for taken, flows, status in (

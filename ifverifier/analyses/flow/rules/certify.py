@@ -4,7 +4,7 @@ from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.rules.method import MethodFacts
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.section.model import Assumption, Certificate, MethodCertificate
-from ifverifier.analyses.flow.signature import Signature
+from ifverifier.analyses.flow.signature import KEY_READER, Signature
 from ifverifier.certificate.format import Bounds, Init
 from ifverifier.program.hierarchy import Class, Member
 from ifverifier.program.symbols import MethodSymbol
@@ -74,6 +74,8 @@ def _assumption(flows: Flows, references: References, number: int) -> Assumption
     cls, link = references.cls, references.links[number]
     assert link.named is not None and link.resolved is not None
     is_contract = link.resolved.contract == flows.signatures[link] and not link.released
+    # The checker sees no stubs, so it may look up the ordinary outside world in its place.
+    is_contract &= link.resolved.contract != KEY_READER
     if isinstance(cls.symbols().by_number[number], MethodSymbol):
         is_loaded = link.named.file is None or link.named in cls.supertypes
     else:

@@ -89,6 +89,8 @@ static void meet_code(checker *c, const pair *p) {
     if (!(p->actual.access & ACCESS_ABSTRACT)) {
         REQUIRE(c, ifv_covers(c, m), WHY_NOT_COVERED);
         note_library_release(c, m);
+    } else if (m->bound.flags & SIGNATURE_HANDLES_SECRETS) {
+        ifv_has_secrets(c); /* Rule [key-reader]. The card itself may implement it. */
     }
     roles = roles_at_call(c, m);
     m->covered = true;

@@ -1,0 +1,16 @@
+// What the entry returns as an Object gives the secret to whoever asks.
+// policy: secret HandsOutAsObject.secret; entry HandsOutAsObject.run; sink Out.put;
+// runs: never (only the caller of the entry can make the call)
+public class HandsOutAsObject {
+    static int secret;
+
+    public static Object run(int input) {
+        return new Token();
+    }
+
+    public static class Token {
+        public int value() {
+            return secret; // LEAK
+        }
+    }
+}

@@ -1,0 +1,12 @@
+// `lines` calls `readLine`, the source, and what it gives is shown.
+// policy: entry ReadAsLines.run; sink Out.put; flows explicit;
+// policy: source java.io.BufferedReader.readLine;
+// runs: never (it reads a file)
+import java.io.*;
+
+public class ReadAsLines {
+    public static void run(int input) throws IOException {
+        BufferedReader reader = new BufferedReader(new StringReader("key"));
+        Out.put((int) reader.lines().count()); // LEAK
+    }
+}
