@@ -8,6 +8,7 @@ from ifverifier.analyses.flow.section.model import Assumption, FieldLabel
 from ifverifier.analyses.flow.signature import COPIES, FOLDED, Signature
 from ifverifier.certificate.format import Init, Mode, Role
 from ifverifier.containers.classfile import Tag, decode
+from ifverifier.platform import platform
 from ifverifier.program.control import EXIT
 
 
@@ -334,12 +335,23 @@ def label_weakened(f):
     return f"{name}.{field.name}"
 
 
+def _contract_of(owner, *key):
+    """A released call cannot just refer to its contract, but must spell it out."""
+    cls = platform().get(owner)
+    if cls is None or key not in cls.methods:
+        raise NothingToSay
+    return cls.methods[key].signature
+
+
 def mode_weakened(f):
     name = f.pick(name for name, each in f.certificates.items() if each.assumptions)
     index, old = f.pick(f.certificates[name].assumptions.items())
     changes = [{"mode": mode} for mode in Mode if mode < old.mode] + [{"released": True}]
     new = old._replace(**f.pick(changes))
-    if new.signature and f.classes[name].pool.tag(index) != Tag.INVOKE_DYNAMIC:
+    is_call = f.classes[name].pool.tag(index) != Tag.INVOKE_DYNAMIC
+    if is_call and new.released and not new.signature:
+        new = new._replace(signature=_contract_of(*f.classes[name].pool.member(index)))
+    if is_call and new.signature:
         # What one implementation does is all that an exact call needs.
         called = f.classes[name].pool.member(index)[1:]
         bodies = [
