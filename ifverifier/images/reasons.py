@@ -13,7 +13,7 @@ _WORDS = {
         "CUT_SHORT": "it is cut short",
         "MAGIC": "it does not start as one does",
         "CLASS_LENGTH": "it does not end where its last attribute does",
-        "LONG_ATTRIBUTE": "an attribute is longer than any class",
+        "LONG_ATTRIBUTE": "an attribute is longer than the class",
         "ATTRIBUTE_TWICE": "an attribute that must be single is there twice",
         "UNKNOWN_CONSTANT": "a constant is of no known kind",
         "CONSTANT_KIND": "a constant is not of the kind that its use needs",
