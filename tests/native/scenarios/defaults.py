@@ -209,7 +209,18 @@ def extended(super_name, other_domain=None):
     return steps + [Draft("b/C", domain=other_domain)] * bool(other_domain)
 
 
+def base_taking_a_secret(*domains):
+    """A base applet, in no domain, copies a's secret to its own. Whose that is must be clear."""
+    base = Draft("k/B", APPLET, access=ABSTRACT, families=["plain a/."])
+    base.method("deselect", flows="R; Sec <- v:f0", access=INSTANCE)
+    return [base, *(Draft(f"{domain}A", domain=domain) for domain in domains)]
+
+
 LIBRARIES = {
+    "a base applet that takes the only applet's secret": Scenario(
+        S.OK, *base_taking_a_secret("a/")
+    ),
+    "that, beside a second applet": Scenario(S.NOT_SHARED, *base_taking_a_secret("a/", "b/")),
     "a library's service that returns its owner's secret": Scenario(S.LEAK, *service("a/.")),
     "a library's service that returns a shared secret": Scenario(S.OK, *service("a/.b/;")),
     "an override of a class that was proved alone": Scenario(S.OK, *extended(OBJECT)),
