@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(ifverifier_firmware C ASM)
 
 set(IFV_CONTRACTS "" CACHE FILEPATH "The platform contracts to put in ROM (docs/devices.md)")
+option(IFV_FLOWS_ONLY "Leave out access rules, for a smaller image" OFF)
 
 set(board ${CMAKE_CURRENT_SOURCE_DIR}/${CMAKE_SYSTEM_PROCESSOR})
 set(native ${CMAKE_CURRENT_SOURCE_DIR}/../native)
@@ -15,7 +16,8 @@ file(GLOB checker CONFIGURE_DEPENDS ${native}/src/*.c)
 add_executable(firmware link.c main.c names.c nvm.c store.c ${checker} contracts.S ${board}/start.S)
 set_target_properties(firmware PROPERTIES SUFFIX .elf LINK_DEPENDS ${board}/memory.ld)
 target_include_directories(firmware PRIVATE ${board} ${native}/include)
-target_compile_definitions(firmware PRIVATE IFV_SMALL IFV_READ=store_read)
+target_compile_definitions(firmware PRIVATE IFV_SMALL IFV_READ=store_read
+    $<$<BOOL:${IFV_FLOWS_ONLY}>:IFV_FLOWS_ONLY>)
 
 # The -fno- options turn off passes that were measured to make the image larger.
 set(options -flto -flto-partition=one -ffreestanding -fshort-enums

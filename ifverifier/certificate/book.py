@@ -102,6 +102,24 @@ class Made(IntEnum):
     TRANSIENT = 3
 
 
+class SlotIs(IntEnum):
+    """The flags of a fact, which is what a proof knows of the value in one slot."""
+
+    CONSTANT = 1
+    FRESH = 2
+    """A new object, which no field that takes only new ones has yet."""
+    GUARDED = 4
+    """It may be a flag's array."""
+    STALE = 8
+    """Conditions have ended since it was read, so its places' tests no longer count."""
+    SHORT = 16
+    BYTE = 32
+    BIT = 64
+    """These three say that it is in that `Range`."""
+    MASKED = 256
+    """What the fact says depends only on the value's low byte."""
+
+
 class Entry(NamedTuple):
     on: On
     does: Does

@@ -50,6 +50,15 @@ def opened(cls: ClassFile) -> Envelope | None:
     return Envelope(body[0], sections, len(body) + _WRAPPING)
 
 
+def has_section(cls: ClassFile, section: Section) -> bool:
+    """False if the certificate cannot be read: it is for the checker to say why."""
+    try:
+        found = opened(cls)
+    except InputError:
+        return False
+    return found is not None and section in found.sections
+
+
 def malformed(cls: ClassFile) -> InputError:
     return InputError(f"{cls.origin}: its certificate is malformed")
 

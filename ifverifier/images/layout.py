@@ -7,19 +7,26 @@ from ifverifier.analyses.flow import nodes, signature
 from ifverifier.analyses.flow.families import FamilyKind
 from ifverifier.analyses.flow.lattice import Kind, Label, Level
 from ifverifier.analyses.flow.section.pool import name
+from ifverifier.certificate import book
 from ifverifier.certificate import format as fmt
 from ifverifier.containers.classfile import Tag
 from ifverifier.containers.classfile.semantics import SEMANTICS
 from ifverifier.images import records
 from ifverifier.images.reasons import REASONS
 from ifverifier.platform import Trait
-from ifverifier.program.actions import Action, Operator
+from ifverifier.program.actions import Action, Operator, Range
 from ifverifier.program.flags import Is
 
 _ENUMS: dict[str, type[IntEnum | IntFlag]] = {
     "TAG": Tag,
     "ACTION": Action,
     "OPERATOR": Operator,
+    "RANGE": Range,
+    "ON": book.On,
+    "DOES": book.Does,
+    "COMPARE": book.Compare,
+    "MADE": book.Made,
+    "SLOT_IS": book.SlotIs,
     "TRAIT": Trait,
     "SECTION": fmt.Section,
     "KIND": Kind,
@@ -86,6 +93,9 @@ def definitions() -> str:
         f"#define BUILT_IN_RELEASE {records.BUILT_IN_RELEASE}u",
         f"#define OWN_ENTRIES {records.OWN_ENTRIES}u",
         f"#define DEFAULT_FLOOR {records.DEFAULT_FLOOR}u",
+        f"#define VERDICT {book.VERDICT}u",
+        f"#define ANY_WIDTH {book.ANY_WIDTH}u",
+        f"#define MAX_BOOK_CLASSES {book.MAX_CLASSES}u",
         f"#define RESULT_SEEN {fmt.RESULT_SEEN}u",
         f"#define FIRST_CONSTANT {fmt.FIRST_CONSTANT}u",
         f"#define MAX_POOL {fmt.MAX_POOL}u",

@@ -19,6 +19,7 @@ class Status(IntEnum):
     BAD_PLACEMENT = 23
     BAD_SIGNATURE = 24
     NO_ASSUMPTION = 25
+    BAD_ACCESS_PROOF = 26
     DUPLICATE = 30
     NO_SUPERTYPE = 31
     BAD_ASSUMPTION = 32
@@ -26,6 +27,7 @@ class Status(IntEnum):
     LEAK = 40
     WEAK_POLICY = 41
     NOT_SHARED = 42
+    UNGUARDED = 43
     TOO_MANY_NODES = 50
     TOO_MANY_SLOTS = 51
     TOO_MANY_HANDLERS = 52

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
+from ifverifier.certificate.envelope import has_section
+from ifverifier.certificate.format import Section
 from ifverifier.containers.classfile import ClassFile, java_name
 from ifverifier.images.statuses import Status
 from ifverifier.loader import dictionary
@@ -26,15 +28,19 @@ class Checker(Protocol):
 
 
 @contextmanager
-def open_checker(verdict: Verdict, policy: bytes, image: bytes | None = None) -> Iterator[Checker]:
-    """The checker of the verdict's target. The verdict gets its floor, and a device's usage."""
+def open_checker(
+    verdict: Verdict, policy: bytes, classes: Iterable[ClassFile], image: bytes | None = None
+) -> Iterator[Checker]:
+    """The smallest checker of the verdict's target that will do for the policy and the classes.
+    The verdict gets its floor, and a device's usage."""
     verdict.floor = read_floor(policy)
     if verdict.target == "host":
         yield HostChecker(policy, store=image)
         return
     from ifverifier.loader.device import DeviceChecker
 
-    with DeviceChecker(verdict.target, policy, image) as device:
+    access_rules = any(has_section(cls, Section.ACCESS) for cls in classes)
+    with DeviceChecker(verdict.target, policy, image, access_rules=access_rules) as device:
         yield device
         verdict.usage = device.usage()
 
@@ -75,7 +81,7 @@ def load_all(
 def check_all(
     classes: Iterable[ClassFile], policy: bytes, target: str, progress: Progress | None = None
 ) -> Verdict:
-    verdict = Verdict(target)
-    with open_checker(verdict, policy) as checker:
+    verdict, classes = Verdict(target), list(classes)
+    with open_checker(verdict, policy, classes) as checker:
         load_all(checker, classes, verdict, progress=progress)
     return verdict

@@ -108,7 +108,8 @@ def _extend(
     progress: Progress | None,
 ) -> bytes | None:
     """Loads on top of the cached dictionaries, unless the checker cannot use them."""
-    with open_checker(verdict, floor_of(store), store.image) as checker:
+    classes = [*staying.values(), *offered]
+    with open_checker(verdict, floor_of(store), classes, store.image) as checker:
         if checker.verdict().status is Status.BAD_STORE:
             return None
         load_all(checker, offered, verdict, present=staying, progress=progress)
@@ -123,9 +124,9 @@ def _replay(
     progress: Progress | None,
 ) -> bytes:
     """Loads everything into fresh dictionaries. What stays may extend what is offered."""
-    with open_checker(verdict, floor_of(store)) as checker:
-        # What is set aside comes last, or a conflict with it would be blamed on another class.
-        classes = sorted([*staying.values(), *offered], key=lambda cls: cls.name in store.set_aside)
+    # What is set aside comes last, or a conflict with it would be blamed on another class.
+    classes = sorted([*staying.values(), *offered], key=lambda cls: cls.name in store.set_aside)
+    with open_checker(verdict, floor_of(store), classes) as checker:
         load_all(checker, classes, verdict, progress=progress)
         return checker.image()
 

@@ -27,6 +27,8 @@ STATUSES = {
     Status.BAD_SIGNATURE: "the code has a flow that its signature or proof omits",
     Status.NO_ASSUMPTION: "the certificate does not say what it assumes of a callee",
     Status.DUPLICATE: "its name is taken",
+    Status.BAD_ACCESS_PROOF: "its proof of the access rules does not hold",
+    Status.UNGUARDED: "it may break an access rule; `ifverifier prove` shows how",
     Status.NO_SUPERTYPE: "a supertype is not loaded",
     Status.BAD_ASSUMPTION: "a method has a flow that a caller's proof does not allow for",
     Status.BAD_LABEL: "a field's label is not the one that another class's proof assumes",

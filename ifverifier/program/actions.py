@@ -48,6 +48,20 @@ class Action(IntEnum):
     """A prefix that widens the next instruction's operands."""
 
 
+class Range(IntEnum):
+    """The values that an int on the stack may have. Up to BIT, each lies within the one before."""
+
+    ANY = 0
+    SHORT = 1
+    BYTE = 2
+    BIT = 3
+    CHAR = 4
+
+
+RANGES = {"short": Range.SHORT, "byte": Range.BYTE, "boolean": Range.BIT, "char": Range.CHAR}
+"""By the name of a type."""
+
+
 class Operator(IntEnum):
     """Tells apart the instructions that share an `Action`."""
 

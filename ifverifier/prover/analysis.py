@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from ifverifier.analyses.access.books import books_of, refuse_unseen
+from ifverifier.analyses.access.plugin import Access
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.rules import channels
@@ -14,6 +16,7 @@ from ifverifier.certificate.format import HOST, SMALL
 from ifverifier.containers.classfile import ClassFile
 from ifverifier.policy import Rules
 from ifverifier.prover.certify import annotated
+from ifverifier.prover.explain.access import findings_of_breaches
 from ifverifier.prover.explain.leaks import explained, findings_of
 from ifverifier.prover.explain.summary import summarise
 from ifverifier.prover.findings import Analysis
@@ -64,10 +67,21 @@ def analyse(
     attempt = Search(rules, solve, explained).run()
     flows = attempt.flows
     _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
-    analysis = Analysis(rules.level, findings_of(attempt), classes=annotated(flows, bounds))
+    books, findings = _solve_books(flows), findings_of(attempt)
+    if breaches := [breach for each in books for breach in each.breaches()]:
+        findings += findings_of_breaches(flows.program, breaches)
+    analysis = Analysis(rules.level, findings, classes=annotated(flows, books, bounds))
     analysis.refusals = list(flows.program.refusals)
     summarise(flows, analysis)
     return analysis
+
+
+def _solve_books(flows: Flows) -> list[Access]:
+    program = flows.program
+    books = [Access(flows, each).run() for each in books_of(program) if not program.refusals]
+    for each in books:
+        refuse_unseen(each)
+    return books
 
 
 def _certificates(libraries: Classes) -> dict[str, Certificate]:

@@ -12,6 +12,9 @@
 extern "C" {
 #endif
 
+/* Define IFV_FLOWS_ONLY to leave out access rules. The checker then rejects any class, and any
+ * policy, that has some. */
+
 /* Bounds. Define IFV_SMALL, for the library and its users alike, to get a device's. */
 #ifdef IFV_SMALL
 #define IFV_MAX_NODES 64       /* in one method */
@@ -20,7 +23,7 @@ extern "C" {
 #define IFV_MAX_REGIONS 16     /* open at once */
 #define IFV_MAX_SUPERTYPES 32  /* of one class */
 #define IFV_FLIGHT_BYTES 240   /* for the values computed since the last frame */
-#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 272 + 28 * sizeof(void *))
+#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 248 + 40 * sizeof(void *))
 #else
 #define IFV_MAX_NODES 248
 #define IFV_MAX_SLOTS 8192
@@ -50,6 +53,7 @@ typedef enum ifv_status {
     IFV_BAD_PLACEMENT = 23,   /* an object is placed in a node that cannot hold it */
     IFV_BAD_SIGNATURE = 24,   /* the code has a flow that its signature or proof omits */
     IFV_NO_ASSUMPTION = 25,   /* a call has no assumption of the right kind */
+    IFV_BAD_ACCESS_PROOF = 26, /* what it claims about access rules is not so */
     /* The class does not fit with the dictionaries. */
     IFV_DUPLICATE = 30,       /* the name is taken, by a class or by the platform */
     IFV_NO_SUPERTYPE = 31,    /* a supertype is not loaded */
@@ -59,6 +63,7 @@ typedef enum ifv_status {
     IFV_LEAK = 40,            /* an entry lets a secret reach a public place */
     IFV_WEAK_POLICY = 41,     /* proved under a weaker policy than the store's */
     IFV_NOT_SHARED = 42,      /* a secret reaches an applet or instance that may not have it */
+    IFV_UNGUARDED = 43,       /* an access rule may be broken */
     /* A bound is passed. */
     IFV_TOO_MANY_NODES = 50,
     IFV_TOO_MANY_SLOTS = 51,

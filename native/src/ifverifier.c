@@ -47,6 +47,17 @@
 #include "analyses/flow/transfer.c"
 #include "analyses/flow/values.c"
 
+#ifndef IFV_FLOWS_ONLY
+#include "analyses/access/books.c"
+#include "analyses/access/cells.c"
+#include "analyses/access/events.c"
+#include "analyses/access/facts.c"
+#include "analyses/access/meet.c"
+#include "analyses/access/method.c"
+#include "analyses/access/section.c"
+#include "analyses/access/transfer.c"
+#endif
+
 #include "analyses/dispatch.c"
 
 #include "load/load.c"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jawa.util.bytecode import opcode_table
 
-from ifverifier.program.actions import Action, Operator
+from ifverifier.program.actions import Action, Operator, Range
 
 
 class Semantics(NamedTuple):
@@ -24,7 +24,8 @@ class Semantics(NamedTuple):
     gives: int
     """Slots given. For a store, the value's size; for DUPLICATE, the slots that the copy skips."""
     implied: int
-    """The local of `iload_1` and its like, or the value of `iconst_1` and its like."""
+    """The local of `iload_1` and its like, or the value of `iconst_1` and its like. For a load
+    from an array, the `Range` of its elements."""
 
 
 # jawa also lists the opcodes that are reserved for debuggers, which no class file may hold.
@@ -143,6 +144,7 @@ def _table() -> Iterator[Semantics]:
         stem, *suffix = re.split(r"_(?=m?\d$)", name)  # `iconst_m1` is `iconst`, with -1.
         _, kind, operator, takes, gives = rows[stem]
         implied = int(suffix[0].replace("m", "-")) if suffix and kind is not _A.COMPUTE else 0
+        implied = {"baload": Range.BYTE, "saload": Range.SHORT}.get(name, implied)
         length = 0 if kind in (_A.SWITCH, _A.WIDE) else 1 + layout.size
         yield Semantics(kind, operator, length, takes, gives, implied)
 

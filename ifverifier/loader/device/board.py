@@ -41,10 +41,10 @@ def _simulator(target: Target) -> tuple[FFI, Any]:
 class Board:
     """It is off until `reset`, and its non-volatile memory is blank."""
 
-    def __init__(self, target: Target, contracts: bytes) -> None:
+    def __init__(self, target: Target, contracts: bytes, flows_only: bool = True) -> None:
         self.target = target
         self._ffi, self._library = ffi, library = _simulator(target)
-        self.image = image = read_image(build.firmware(target, contracts))
+        self.image = image = read_image(build.firmware(target, contracts, flows_only))
         self.nvm = memoryview(bytearray(layout()["NVM_BYTES"]))
         self._ram = bytearray(_PAINT * self.image.ram)
         self._stack = 0

@@ -24,18 +24,23 @@ _MISSING_FILE = re.compile(r"error: (\S+\.h): No such file|error: '(\S+\.h)' fil
 
 
 @cache
-def firmware(target: Target, contracts: bytes) -> Path:
+def firmware(target: Target, contracts: bytes, flows_only: bool) -> Path:
     """The ELF image with these contracts in ROM."""
+    analyses = f"-DIFV_FLOWS_ONLY={int(flows_only)}"
 
     def build(work: Path) -> Path:
         (work / "contracts.bin").write_bytes(contracts)
         toolchain = FIRMWARE / target.name / "toolchain.cmake"
         options = [f"--toolchain={toolchain}", f"-DIFV_CONTRACTS={work / 'contracts.bin'}"]
-        _run(target, "cmake", "-G", "Unix Makefiles", "-S", FIRMWARE, "-B", work, *options)
+        _run(
+            target, "cmake", "-G", "Unix Makefiles", "-S", FIRMWARE, "-B", work, analyses, *options
+        )
         _run(target, "cmake", "--build", work, "--parallel", "2")
         return work / "firmware.elf"
 
-    return _cached(target, ".elf", [FIRMWARE, SOURCES / "native"], contracts, build)
+    return _cached(
+        target, ".elf", [FIRMWARE, SOURCES / "native"], contracts + analyses.encode(), build
+    )
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import Self
 from ifverifier.containers.classfile import encode_name
 from ifverifier.errors import InputError
 from ifverifier.images.images import contracts_image
+from ifverifier.images.records import FLOOR_SECTIONS_SHIFT
 from ifverifier.images.statuses import Status
 from ifverifier.loader.checker import Outcome
 from ifverifier.loader.device.board import Board, layout
@@ -35,8 +36,11 @@ class DeviceChecker:
         *,
         sets: tuple[str, ...] = SETS,
         buckets: int = 2048,
+        access_rules: bool = False,
     ) -> None:
-        self.board = Board(find_target(target), contracts_image(sets))
+        """It gets the smaller firmware, unless the policy or the classes have `access_rules`."""
+        access_rules |= bool(policy and policy[0] >> FLOOR_SECTIONS_SHIFT)
+        self.board = Board(find_target(target), contracts_image(sets), not access_rules)
         if store is not None:
             self._program(store)
         self.board.reset()

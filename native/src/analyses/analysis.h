@@ -12,7 +12,11 @@
 
 /* In the order in which they run. The flow analysis comes first and is always there: its section
  * also declares the class's members, and says how each call is dispatched. */
+#ifdef IFV_FLOWS_ONLY
 #define EACH_ANALYSIS(DO) DO(flow, SECTION_FLOW)
+#else
+#define EACH_ANALYSIS(DO) DO(flow, SECTION_FLOW) DO(access, SECTION_ACCESS)
+#endif
 
 /* The functions are called in this order while a class loads. Any may reject it, by REQUIRE.
  *
@@ -27,7 +31,7 @@
  *   conclude  Checks what depends on the whole store.
  *
  * Walking. The analysis's state starts with the walker, so it may cast `w` to that.
- *   begin     Returns whether this class needs a walk.
+ *   begin     Returns whether this class needs a walk; or, unless `is_first`, one more.
  *   enter     For each method, with code or without: sets the state and the parameters' cells.
  *   arrive    Takes the state that a frame claims, a cell for each slot below w->top among it.
  *   copied    A load, a store, a duplicate or a swap has put a copy of some cell in this slot.
@@ -43,7 +47,7 @@
     bool ifv_##name##_implies(checker *c, const pair *p);                       \
     void ifv_##name##_assume(checker *c, const unit *u, pair *p);               \
     void ifv_##name##_conclude(checker *c);                                     \
-    bool ifv_##name##_begin(checker *c, walker *w);                             \
+    bool ifv_##name##_begin(checker *c, walker *w, bool is_first);              \
     void ifv_##name##_enter(checker *c, walker *w, const declaration *method);  \
     void ifv_##name##_arrive(checker *c, walker *w, uint16_t frame);            \
     void ifv_##name##_copied(checker *c, walker *w, slot_index slot);           \
@@ -57,6 +61,9 @@ EACH_ANALYSIS(ANALYSIS_INTERFACE)
 /* A bit for each section that this build can check. */
 #define SECTION_BIT(name, section) | 1 << (section)
 enum { KNOWN_SECTIONS = 0 EACH_ANALYSIS(SECTION_BIT) };
+
+/* What the flow analysis has shown, for the others to use: that this call cannot complete. */
+bool ifv_never_returns(checker *c, const instruction *i);
 
 /* dispatch.c */
 void ifv_analyses_declare(checker *c, const unit *u, pair *p);

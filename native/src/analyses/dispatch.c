@@ -31,11 +31,12 @@ void ifv_analyses_conclude(checker *c) {
     EACH_ANALYSIS(CONCLUDE)
 }
 
-/* One walk for each analysis, over the same RAM. */
+/* Each analysis walks in turn, over the same RAM. */
 void ifv_analyses_walk(checker *c, walker *w, address methods) {
-#define WALK(name, section)     \
-    w->analysis = (section);    \
-    if (OK(c) && ifv_##name##_begin(c, w)) ifv_walk(c, w, methods);
+#define WALK(name, section)                                                                       \
+    w->analysis = (section);                                                                      \
+    for (bool is_first = true; OK(c) && ifv_##name##_begin(c, w, is_first); is_first = false)     \
+        ifv_walk(c, w, methods);
     EACH_ANALYSIS(WALK)
 }
 

@@ -60,6 +60,7 @@ typedef struct {
 void ifv_open_shapes(shape *s, address method_type);
 bool ifv_next_parameter(checker *c, shape *s); /* once false, the shape is the result's */
 uint8_t ifv_result_kind(checker *c, address method_type);
+uint8_t ifv_range_of(checker *c, address type); /* a RANGE_, of a field or of a result */
 bool ifv_is_special(checker *c, address name); /* a constructor, or the class's initialiser */
 bool ifv_is_array_class(checker *c, address class_name);
 bool ifv_takes_key(checker *c, address method_type);
@@ -92,7 +93,11 @@ void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *out);
 /* Where an instruction may jump. Start with *way = 0. A switch's default comes first. */
 bool ifv_next_target(checker *c, const code *in, const instruction *i, uint16_t *way,
                      uint16_t *target);
+/* The value of a switch's case, counted from 0. Returns false if it does not fit in a short. */
+bool ifv_case_value(checker *c, const code *in, const instruction *i, uint16_t index,
+                    uint16_t *number);
 void ifv_read_handler(checker *c, const code *in, uint16_t position, handler *out);
+uint8_t ifv_given_range(checker *c, const instruction *i); /* of the int that it gives */
 /* For ACTION_INVOKE and ACTION_DYNAMIC: */
 address ifv_call_type(checker *c, const instruction *i);
 uint8_t ifv_least_mode(checker *c, const instruction *i);

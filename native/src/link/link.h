@@ -91,8 +91,8 @@ address ifv_next_member(checker *c, address record);
 uint8_t ifv_access(checker *c, address member);
 void ifv_recall_member(checker *c, address record, implementation *out);
 address ifv_find_by_key(checker *c, const key *k);
-void ifv_keep_table(checker *c, uint8_t section, address table);
-address ifv_kept_table(checker *c, uint8_t section, address class);
+void ifv_keep_table(checker *c, address tag, address table);
+address ifv_kept_table(checker *c, address tag, address class);
 
 /* selection.c */
 void ifv_resolve(checker *c, pair *p);

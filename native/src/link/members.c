@@ -83,18 +83,20 @@ address ifv_find_by_key(checker *c, const key *k) {
 
 /* Copies a part of an analysis's section to the store, where it can be read when later classes
  * load. The table is laid out like a name: two bytes of length, and its bytes. Members and
- * assumptions have an `item`, by which the analysis finds their entries in it. */
-void ifv_keep_table(checker *c, uint8_t section, address table) {
-    address record = ifv_start_record(c, RECORD_TABLE, c->class, section);
+ * assumptions have an `item`, by which the analysis finds their entries in it. The `tag` tells it
+ * from the class's other tables: use the section's number, or the address of some record. */
+void ifv_keep_table(checker *c, address tag, address table) {
+    address record = ifv_start_record(c, RECORD_TABLE, c->class, 0);
     ifv_put_details(c, 0, 0, 0, 0, 0);
+    ifv_put(c, tag, 4);
     ifv_put_name(c, table);
     ifv_seal(c, record, ifv_u2(c, c->class + AT_HASH));
 }
 
 /* The table that was kept for a class, or 0. */
-address ifv_kept_table(checker *c, uint8_t section, address class) {
+address ifv_kept_table(checker *c, address tag, address class) {
     address record = ifv_find(c, IFV_STORE, RECORD_TABLE, ifv_u2(c, class + AT_HASH));
-    while (record && (ifv_owner(c, record) != class || ifv_u2(c, record + AT_DATA) != section))
+    while (record && (ifv_owner(c, record) != class || ifv_address(c, record + AT_NAMES) != tag))
         record = ifv_find_next(c, record);
-    return record ? record + AT_NAMES : 0;
+    return record ? record + AT_NAMES + 4 : 0;
 }

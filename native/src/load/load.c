@@ -41,6 +41,7 @@ ifv_status ifv_load(ifv_workspace *workspace, const ifv_config *config) {
     prepare(s, config);
     ifv_open(c);
     if (!OK(c)) return (ifv_status)c->status;
+    ifv_check_analyses(c, KNOWN_SECTIONS);
     ifv_read_unit(c, &s->shared.linking.unit);
     if (OK(c)) ifv_check_envelope(c, KNOWN_SECTIONS);
     if (OK(c)) link_unit(c, &s->shared.linking.unit, &s->shared.linking.pair);

@@ -2,6 +2,7 @@
 #ifndef IFV_LOAD_H
 #define IFV_LOAD_H
 
+#include "../analyses/access/access.h"
 #include "../analyses/flow/flow.h"
 
 /* Linking is over before any method is walked, and one walk before the next, so they share RAM. */
@@ -13,10 +14,12 @@ typedef struct {
             pair pair;
             union {
                 flow_room flow;
+                access_room access;
             } room;
         } linking;
         walker walker; /* which is how the state of each analysis starts */
         flow flow;
+        access_walk access;
     } shared;
 } whole_state;
 

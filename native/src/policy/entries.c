@@ -191,7 +191,7 @@ static void judge_constructors(checker *c, pair *p) {
         if (ifv_u1(c, member + AT_KIND) != RECORD_METHOD || !ifv_is_special(c, member + AT_NAMES))
             continue;
         take_member(c, p, member);
-        ifv_analyses_judge(c, p, ENTRY_OTHER);
+        ifv_analyses_judge(c, p, ENTRY_CONSTRUCTOR);
         blame_member(c, member);
     }
 }

@@ -3,14 +3,19 @@
 
 #define RULE_NAMES 6
 
+/* A build that leaves an analysis out would accept classes that break its rules. */
+void ifv_check_analyses(checker *c, uint8_t known_sections) {
+    uint8_t needed = (uint8_t)(c->facts.flags / FACT_NEEDS_SECTION(FIRST_OPTIONAL_SECTION));
+    REQUIRE(c, !(needed & ~(known_sections >> FIRST_OPTIONAL_SECTION)), WHY_FLOOR_NEEDS_ANALYSIS);
+}
+
 /* The compiled policy is a first byte, and then rules. Each is a ROLE_ byte, a byte of ports, and
  * six names: a class, a member and its parameters, then the same for the method after `in`. */
 void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections) {
     address at = 1, size = c->config->size[IFV_INPUT];
     uint8_t first = size ? ifv_u1(c, 0) : DEFAULT_FLOOR;
-    /* A build that leaves an analysis out would accept classes that break its rules. */
-    REQUIRE(c, !(first >> FLOOR_SECTIONS_SHIFT & ~(known_sections >> FIRST_OPTIONAL_SECTION)),
-            WHY_FLOOR_NEEDS_ANALYSIS);
+    c->facts.flags = (first >> FLOOR_SECTIONS_SHIFT) * FACT_NEEDS_SECTION(FIRST_OPTIONAL_SECTION);
+    ifv_check_analyses(c, known_sections);
     ifv_erase(c, buckets, first);
     while (at < size && OK(c)) {
         uint8_t role = ifv_u1(c, at), ports = ifv_u1(c, at + 1);

@@ -12,12 +12,13 @@
 
 /* Why a method can be called from outside the checked code. */
 enum {
-    ENTRY_NAMED,    /* the policy names it */
-    ENTRY_PLATFORM, /* `main`, or a method of an applet's life cycle */
-    ENTRY_OTHER,    /* it is public and no entry is named, or builds an entry's object */
-    ENTRY_SHARED,   /* it is Shareable: its caller is another applet */
-    ENTRY_UNSEEN,   /* an initialiser: no signature says who catches its faults */
-    ENTRY_OVERRIDE  /* it overrides a platform method: it counts once there is FACT_OPEN */
+    ENTRY_NAMED,       /* the policy names it */
+    ENTRY_PLATFORM,    /* `main`, or a method of an applet's life cycle */
+    ENTRY_OTHER,       /* it is public, and no entry is named */
+    ENTRY_CONSTRUCTOR, /* it builds an entry's object */
+    ENTRY_SHARED,      /* it is Shareable: its caller is another applet */
+    ENTRY_UNSEEN,      /* an initialiser: no signature says who catches its faults */
+    ENTRY_OVERRIDE     /* it overrides a platform method: it counts once there is FACT_OPEN */
 };
 
 /* What the policy asks of the analyses: to judge p->actual, a method with the key p->member. */
@@ -32,6 +33,7 @@ typedef struct {
 } standing;
 
 /* floor.c */
+void ifv_check_analyses(checker *c, uint8_t known_sections);
 void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections);
 void ifv_check_declared(checker *c);
 uint8_t ifv_floor(checker *c, address class, const key *member, const assumption *release);

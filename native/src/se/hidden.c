@@ -59,6 +59,19 @@ APART bool ifv_is_inert(checker *c, address body) {
     return true;
 }
 
+/* Whether an inert initialiser, which has no branch, writes a field of this name. */
+APART bool ifv_inert_writes(checker *c, address body, address field_name) {
+    bool writes = false;
+    instruction i;
+    code in;
+    uint16_t locals;
+    uint24 slots;
+    ifv_open_code(c, body, &in, &locals, &slots);
+    for (i.next = 0, advance(c, &in, &i); i.action != ACTION_RETURN && OK(c); advance(c, &in, &i))
+        writes |= i.action == ACTION_PUT && ifv_same(c, ifv_member_name(c, i.operand), field_name);
+    return writes;
+}
+
 /* Rule [initialiser]. The initialiser of the class being loaded, and an enum's `values`, which
  * Enum.valueOf calls. They can be judged as entries. */
 bool ifv_runs_unseen(checker *c, const key *method) {

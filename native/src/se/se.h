@@ -11,6 +11,7 @@ uint24 ifv_link_call_site(checker *c, const unit *u, pair *p, call_site *site, u
 
 /* hidden.c */
 bool ifv_is_inert(checker *c, address body);
+bool ifv_inert_writes(checker *c, address body, address field_name);
 bool ifv_runs_unseen(checker *c, const key *method);
 bool ifv_cannot_be_followed(checker *c, const key *method, bool overrides_platform);
 bool ifv_unboxes_unseen(checker *c);

@@ -18,8 +18,11 @@ enum {
     FACT_OWNERLESS_SECRET = 0x100, /* some secret is taken to be the only applet's */
     FACT_SEVERAL_DOMAINS = 0x200,
     FACT_PROVED_BASE = 0x400,      /* an applet overrides a method of a class proved alone */
-    FACT_CLASS_DOMAIN = 0x800      /* some domain is one class, and not a whole package */
+    FACT_CLASS_DOMAIN = 0x800,     /* some domain is one class, and not a whole package */
+    FACT_RULED_OVERRIDE = 0x1000   /* an override of a platform method needs or ends a condition */
 };
+/* The last three say that the floor, or some class, needs an optional analysis. */
+#define FACT_NEEDS_SECTION(section) (0x2000u << ((section) - FIRST_OPTIONAL_SECTION))
 #define HAS_FACTS(c, facts_) (((c)->facts.flags & (facts_)) == (facts_))
 
 /* log.c: a load is ifv_open, ifv_begin, its records, ifv_finish and ifv_commit. */

@@ -292,6 +292,18 @@ void ifv_invoke(checker *c, flow *f) {
     call(c, f, &k);
 }
 
+/* By the class's claim, if that speaks of all that the instruction may run. */
+APART bool ifv_never_returns(checker *c, const instruction *i) {
+    uint24 note = ifv_note(c, i->operand);
+    uint16_t found;
+    pool claimed;
+    signature s;
+    if (MODE_OF(note) < ifv_least_mode(c, i)) return false;
+    ifv_open_pool(c, &claimed, note & CLAIM_CONTRACT ? 0 : c->class);
+    ifv_open_signature(c, &s, &claimed, NOTE_SUMMARY(note));
+    return !ifv_find_row(c, &s, ROW_R, &found);
+}
+
 /* Rule [lambda]. It is a new object that holds what it captures. */
 static void make_lambda(checker *c, flow *f) {
     uint8_t node = ifv_place_in(c, f, f->site);

@@ -63,7 +63,7 @@ static bool hands_out(checker *c, const pair *entry_point, const pool *p, uint8_
            !ifv_is_secret(p, target);
 }
 
-void ifv_flow_judge(checker *c, const pair *p, uint8_t why) {
+APART void ifv_flow_judge(checker *c, const pair *p, uint8_t why) {
     uint8_t *worst = why == ENTRY_OVERRIDE ? &c->facts.overrides_leak : &c->facts.entries_leak;
     bool unseen = outcome_is_unseen(c, why);
     pool from;

@@ -1,12 +1,12 @@
 /* One method's proof: the state at its start, the states of its frames, and its steps. */
 #include "flow.h"
 
-bool ifv_flow_begin(checker *c, walker *w) {
+bool ifv_flow_begin(checker *c, walker *w, bool is_first) {
     flow *f = FLOW(w);
     ifv_open_pool(c, &f->own, c->class);
     ifv_open_pool(c, &f->contracts, 0);
     f->next_claims = ifv_bookmark(c, BOOKMARK_METHODS);
-    return true;
+    return is_first;
 }
 
 /* Gives each parameter its cells, and returns how many there are. */

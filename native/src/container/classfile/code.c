@@ -138,6 +138,14 @@ void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *i) {
     }
 }
 
+uint8_t ifv_given_range(checker *c, const instruction *i) {
+    if (i->action == ACTION_ARRAY_LOAD) return (uint8_t)i->operand;
+    if (i->action == ACTION_GET || i->action == ACTION_INVOKE)
+        return ifv_range_of(c, ifv_member_type(c, i->operand));
+    if (i->operator == OPERATOR_TO_BYTE) return RANGE_BYTE;
+    return i->operator == OPERATOR_TO_SHORT ? RANGE_SHORT : RANGE_ANY;
+}
+
 address ifv_call_type(checker *c, const instruction *i) {
     bool is_constant = ifv_tag(c, i->operand) == TAG_DYNAMIC;
     return is_constant ? ROM(NAME_VOID_TYPE) : ifv_member_type(c, i->operand);
@@ -155,6 +163,15 @@ uint8_t ifv_least_mode(checker *c, const instruction *i) {
                    class == c->super_class
                ? MODE_EXACT
                : MODE_VIRTUAL;
+}
+
+bool ifv_case_value(checker *c, const code *in, const instruction *i, uint16_t index,
+                    uint16_t *number) {
+    address table = switch_table(in, i);
+    uint32_t whole = i->operator == OPERATOR_TABLE ? ifv_u4(c, table + 4) + index
+                                                   : ifv_u4(c, table + 8 + 8 * (address)index);
+    *number = (uint16_t)whole;
+    return whole + 0x8000u <= 0xFFFFu;
 }
 
 static uint16_t jump_target(checker *c, const code *in, const instruction *i, uint32_t distance) {

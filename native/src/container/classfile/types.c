@@ -40,6 +40,15 @@ uint8_t ifv_result_kind(checker *c, address method_type) {
     return s.kind;
 }
 
+/* Of a field's type, or a method's result: both end the descriptor. */
+uint8_t ifv_range_of(checker *c, address type) {
+    address last = ifv_after(c, type) - 1;
+    uint8_t letter = ifv_u1(c, last - 1) == '[' ? 0 : ifv_u1(c, last);
+    if (letter == 'Z') return RANGE_BIT;
+    if (letter == 'C') return RANGE_CHAR;
+    return letter == 'B' ? RANGE_BYTE : letter == 'S' ? RANGE_SHORT : RANGE_ANY;
+}
+
 bool ifv_is_special(checker *c, address name) {
     return ifv_u1(c, name + 2) == '<';
 }
