@@ -4,7 +4,7 @@ from native.draft import ABSTRACT, CONTRACT, INSTANCE, INTERFACE, OBJECT, STATIC
 from native.scenario import Scenario, in_both_orders, named, policy, verdict
 
 from ifverifier.analyses.flow.lattice import Label, Level
-from ifverifier.analyses.flow.signature import OPEN
+from ifverifier.analyses.flow.signature import HANDLES_SECRETS, OPEN
 from ifverifier.certificate.format import RESULT_SEEN, Mode, Role
 from ifverifier.containers.classfile import ACC_PRIVATE, Tag
 from ifverifier.loader.checker import Status as S
@@ -154,6 +154,11 @@ JUDGED = {
             Mode.VIRTUAL,
             tag=Tag.INTERFACE_METHOD,
         ),
+    ),
+    "a secret that only an assumption about an abstract method shows": Scenario(
+        S.LEAK,
+        Draft("I", access=INTERFACE).method(code=None, flows="", access=ABSTRACT),
+        entry(LEAKS, Draft()).assumes("I m ()V", signature("R", HANDLES_SECRETS), Mode.VIRTUAL),
     ),
     "a secret that only an assumed label shows": Scenario(
         S.LEAK, entry(LEAKS, Draft()).assumes_label("B f I", Label.SECRET)
