@@ -102,8 +102,12 @@ class _Calls:
         for name in reached:
             caller = self._classes[name]
             references = self._references(caller)
-            for used in (*self._ancestors(name), *(each.owner for each in references)):
-                if used in self._classes and used not in seen:
+            for used in (
+                caller.super_name,
+                *caller.interfaces,
+                *(each.owner for each in references),
+            ):
+                if used and used in self._classes and used not in seen:
                     seen.add(used)
                     reached.append(used)
             for call in references:

@@ -43,9 +43,9 @@ def big(code, **options):
 class Trial:
     """Proves classes, whether or not they leak."""
 
-    def __init__(self, folder, *classes):
+    def __init__(self, folder, *classes, policy=POLICY):
         jar, self.policy, self.out = folder / "in.jar", folder / "policy", folder / "out.jar"
-        self.policy.write_text(POLICY)
+        self.policy.write_text(policy)
         with zipfile.ZipFile(jar, "w") as archive:
             for cls in classes:
                 archive.writestr(f"{cls.name}.class", cls.assemble())
@@ -191,7 +191,9 @@ SHAPES = MUST_FINISH | MAY_BE_REFUSED
 @either_way
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_longest_method(tmp_path, shape, source):
-    trial = Trial(tmp_path, filled(SHAPES[shape](), source))
+    # An array of a secret length may fail to be made. At `flows faults` that is a second leak.
+    policy = POLICY + "flows implicit;" * (shape == "allocations")
+    trial = Trial(tmp_path, filled(SHAPES[shape](), source), policy=policy)
     if trial.refusals and shape in MAY_BE_REFUSED:
         assert trial.is_refused()["Big"]
     else:

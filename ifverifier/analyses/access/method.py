@@ -264,7 +264,6 @@ class MethodRules(MethodAnalysis[State]):
             if_equal |= self._logic.passed(effects.places, True, pivot)
             if_other |= self._logic.passed(effects.places, False, pivot)
             self.record.shown |= self._tests_of(effects.places)
-            self.record.has_guarded |= bool(flags & SlotIs.GUARDED)
         return Fact(flags, pivot, if_equal, if_other, places, cases)
 
 

@@ -7,7 +7,7 @@ from ifverifier.analyses.access.facts import ALL, NOTHING, Fact
 from ifverifier.analyses.access.method import MethodRules
 from ifverifier.analyses.access.plugin import Access
 from ifverifier.analyses.access.section import Frame, Part, Summary
-from ifverifier.analyses.access.state import State
+from ifverifier.analyses.access.state import Record, State
 from ifverifier.analyses.access.summaries import world
 from ifverifier.certificate.book import VERDICT, SlotIs
 from ifverifier.program.hierarchy import Class
@@ -92,18 +92,9 @@ class _Proof:
             self._worlds[2 + slots.index(summary.owed_slot)] = summary.owed
 
     def frames(self) -> dict[int, Frame]:
-        record = self._record
-        # Without a claim, a receiver or an index could be taken for another.
-        is_plain = not (self._useful or record.shown or record.has_guarded or self._has_claims())
-        if not self._setting.live or is_plain:
+        if not self._setting.live or not (self._useful or self._has_claims()):
             return {}
-        states, faults = self._walk(None)
-        kept = {at for each in states.values() for at, fact in enumerate(each.slots) if any(fact)}
-        for dropped in (set(kept), *({slot} for slot in sorted(kept))):
-            if dropped & kept:
-                fewer, more_faults = self._walk(kept - dropped)
-                if more_faults <= faults:
-                    states, kept = fewer, kept - dropped
+        states = self._fewest_claims()
         frames, last = {}, Frame()
         for position, offset in enumerate(self._setting.live):
             frame = self._frame(states[offset]) if offset in states else last
@@ -111,16 +102,37 @@ class _Proof:
                 frames[position] = last = frame
         return frames
 
+    def _fewest_claims(self) -> dict[int, State]:
+        """Most methods need no claim about any slot, and the rest about very few. So slots are
+        dropped all at once if that will do, and else by halves."""
+        if (states := self._walk(set())) is not None:
+            return states
+        states = walk(MethodRules(self._setting)).frames
+        kept = {at for each in states.values() for at, fact in enumerate(each.slots) if any(fact)}
+        groups = [sorted(kept)]
+        for group in groups:  # The list grows.
+            if set(group) != kept and (fewer := self._walk(kept.difference(group))) is not None:
+                states, kept = fewer, kept.difference(group)
+            elif len(group) > 1:
+                groups += group[: len(group) // 2], group[len(group) // 2 :]
+        return states
+
     def _has_claims(self) -> bool:
+        """Without a claim about its slot, a receiver or an index could be taken for another."""
         body, assumed = self._setting.body, self._setting.assumed
         numbers = [use.symbol.number for use in body.fields.values()]
         numbers += (number for number, _ in body.links)
         return bool(self._summary.result.places) or any(assumed(each).may for each in numbers)
 
-    def _walk(self, kept: Collection[int] | None) -> tuple[dict[int, State], set[object]]:
-        """The frames, and what the checker would reject with them."""
-        rules, summary = MethodRules(self._setting, kept), self._summary
-        states, record = walk(rules).frames, rules.record
+    def _walk(self, kept: Collection[int]) -> dict[int, State] | None:
+        """The frames, if they show all that they would with every slot kept."""
+        rules = MethodRules(self._setting, kept)
+        states = walk(rules).frames
+        return states if self._faults(rules.record) <= self._faults(self._record) else None
+
+    def _faults(self, record: Record) -> set[object]:
+        """What the checker would reject."""
+        summary = self._summary
         faults: set[object] = set(record.misuses)
         faults |= {
             key for key, each in record.demands.items() if each.wanted & ~self._own(each.held)
@@ -131,7 +143,7 @@ class _Proof:
             is_shown = self._access.logic.covers(state, self._own_fact(fact), summary.result)
             if summary.gives & ~state or not is_shown:
                 faults.add(offset)
-        return states, faults
+        return faults
 
     def _own(self, conditions: int) -> int:
         """Each condition from the world that the summary begins in."""

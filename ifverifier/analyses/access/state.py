@@ -64,4 +64,3 @@ class Record:
     held: dict[int, int] = field(default_factory=dict)
     shown: int = 0
     """The conditions that some test here, or in a callee, can give."""
-    has_guarded: bool = False
