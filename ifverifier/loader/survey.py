@@ -1,12 +1,12 @@
 """The check of the whole card: adds to the checker's verdict what no single class shows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from ifverifier.analyses.flow.families import domain_name
 from ifverifier.containers.classfile import ClassFile, java_name
-from ifverifier.loader.card import Card
+from ifverifier.loader.card import Card, implementations
 from ifverifier.loader.chains import chains
-from ifverifier.loader.verdicts import MissingService, Verdict
+from ifverifier.loader.verdicts import MissingService, Service, Verdict
 
 _OVER_SHARING = ("NOT_SHARED", "LEAK", "BAD_ASSUMPTION", "BAD_LABEL")
 
@@ -18,9 +18,22 @@ def missing_services(card: Card) -> list[MissingService]:
     ]
 
 
+def _services(card: Card, verdict: Verdict) -> Iterator[Service]:
+    """A class that extends a rejected one is rejected too, so each speaks for itself."""
+    rejected = {each.class_name for each in verdict.rejections}
+    for service in sorted(card.services(), key=lambda cls: cls.name):
+        names = sorted(java_name(cls.name) for cls in implementations(service))
+        yield Service(
+            java_name(service.name),
+            tuple(name for name in names if name not in rejected),
+            tuple(name for name in names if name in rejected),
+        )
+
+
 def survey(classes: Mapping[str, ClassFile], verdict: Verdict) -> None:
     """`classes` are all that the card would hold, the rejected ones too."""
     card = Card(classes)
+    verdict.services = list(_services(card, verdict))
     verdict.missing_services = missing_services(card)
     rejected = {each.class_name for each in verdict.rejections if each.status in _OVER_SHARING}
     domains = (card.domain(cls) for cls in card.classes if java_name(cls.name) in rejected)

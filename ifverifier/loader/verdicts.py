@@ -93,6 +93,22 @@ class MissingService:
         return f"{self.service}: no applet provides this service; used by {', '.join(self.users)}"
 
 
+@dataclass(frozen=True)
+class Service:
+    """A Shareable interface, and the classes that implement it."""
+
+    service: str
+    providers: tuple[str, ...]
+    """The checker accepted these, so they keep to all that the interface publishes."""
+    rejected: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        fit = f"provided by {', '.join(self.providers)}" if self.providers else "no provider fits"
+        return f"{self.service}: {fit}" + f"; not by {', '.join(self.rejected)}" * bool(
+            self.rejected
+        )
+
+
 @dataclass
 class Verdict:
     target: str
@@ -101,6 +117,7 @@ class Verdict:
     rejections: list[Rejection] = field(default_factory=list)
     pending: list[str] = field(default_factory=list)
     """The assumptions that wait for a class."""
+    services: list[Service] = field(default_factory=list)
     missing_services: list[MissingService] = field(default_factory=list)
     chains: list[Chain] = field(default_factory=list)
     """How a secret could get out, if a class was rejected over sharing."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,7 +52,9 @@ def of_check(verdict: Verdict, style: Style) -> str:
         conclusion = f"{accepted}; no assumption is pending."
     else:
         conclusion = f"{accepted}, but {_pending(verdict)}. Give the missing classes too."
-    return _text(verdict, conclusion, style)
+    # A service with no implementation at all is either missing, or of no concern.
+    services = [f"service {each}" for each in verdict.services if each.providers or each.rejected]
+    return _text(verdict, conclusion, style, services)
 
 
 def of_load(verdict: StoreVerdict, store: Path, dry_run: bool, style: Style) -> str:
@@ -86,8 +88,8 @@ def _pending(verdict: Verdict) -> str:
     return " and ".join(parts)
 
 
-def _text(verdict: Verdict, conclusion: str, style: Style) -> str:
-    lines = [*_floor(verdict.floor, style), *_details(verdict, style)]
+def _text(verdict: Verdict, conclusion: str, style: Style, notes: Sequence[str] = ()) -> str:
+    lines = [*_floor(verdict.floor, style), *map(style, notes), *_details(verdict, style)]
     aside = getattr(verdict, "set_aside", ())
     lines += (f"{style('set aside', 'red')} {style(str(each))}" for each in aside)
     lines.append(style(conclusion, "green" if verdict.ok and not aside else "red"))

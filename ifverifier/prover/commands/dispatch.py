@@ -20,6 +20,7 @@ from ifverifier.program.hierarchy import Member
 from ifverifier.program.refusal import Unresolved
 from ifverifier.program.types import ValueType
 from ifverifier.prover.commands import values
+from ifverifier.prover.commands.origins import Origin, typed
 from ifverifier.prover.commands.values import EVERY_COMMAND, Buffer, Value
 from ifverifier.prover.link.body import Body, Call
 from ifverifier.prover.link.graph import Contract, Link, Provider
@@ -50,6 +51,8 @@ class Visit:
 
     reached: dict[int, int] = field(default_factory=dict)
     callees: dict[int, list[Context]] = field(default_factory=dict)
+    arguments: dict[int, tuple[Value, ...]] = field(default_factory=dict)
+    """Of each call, with the receiver first."""
     returns: int = 0
     result: Value = None
     overwrites: int = 0
@@ -58,7 +61,7 @@ class Visit:
     """Those that may have lost it when it throws."""
 
 
-_ANYTHING = Visit({}, {}, EVERY_COMMAND, Buffer.PERHAPS, EVERY_COMMAND, EVERY_COMMAND)
+_ANYTHING = Visit({}, {}, {}, EVERY_COMMAND, Buffer.PERHAPS, EVERY_COMMAND, EVERY_COMMAND)
 
 
 def is_process(method: Member) -> bool:
@@ -78,7 +81,7 @@ def providers_of(link: Link) -> list[Provider]:
 
 class Dispatch:
     def __init__(self, program: Program) -> None:
-        self._program = program
+        self.program = program
         self._visits: dict[Context, Visit] = {}
         self._contexts: dict[Body, set[Context]] = {}
         self._walking: set[Body] = set()
@@ -92,8 +95,10 @@ class Dispatch:
             self._contexts.setdefault(body, set()),
         )
         if context not in known and len(known) >= _MOST_CONTEXTS:
-            buffers = (each if isinstance(each, Buffer) else None for each in arguments)
-            context = Context(body, tuple(buffers), intact * (intact == EVERY_COMMAND))
+            references = (
+                each if isinstance(each, Buffer | frozenset) else None for each in arguments
+            )
+            context = Context(body, tuple(references), intact * (intact == EVERY_COMMAND))
         known.add(context)
         return context
 
@@ -117,7 +122,7 @@ class Dispatch:
         found: list[int] = []
         callees: list[Context] = []
         for method, offset in way:
-            body = self._program.providers.get(method)
+            body = self.program.providers.get(method)
             if isinstance(body, Body):
                 # An initialiser, or a callback, runs with no call that names it.
                 otherwise = Context(body) if found else self.start(body)
@@ -189,6 +194,11 @@ class _Rules(MethodAnalysis[_State]):
                     )
             case ir.Return():
                 self._return(state, taken[0] if len(taken) == 1 else None)
+            case ir.Get(field=symbol):
+                key = self.body.fields[instruction.offset].key
+                result = self._typed(frozenset({Origin(None, key)}), symbol.type)
+            case ir.Cast(cls=cls):
+                result = self._typed(taken[0], cls.type) or taken[0]
             case _:
                 result = _result(instruction, taken, state)
         state.push(result, instruction.gives)
@@ -206,6 +216,7 @@ class _Rules(MethodAnalysis[_State]):
     def apply(self, instruction: ir.Instruction, call: Call, state: _State) -> Outcome[_State]:
         offset, taken = instruction.offset, state.pop(instruction.takes)
         self.visit.reached[offset] = state.commands
+        self.visit.arguments[offset] = tuple(taken[at] for at, _ in call.arguments)
         self.visit.callees[offset] = callees = []
         direct = (
             [each.provider for each in call.link.implementations if not each.wrapping]
@@ -238,8 +249,13 @@ class _Rules(MethodAnalysis[_State]):
         self._overwrite(state, done.overwrites)
         state.commands &= done.returns
         is_lost = isinstance(done.result, Buffer) and not call.result.is_reference
-        state.push(None if is_lost else done.result, instruction.gives)
+        result = None if is_lost else self._typed(done.result, call.result) or done.result
+        state.push(result, instruction.gives)
         return Outcome(bool(state.commands), caught)
+
+    def _typed(self, value: Value, declared: ValueType) -> Value:
+        origins = value if isinstance(value, frozenset) else frozenset()
+        return typed(self._dispatch.program.hierarchy, declared, origins)
 
     def _caught(self, offset: int, state: _State, spoilt: int = 0) -> list[tuple[int, _State]]:
         intact = state.intact & ~(spoilt & state.commands)
@@ -270,8 +286,9 @@ def _result(instruction: ir.Instruction, taken: list[Value], state: _State) -> V
             return value
         case ir.Load(local=local), _:
             return state.slots[local]
-        case ir.Cast(), [reference]:
-            return reference
+        case ir.ArrayLoad(), [frozenset() as origins, index]:
+            element = index if isinstance(index, int) else None
+            return frozenset(each._replace(element=element) for each in origins)
         case ir.Compute(operator=action), [operand]:
             return values.converted(action, operand)
         case ir.Compute(operator=action), [first, second]:
@@ -293,6 +310,8 @@ def _of_platform(method: Member, arguments: list[Value], intact: int) -> Visit:
     match str(method).removeprefix("javacard.framework."), arguments:
         case "APDU.getBuffer" | "APDU.getCurrentAPDUBuffer", _:
             visit.result = Buffer.SURELY
+        case "javacard.security.KeyPair.getPrivate", [pair]:
+            visit.result = pair
         case "Applet.selectingApplet", _:
             visit.result = values.IS_SELECTING
         case "Util.makeShort", [high, low]:

@@ -11,6 +11,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ifverifier.program.actions import Operator
+from ifverifier.prover.commands.origins import Origins
 
 SELECTING = 256
 """The command for which `selectingApplet` answers true. Any other SELECT is the command 0xA4."""
@@ -32,7 +33,7 @@ class Buffer(Enum):
     PERHAPS = auto()
 
 
-Value = int | Varying | Buffer | None
+Value = int | Varying | Buffer | Origins | None
 """None is anything else."""
 
 
@@ -177,6 +178,10 @@ def joined(first: Value, firsts: int, second: Value, seconds: int) -> Value:
         return first
     if isinstance(first, Buffer) or isinstance(second, Buffer):
         return Buffer.PERHAPS
+    if isinstance(first, frozenset):  # What is not followed may be null, and adds nothing.
+        return first | second if isinstance(second, frozenset) else first
+    if isinstance(second, frozenset):
+        return second
     if first is None or second is None:
         return None
     if firsts == seconds and isinstance(first, int) and isinstance(second, int):
