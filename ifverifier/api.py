@@ -32,7 +32,7 @@ from ifverifier.text import printable
 
 if TYPE_CHECKING:
     from ifverifier.loader.verdicts import StoreVerdict, Verdict
-    from ifverifier.prover.findings import Analysis
+    from ifverifier.prover.findings import AccessTable, Analysis
     from ifverifier.report.listing import ClassView
     from ifverifier.report.model import Proved
 
@@ -233,7 +233,7 @@ def init(
     warn: Warn = warnings.warn,
 ) -> str:
     """A commented starter policy, from the classes' fields and from what is found with it."""
-    from ifverifier.prover import analyse
+    from ifverifier.prover import access, analyse
     from ifverifier.report import starter
 
     path = as_class_path(classpath)
@@ -247,7 +247,27 @@ def init(
     libraries = _current(libraries, None, rules, "host", warn)
     analysis = analyse(classes, libraries, rules, progress=progress)
     _refuse_stubs(analysis, classes, libraries, Policy())
-    return starter.render(fields, analysis)
+    return starter.render(fields, analysis, access.rules_that_hold(classes, libraries, rules))
+
+
+def access(
+    inputs: Paths,
+    *,
+    policy: Paths = (),
+    classpath: Paths = (),
+    progress: Progress | None = None,
+    warn: Warn = warnings.warn,
+) -> AccessTable:
+    """For each command of an applet: its sensitive operations, and what always comes first."""
+    from ifverifier.prover.access import table_of
+
+    path = as_class_path(classpath)
+    bundle, found = _read(inputs, warn, path), read_class_path(path)
+    statements = read_policy(as_paths(policy), [*bundle.classes.values(), *found.values()])
+    leave_out_platform(bundle, statements, warn)
+    libraries = libraries_of(found, bundle.classes, statements)
+    rules = _bind(statements, {**libraries, **bundle.classes}, warn, strict=True)
+    return table_of(bundle.classes, libraries, rules, progress)
 
 
 def images(

@@ -11,7 +11,7 @@ from ifverifier.errors import InputError
 from ifverifier.loader import TARGETS
 
 _STATUS = """\
-exit status: 0 fine; 1 a leak, a rejected class, or code that cannot be analysed;
+exit status: 0 fine; 1 a leak, a broken rule, a rejected class, or code that cannot be analysed;
 2 the command could not do its job"""
 
 
@@ -131,6 +131,12 @@ def _images(command: argparse.ArgumentParser) -> None:
     )
 
 
+def _access(command: argparse.ArgumentParser) -> None:
+    _policy(command, "also show its conditions, and fail if it has a broken access rule")
+    _classpath(command)
+    _format(command)
+
+
 def _policy(command: argparse.ArgumentParser, text: str) -> None:
     command.add_argument("-p", "--policy", action="append", default=[], type=_path, help=text)
 
@@ -172,6 +178,7 @@ _COMMANDS = {
     "check": ("Verify annotated classes with the C checker.", _check),
     "load": ("Verify annotated classes against dictionaries that persist.", _load),
     "show": ("Print the signatures of annotated classes.", _show),
+    "access": ("List each command's sensitive operations, and what guards them.", _access),
     "init": ("Print a starter policy.", _classpath),
     "images": ("Write the contracts and the compiled policy for a device.", _images),
 }

@@ -91,6 +91,24 @@ def show(arguments: Namespace) -> tuple[bool, str]:
     return True, listing.as_text(views, arguments.sizes, _style())
 
 
+def access(arguments: Namespace) -> tuple[bool, str]:
+    from ifverifier.report import commands
+    from ifverifier.report.sources import Sources
+
+    with console.progress("analysing") as progress:
+        table = api.access(
+            arguments.inputs,
+            policy=arguments.policy,
+            classpath=arguments.classpath,
+            progress=progress,
+            warn=console.warn,
+        )
+    sources = Sources.near(arguments.inputs, [])
+    if arguments.format == "json":
+        return table.ok, commands.as_json(table, sources)
+    return table.ok, commands.as_text(table, sources, _style())
+
+
 def init(arguments: Namespace) -> tuple[bool, str]:
     with console.progress("analysing") as progress:
         policy = api.init(
@@ -116,4 +134,6 @@ def _style() -> Style:
     return Style(console.wants_colour())
 
 
-COMMANDS = {command.__name__: command for command in (prove, check, load, show, init, images)}
+COMMANDS = {
+    command.__name__: command for command in (prove, check, load, show, access, init, images)
+}

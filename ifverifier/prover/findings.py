@@ -126,3 +126,38 @@ class Analysis:
     @property
     def ok(self) -> bool:
         return not self.findings and not self.refusals
+
+
+@dataclass(frozen=True)
+class AccessRow:
+    """A sensitive operation that some commands reach."""
+
+    entry: str
+    commands: tuple[str, ...]
+    """Such as `INS 2A`, `SELECT` or `install`."""
+    handler: str | None
+    """The method that `process` calls for them."""
+    operation: str
+    """In words, such as "signs"."""
+    objects: tuple[str, ...]
+    """The fields that the key or the PIN came from, as far as that is known."""
+    after: tuple[str, ...]
+    """The conditions that always hold there, as a policy writes them. Empty if it is unguarded."""
+    calls: tuple[Step, ...]
+    """Each with the name of the method that is called."""
+
+
+@dataclass
+class AccessTable:
+    rows: list[AccessRow] = field(default_factory=list)
+    pins: list[str] = field(default_factory=list)
+    """Those whose tests were looked for."""
+    trusted: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    """The policy's access rules that are broken."""
+    refusals: list[Refusal] = field(default_factory=list)
+    """With any, there are no rows, since some might be missing."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings and not self.refusals

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from ifverifier.prover.findings import Finding, Place, Step
+from ifverifier.prover.findings import Finding, Place, Refusal, Step
 from ifverifier.report import claim
 from ifverifier.report.model import Report, headline
 from ifverifier.report.sources import Sources
@@ -18,13 +18,10 @@ def render(report: Report) -> str:
             "conclusion": " ".join([f"{report.conclusion}.", *claim.scope(analysis)]),
             "protected": claim.protected(analysis) or None,
             "flows": analysis.level.name.lower(),
-            "findings": [_finding(finding, sources) for finding in report.findings],
-            "accepted": [_finding(finding, sources) for finding in report.accepted],
+            "findings": [finding(each, sources) for each in report.findings],
+            "accepted": [finding(each, sources) for each in report.accepted],
             "chains": [chain_as_json(chain) for chain in analysis.chains],
-            "refusals": [
-                {"class": refusal.class_name, "method": refusal.method, "reason": refusal.reason}
-                for refusal in analysis.refusals
-            ],
+            "refusals": [refusal(each) for each in analysis.refusals],
             "entries": analysis.entries,
             "secrets": [asdict(secret) for secret in analysis.secrets],
             "keys": analysis.keys,
@@ -42,30 +39,34 @@ def render(report: Report) -> str:
     )
 
 
-def _finding(finding: Finding, sources: Sources) -> dict[str, object]:
-    about: dict[str, object] = {"secret": finding.secret, "target": finding.target}
-    if finding.kind == "access":
+def finding(found: Finding, sources: Sources) -> dict[str, object]:
+    about: dict[str, object] = {"secret": found.secret, "target": found.target}
+    if found.kind == "access":
         about |= {
             "secret": None,
-            "operation": finding.target,
-            "missing": finding.secret or None,
-            "commands": finding.commands,
-            "rule": finding.rule and asdict(finding.rule),
+            "operation": found.target,
+            "missing": found.secret or None,
+            "commands": found.commands,
+            "rule": found.rule and asdict(found.rule),
         }
     return {
-        "kind": finding.kind,
-        **_place(finding.place, sources),
-        "message": headline(finding),
+        "kind": found.kind,
+        **_place(found.place, sources),
+        "message": headline(found),
         **about,
-        "entry": finding.entry,
-        "trace": [_step(step, sources) for step in finding.trace],
-        "consequences": [_step(step, sources) for step in finding.consequences],
-        "remedies": [asdict(remedy) for remedy in finding.remedies],
+        "entry": found.entry,
+        "trace": [step(each, sources) for each in found.trace],
+        "consequences": [step(each, sources) for each in found.consequences],
+        "remedies": [asdict(remedy) for remedy in found.remedies],
     }
 
 
-def _step(step: Step, sources: Sources) -> dict[str, object]:
-    return {**_place(step.place, sources), "text": step.text}
+def refusal(refused: Refusal) -> dict[str, object]:
+    return {"class": refused.class_name, "method": refused.method, "reason": refused.reason}
+
+
+def step(taken: Step, sources: Sources) -> dict[str, object]:
+    return {**_place(taken.place, sources), "text": taken.text}
 
 
 def _place(place: Place, sources: Sources) -> dict[str, object]:

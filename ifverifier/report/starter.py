@@ -12,6 +12,7 @@ from ifverifier.policy.syntax import parse_statements
 from ifverifier.program.access import ACC_FINAL, ACC_STATIC, ACC_SYNTHETIC
 from ifverifier.program.names import java_name
 from ifverifier.program.types import STRING_TYPE
+from ifverifier.prover.access.offers import Offers
 from ifverifier.prover.findings import Analysis
 from ifverifier.report.model import headline, method_of, refused_name
 from ifverifier.report.words import count
@@ -74,7 +75,7 @@ def guesses(fields: Iterable[Candidate]) -> Policy:
     return policy
 
 
-def render(fields: Sequence[Candidate], analysis: Analysis) -> str:
+def render(fields: Sequence[Candidate], analysis: Analysis, offers: Offers) -> str:
     lines = [
         "# A starter policy, from `ifverifier init`. Review each line, and use it with -p.",
         "",
@@ -90,6 +91,7 @@ def render(fields: Sequence[Candidate], analysis: Analysis) -> str:
         "",
         *_entries(analysis),
         "",
+        *_rules(offers),
         *_findings(analysis),
     ]
     return "".join(printable(line) + "\n" for line in lines)
@@ -111,6 +113,22 @@ def _entries(analysis: Analysis) -> Iterator[str]:
     yield from (f"#   {entry}" for entry in analysis.entries[:_ENTRIES_LISTED])
     if len(analysis.entries) > _ENTRIES_LISTED:
         yield f"#   and {len(analysis.entries) - _ENTRIES_LISTED:,} more"
+
+
+def _rules(offers: Offers) -> Iterator[str]:
+    if any(offers):
+        yield "# Access rules. These hold today, so `prove` will find a change that breaks one."
+        yield "# They say nothing of what is unguarded today: `ifverifier access` shows that."
+        yield ""
+    for comment, rules in (
+        ("The sensitive operations that a PIN guards.", offers.operations),
+        ("The methods that return only after a PIN was tested.", offers.checks),
+        ("The orders that the card's API demands.", offers.orders),
+    ):
+        if rules:
+            yield f"# {comment}"
+            yield from (line for rule in rules for line in rule.replace("; ", ";\n").split("\n"))
+            yield ""
 
 
 def _findings(analysis: Analysis) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ifverifier.prover.findings import Finding, Step
+from ifverifier.prover.findings import Finding, Refusal, Step
 from ifverifier.report import claim, verdict
 from ifverifier.report.model import (
     Report,
@@ -24,12 +24,11 @@ _FOLDED = 3
 def render(report: Report, style: Style) -> str:
     lines = []
     for finding in report.findings:
-        lines += [*_finding(finding, report.sources, style), ""]
+        lines += [*of_finding(finding, report.sources, style), ""]
     for chain in report.analysis.chains if report.findings else ():
         lines += [*verdict.of_chain(chain, style), ""]
     for refusal in report.analysis.refusals:
-        name = style(refused_name(refusal), "bold")
-        lines += [f"{name}: {style('cannot be analysed:', 'red')} {style(refusal.reason)}", ""]
+        lines += [of_refusal(refusal, style), ""]
     lines += [
         *_summary(report, style),
         "",
@@ -39,7 +38,12 @@ def render(report: Report, style: Style) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _finding(finding: Finding, sources: Sources, style: Style) -> Iterator[str]:
+def of_refusal(refusal: Refusal, style: Style) -> str:
+    name = style(refused_name(refusal), "bold")
+    return f"{name}: {style('cannot be analysed:', 'red')} {style(refusal.reason)}"
+
+
+def of_finding(finding: Finding, sources: Sources, style: Style) -> Iterator[str]:
     where = style(f"{sources.location(finding.place)}:", "bold")
     yield f"{where} {style(f'{title(finding)}:', 'red')} {style(headline(finding), 'bold')}"
     yield style(f"  in {method_of(finding.place)}, reached from {finding.entry}")

@@ -1,10 +1,17 @@
 """Wording and encoding that the reports share."""
 
 import json
+import re
 
 from ifverifier.text import printable
 
 _CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33", "cyan": "36"}
+_PACKAGE = re.compile(r"(?<![\w$.])(?:[a-z_]\w*\.)+(?=[A-Z])")
+
+
+def unqualified(text: str) -> str:
+    """Without the packages, in names that follow Java's conventions."""
+    return _PACKAGE.sub("", text)
 
 
 def dump(document: object) -> str:

@@ -45,7 +45,7 @@ def reaches(dispatch: Dispatch, conditions: Conditions, entries: Sequence[Body])
 
 
 def _from_entry(dispatch: Dispatch, conditions: Conditions, entry: Body) -> Iterator[Reach]:
-    first = _Node(dispatch.start(entry), conditions.at_start(entry))
+    first = _Node(dispatch.start(entry), 0)
     seen: dict[_Node, int] = {}
     pending: deque[tuple[_Node, int, tuple[Site, ...]]] = deque([(first, EVERY_COMMAND, ())])
     while pending:
@@ -72,7 +72,9 @@ def _from_entry(dispatch: Dispatch, conditions: Conditions, entry: Body) -> Iter
                 pending.append((node._replace(context=Context(override), held=0), commands, way))
 
 
-def _called_back(dispatch: Dispatch, body: Body, called: Sequence[Implementation]) -> Iterator[Body]:
+def _called_back(
+    dispatch: Dispatch, body: Body, called: Sequence[Implementation]
+) -> Iterator[Body]:
     for provider, *_ in called:
         for group in range(provider.callbacks.bit_length()):
             if provider.callbacks >> group & 1:

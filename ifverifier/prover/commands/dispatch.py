@@ -318,6 +318,8 @@ def _of_platform(method: Member, arguments: list[Value], intact: int) -> Visit:
             visit.result = values.short_of(high, low)
         case "Util.getShort", [Buffer.SURELY, int(index)]:
             visit.result = values.short_of(_header(index, intact), _header(index + 1, intact))
+        case "org.globalplatform.SecureChannel.unwrap", _:
+            return visit  # It decrypts the data in place, but the command stays the same.
     types = [*[None] * (not method.is_static), *method.type.parameters, None]
     for at, argument in enumerate(arguments):
         node = nodes.public_node(0 if contract.flags & FOLDED else at)

@@ -1,0 +1,108 @@
+"""Asks the access analysis about rules that no policy has stated yet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ifverifier.analyses.access.plugin import Access
+from ifverifier.analyses.flow.rules.plugin import Flows
+from ifverifier.certificate.book import MAX_CONDITIONS, Book, Does
+from ifverifier.errors import InputError
+from ifverifier.policy import Policy, bind
+from ifverifier.policy.syntax import parse_statements
+from ifverifier.program import ir
+from ifverifier.program.names import java_name
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.solve import fixpoint
+
+ANY_PIN = "PIN"
+_EVERY_CONDITION = (1 << MAX_CONDITIONS) - 1
+
+
+def solved(flows: Flows, book: Book) -> Access:
+    access = Access(flows, book)
+    fixpoint.solve(access)
+    return access
+
+
+def books_of(flows: Flows, rules: Sequence[str]) -> Iterator[tuple[Book, Sequence[str]]]:
+    """Each with the rules that its line numbers count. A rule that the policy language refuses is
+    left out: a field may have a name that cannot be written there, for instance."""
+    program, policy = flows.program, Policy()
+    classes = {cls.name: cls.file for cls in program.classes if cls.file}
+    try:
+        parse_statements("\n".join(rules), "", policy)
+        books = bind(policy, classes, program.hierarchy.platform, strict=True).books
+    except InputError:
+        if half := len(rules) // 2:
+            yield from books_of(flows, rules[:half])
+            yield from books_of(flows, rules[half:])
+        return
+    yield from ((book, rules) for book in books)
+
+
+def that_hold(flows: Flows, rules: Sequence[str]) -> list[str]:
+    """Those of the rules that prove, together. One that is broken could hide that another is, so
+    the rest are tried again."""
+    while True:
+        held, broken = set[str](), set[str]()
+        for book, lines in books_of(flows, rules):
+            texts = [lines[(source.line or 0) - 1] for source in book.sources]
+            held.update(lines)
+            broken.update(texts[each.entry] for each in solved(flows, book).breaches())
+        if not broken and len(held) == len(rules):
+            return list(rules)
+        rules = [rule for rule in rules if rule in held - broken]
+
+
+def pin_books(flows: Flows, pins: Sequence[str]) -> Iterator[Book]:
+    """Books with a condition for each way to test each PIN, and which demand nothing. A condition
+    is compiled only as part of a rule, so any event that the code has will do for that."""
+    events = (
+        f"return in {java_name(body.method.owner.name)}"
+        for body in flows.program.bodies
+        if any(isinstance(each, ir.Return) for each in body.routine.instructions)
+    )
+    event = next(events, None)
+    tests = [test for pin in (*pins, ANY_PIN) for test in (pin, f"{pin}.check")]
+    for book, _ in books_of(flows, [f"require {event} after {test};" for test in tests]):
+        kept = tuple(each for each in book.entries if each.does is not Does.REQUIRES)
+        yield replace(book, entries=kept, sources=())
+
+
+class Conditions:
+    """The conditions of several books, with one bit for each."""
+
+    def __init__(self, analyses: Sequence[tuple[Book, Access]], pins: Sequence[str]) -> None:
+        self._analyses, self._pins = analyses, (*pins, ANY_PIN)
+        self._names = {
+            at * MAX_CONDITIONS + bit: name
+            for at, (book, _) in enumerate(analyses)
+            for bit, name in enumerate(book.conditions)
+            if not book.start >> bit & 1  # That something has not happened yet is no test.
+        }
+
+    def at(self, body: Body, offset: int, on_entry: int) -> int | None:
+        """What holds before an instruction, given what did when its method began. None if the
+        instruction cannot be reached."""
+        held = 0
+        for at, (_, access) in enumerate(self._analyses):
+            found, shift = access.held.get(body, {}).get(offset), at * MAX_CONDITIONS
+            if found is None:
+                return None
+            surely, kept = found
+            held |= ((surely | kept & on_entry >> shift) & _EVERY_CONDITION) << shift
+        return held
+
+    def names(self, held: int) -> tuple[str, ...]:
+        """As a policy writes them, without those that follow from others."""
+        names = {name for bit, name in self._names.items() if held >> bit & 1}
+        validated = {pin for pin in self._pins if pin in names}
+        checked = {pin for pin in self._pins if f"{pin}.check" in names}
+        names -= checked
+        if validated - {ANY_PIN}:
+            names.discard(ANY_PIN)
+        if checked - {ANY_PIN}:
+            names.discard(f"{ANY_PIN}.check")
+        return tuple(sorted(names))

@@ -1,0 +1,82 @@
+"""The report of `access`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ifverifier.prover.commands.naming import listed
+from ifverifier.prover.findings import AccessRow, AccessTable
+from ifverifier.report import claim, json, text
+from ifverifier.report.sources import Sources
+from ifverifier.report.words import Style, count, dump, unqualified
+
+_UNGUARDED = "unguarded"
+
+
+def as_json(table: AccessTable, sources: Sources) -> str:
+    rows = [
+        {**vars(row), "calls": [json.step(call, sources) for call in row.calls]}
+        for row in table.rows
+    ]
+    return dump(
+        {
+            "ok": table.ok,
+            "rows": rows,
+            "pins": table.pins,
+            "trusted": table.trusted,
+            "findings": [json.finding(each, sources) for each in table.findings],
+            "refusals": [json.refusal(each) for each in table.refusals],
+        }
+    )
+
+
+def as_text(table: AccessTable, sources: Sources, style: Style) -> str:
+    lines = []
+    for owner, rows in groupby(table.rows, lambda row: row.entry.rpartition(".")[0]):
+        lines += [style(owner, "bold"), *_rows(list(rows), sources, style), ""]
+    for finding in table.findings:
+        lines += [*text.of_finding(finding, sources, style), ""]
+    for refusal in table.refusals:
+        lines += [text.of_refusal(refusal, style), ""]
+    if table.trusted:
+        lines.append(style(f"{claim.TRUSTED}: {', '.join(table.trusted)}."))
+    return "\n".join([*lines, *_conclusion(table, style)]) + "\n"
+
+
+def _rows(rows: list[AccessRow], sources: Sources, style: Style) -> Iterator[str]:
+    for (commands, handler), group in groupby(rows, lambda row: (row.commands, row.handler)):
+        yield style(
+            f"  {listed(commands)}" + (f": {unqualified(handler)}" if handler else ""), "cyan"
+        )
+        for row in group:
+            after = " and ".join(
+                f"({name})" if row.after[1:] and " or " in name else name for name in row.after
+            )
+            guard = (
+                style(f"after {unqualified(after)}", "green")
+                if after
+                else style(_UNGUARDED, "yellow")
+            )
+            objects = f" ({unqualified(', '.join(row.objects))})" if row.objects else ""
+            calls = ", ".join(dict.fromkeys(unqualified(call.text) for call in row.calls))
+            where = sources.location(row.calls[0].place).rpartition("/")[2]
+            yield f"    {guard}: {style(row.operation + objects)}  {style(f'{calls}, {where}', 'dim')}"
+
+
+def _conclusion(table: AccessTable, style: Style) -> Iterator[str]:
+    if table.refusals:
+        yield style(f"{count(len(table.refusals), 'place')} cannot be analysed.", "red")
+        return
+    unguarded = sum(not row.after for row in table.rows)
+    if table.rows:
+        yield f"{count(len(table.rows), 'sensitive operation')}; {unguarded:,} {_UNGUARDED}."
+    else:
+        yield "No entry uses a private key, reads out a key, or changes a PIN."
+    if unguarded:
+        yield (
+            "That may be meant, or guarded in a way that is not seen here: only PIN objects count,"
+            " and the conditions of a policy's access rules."
+        )
+    if table.findings:
+        yield style(
+            f"{count(len(table.findings), 'breach', 'breaches')} of the access rules.", "red"
+        )
