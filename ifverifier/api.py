@@ -233,7 +233,8 @@ def init(
     warn: Warn = warnings.warn,
 ) -> str:
     """A commented starter policy, from the classes' fields and from what is found with it."""
-    from ifverifier.prover import access, analyse
+    from ifverifier.prover import analyse
+    from ifverifier.prover.access.stages import rules_that_hold
     from ifverifier.report import starter
 
     path = as_class_path(classpath)
@@ -247,7 +248,7 @@ def init(
     libraries = _current(libraries, None, rules, "host", warn)
     analysis = analyse(classes, libraries, rules, progress=progress)
     _refuse_stubs(analysis, classes, libraries, Policy())
-    return starter.render(fields, analysis, access.rules_that_hold(classes, libraries, rules))
+    return starter.render(fields, analysis, rules_that_hold(classes, libraries, rules))
 
 
 def access(
@@ -259,7 +260,7 @@ def access(
     warn: Warn = warnings.warn,
 ) -> AccessTable:
     """For each command of an applet: its sensitive operations, and what always comes first."""
-    from ifverifier.prover.access import table_of
+    from ifverifier.prover.access.stages import table_of
 
     path = as_class_path(classpath)
     bundle, found = _read(inputs, warn, path), read_class_path(path)

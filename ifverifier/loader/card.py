@@ -81,21 +81,32 @@ class Card:
             cls for cls in self.classes if cls.flags & Is.SHAREABLE and cls.flags & Is.INTERFACE
         ]
 
+    def providers(self, service: Class) -> list[str]:
+        """The classes that implement it, or make a lambda that does."""
+        faces = {cls.name for cls in (service, *service.subtypes)}
+        makers = (name for name, made in self._call_sites.items() if not faces.isdisjoint(made))
+        return sorted({*makers, *(cls.name for cls in implementations(service))})
+
+    @cached_property
+    def _call_sites(self) -> dict[str, set[str | None]]:
+        """For each class, the types of what its call sites give, such as lambdas."""
+        return {
+            name: {site.type.result.class_name for site in symbols_of(file).of_kind(CallSite)}
+            for name, file in self.files.items()
+        }
+
     def missing_services(self) -> Iterator[tuple[str, list[str]]]:
         """Each service that nothing implements, with the classes that call it."""
-        absent = [cls for cls in self.services() if not implementations(cls)]
+        absent = [cls for cls in self.services() if not self.providers(cls)]
         if not absent:
             return
         users: dict[str, set[str]] = {}
-        lambdas = set()
         for name, file in self.files.items():
             for symbol in symbols_of(file):
                 if isinstance(symbol, MethodSymbol) and symbol.of_interface:
                     users.setdefault(symbol.owner.name, set()).add(name)
-                elif isinstance(symbol, CallSite):
-                    lambdas.add(symbol.type.result.class_name)
         for cls in absent:
-            if cls.name in users and lambdas.isdisjoint(c.name for c in (cls, *cls.subtypes)):
+            if cls.name in users:
                 yield cls.name, sorted(users[cls.name])
 
     def entries(self) -> Iterator[tuple[Member, str]]:

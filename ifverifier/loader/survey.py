@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ifverifier.analyses.flow.families import domain_name
 from ifverifier.containers.classfile import ClassFile, java_name
-from ifverifier.loader.card import Card, implementations
+from ifverifier.loader.card import Card
 from ifverifier.loader.chains import chains
 from ifverifier.loader.verdicts import MissingService, Service, Verdict
 
@@ -22,7 +22,7 @@ def _services(card: Card, verdict: Verdict) -> Iterator[Service]:
     """A class that extends a rejected one is rejected too, so each speaks for itself."""
     rejected = {each.class_name for each in verdict.rejections}
     for service in sorted(card.services(), key=lambda cls: cls.name):
-        names = sorted(java_name(cls.name) for cls in implementations(service))
+        names = list(map(java_name, card.providers(service)))
         yield Service(
             java_name(service.name),
             tuple(name for name in names if name not in rejected),

@@ -59,7 +59,8 @@ def _rows(rows: list[AccessRow], sources: Sources, style: Style) -> Iterator[str
             objects = f" ({unqualified(', '.join(row.objects))})" if row.objects else ""
             calls = ", ".join(dict.fromkeys(unqualified(call.text) for call in row.calls))
             where = sources.location(row.calls[0].place).rpartition("/")[2]
-            yield f"    {guard}: {style(row.operation + objects)}  {style(f'{calls}, {where}', 'dim')}"
+            detail = style(f"{calls}, {where}", "dim")
+            yield f"    {guard}: {style(row.operation + objects)}  {detail}"
 
 
 def _conclusion(table: AccessTable, style: Style) -> Iterator[str]:

@@ -57,7 +57,9 @@ def test_a_service_that_none_uses_is_not_missed(loyalty):
 def test_a_lambda_provides_a_service(vendors):
     bank = (f"card/bank/{name}.class" for name in ("Bank", "BankService", "Account", "Listener"))
     card = vendors.prove(" ".join([*bank, "card/lambda"]))
-    assert check([vendors.directory, card]).ok
+    verdict = check([vendors.directory, card])
+    (listener,) = (each for each in verdict.services if each.service == "bank.Listener")
+    assert verdict.ok and len(listener.providers) == 1
     verdict = check([vendors.directory, card / "bank"])
     assert [each.service for each in verdict.missing_services] == ["bank.Listener"]
 
@@ -184,3 +186,14 @@ def test_a_newcomer_with_a_fault_of_its_own_breaks_nobody(vendors, loyalty, stor
 def test_the_last_provider_of_a_service_stays(store):
     verdict = load(store=store, unload="hotel.Hotel")
     assert (verdict.ok, verdict.broken) == (False, ["airline.Airline"])
+
+
+def test_check_lists_the_providers_that_fit_each_service(vendors, loyalty):
+    others = [vendors.directory, loyalty.airline, "-p", loyalty.floor]
+    printed = ifverifier("check", loyalty.hotel, *others).stdout
+    assert "service hotel.HotelService: provided by hotel.Hotel\n" in printed
+    unproved = [*interfaces(loyalty.hotel), vendors.plain / "card/hotel/Hotel.class"]
+    assert report("check", *unproved, *others, status=1)["services"] == [
+        {"service": "airline.AirlineService", "providers": ["airline.Airline"], "rejected": []},
+        {"service": "hotel.HotelService", "providers": [], "rejected": ["hotel.Hotel"]},
+    ]

@@ -10,11 +10,10 @@ from ifverifier.analyses.access.breaches import Site
 from ifverifier.program.hierarchy import Member
 from ifverifier.prover.access.conditions import Conditions
 from ifverifier.prover.access.sensitive import Use
-from ifverifier.prover.commands.dispatch import Context, Dispatch, is_process, providers_of
+from ifverifier.prover.commands.dispatch import Context, Dispatch, is_process
 from ifverifier.prover.commands.naming import is_dispatched
 from ifverifier.prover.commands.values import EVERY_COMMAND
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.graph import Implementation
 
 
 class Reach(NamedTuple):
@@ -55,28 +54,21 @@ def _from_entry(dispatch: Dispatch, conditions: Conditions, entry: Body) -> Iter
             continue
         seen[node] = seen.get(node, 0) | arriving
         body, visit = node.context.body, dispatch.visit(node.context)
+        chooses = is_process(entry.method) and not node.is_chosen
+        # A handler may test that INS is its own. Only a dispatch sends commands different ways.
+        dispatches = sum(map(is_dispatched, set(visit.reached.values()))) > 1
         for offset, arguments in visit.arguments.items():
             commands, link = arriving & visit.reached[offset], body.calls[offset].link
             held = conditions.at(body, offset, node.held)
             if not commands or link is None or held is None:
                 continue
             way = (*before, Site(body.method, offset))
-            yield Reach(Use(link, arguments), commands, node.handler, held, way)
+            yield Reach(Use(link, arguments, body.method), commands, node.handler, held, way)
             for callee in visit.callees[offset]:
                 inner = node._replace(context=callee, held=held)
-                if is_process(entry.method) and not node.is_chosen:
-                    if is_dispatched(commands) or not before:
-                        inner = _Node(callee, held, callee.body.method, is_dispatched(commands))
+                if chooses:
+                    is_chosen = is_dispatched(commands)
+                    is_handler = not before or (is_chosen and dispatches)
+                    handler = callee.body.method if is_handler else node.handler
+                    inner = _Node(callee, held, handler, is_chosen)
                 pending.append((inner, commands, way))
-            for override in _called_back(dispatch, body, link.implementations):
-                pending.append((node._replace(context=Context(override), held=0), commands, way))
-
-
-def _called_back(
-    dispatch: Dispatch, body: Body, called: Sequence[Implementation]
-) -> Iterator[Body]:
-    for provider, *_ in called:
-        for group in range(provider.callbacks.bit_length()):
-            if provider.callbacks >> group & 1:
-                overrides = providers_of(dispatch.program.linker.callback(group, body.domain))
-                yield from (each for each in overrides if isinstance(each, Body))

@@ -5,9 +5,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from ifverifier.policy import FieldKey
+from ifverifier.program.hierarchy import Member
 from ifverifier.prover.commands.origins import PRIVATE_KEY, Origin, Origins
 from ifverifier.prover.commands.values import Value
-from ifverifier.prover.link.graph import Link
+from ifverifier.prover.link.graph import Contract, Link
 
 
 class Deed(Enum):
@@ -30,6 +31,7 @@ class Use(NamedTuple):
 
     link: Link
     arguments: tuple[Value, ...]
+    caller: Member
 
     def origins(self, argument: int) -> Origins:
         value = self.arguments[argument] if argument < len(self.arguments) else None
@@ -71,18 +73,31 @@ def _maybe_private(use: Use) -> Origins:
     return frozenset(key for key in use.origins(1) if key.is_private is not False)
 
 
+class _Engine(NamedTuple):
+    """A cipher, a signature or a key agreement: by its field, or else by the method that has it."""
+
+    holder: FieldKey | Member
+    is_cipher: bool
+
+
+def _engines(use: Use) -> list[_Engine]:
+    is_cipher = "Cipher" in _platform_types(use.link)
+    return [_Engine(each.field or use.caller, is_cipher) for each in use.origins(0)]
+
+
 class Sensitive:
     def __init__(self, uses: Iterable[Use]) -> None:
         """A `sign` that makes a MAC is not sensitive. Only the calls of `init` can tell."""
-        self._private_engines: set[tuple[FieldKey | None, bool]] = {
-            (engine.field, "Cipher" in _platform_types(use.link))
-            for use in uses
-            if _takes_key(use.link) and _maybe_private(use)
-            for engine in use.origins(0)
-        }
+        self._is_private: dict[_Engine, bool] = {}
+        for use in (each for each in uses if _takes_key(each.link)):
+            for engine in _engines(use):
+                was_private = self._is_private.get(engine, False)
+                self._is_private[engine] = was_private or bool(_maybe_private(use))
 
     def deed(self, use: Use) -> tuple[Deed, Origins] | None:
         """With the keys or PINs that it is done to."""
+        if not any(isinstance(each.provider, Contract) for each in use.link.implementations):
+            return None  # It runs the program's own override, which is looked at in its turn.
         method, types = _method(use.link), _platform_types(use.link)
         if _takes_key(use.link):
             keys = _maybe_private(use)
@@ -93,8 +108,7 @@ class Sensitive:
         for deed, (receivers, methods) in _DEEDS.items():
             if method in methods and not types.isdisjoint(receivers):
                 if deed in (Deed.SIGNS, Deed.DECRYPTS):
-                    is_private = self._may_have_private_key(use, deed is Deed.DECRYPTS)
-                    return (deed, frozenset()) if is_private else None
+                    return (deed, frozenset()) if self._may_have_private_key(use) else None
                 return deed, frozenset() if deed is Deed.AGREES else use.origins(0)
         return None
 
@@ -105,8 +119,10 @@ class Sensitive:
             return any(key.is_private is not False for key in use.origins(0))
         return PRIVATE_KEY.rpartition("/")[2] in types
 
-    def _may_have_private_key(self, use: Use, is_cipher: bool) -> bool:
-        """An engine that came from no field may be any of its kind."""
-        fields = {field for field, kind in self._private_engines if kind == is_cipher}
-        own = {engine.field for engine in use.origins(0)}
-        return bool(fields) and (None in own | fields or not own.isdisjoint(fields))
+    def _may_have_private_key(self, use: Use) -> bool:
+        """An engine that is not seen to get its key may be any other of its kind."""
+        known = self._is_private
+        return any(
+            known.get(engine, any(known[e] for e in known if e.is_cipher == engine.is_cipher))
+            for engine in _engines(use)
+        )

@@ -111,13 +111,13 @@ class Guards:
         for operation, commands, after, example in self.guarded:
             call = Step(place_at(self.program, operation.site), example.use.link.name)
             # The calls that set the parts of one key make one row.
-            merged = operation._replace(site=Site(operation.site.method, 0))
+            merged = operation._replace(site=Site(operation.entry, 0))
             rows.setdefault((merged, after, commands), []).append(call)
         table = AccessTable(pins=self.pins, trusted=list(self.program.rules.trusted))
         for key in sorted(rows, key=lambda key: _order(key[0], key[2])):
             (entry, handler, deed, objects, _), after, commands = key
-            names, chosen = names_of(entry, commands), handler and str(handler)
-            calls = tuple(sorted(rows[key], key=lambda call: call.place.offset))
+            names, chosen = names_of(entry, commands), str(handler) if handler else None
+            calls = tuple(sorted(dict.fromkeys(rows[key]), key=lambda call: call.place.line or 0))
             table.rows.append(
                 AccessRow(str(entry), names, chosen, deed.value, objects, after, calls)
             )
