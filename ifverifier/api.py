@@ -204,6 +204,7 @@ def show(
     """What the certificates of annotated classes say. Nothing is checked."""
     from ifverifier.analyses.flow import section
     from ifverifier.analyses.flow.section.notation import describe
+    from ifverifier.report import books
     from ifverifier.report.listing import ClassView
 
     views, plain = [], []
@@ -217,7 +218,11 @@ def show(
             plain.append(f"{cls.origin}: has no certificate; `ifverifier prove -o` writes one")
             continue
         methods = describe(cls, additions=additions, proofs=proofs)
-        views.append(ClassView(java_name(cls.name), methods, len(cls.data), section.sizes(cls)))
+        sizes = section.sizes(cls)
+        if size := books.size(cls):  # The flow section counts every other one as policy.
+            sizes |= {"policy": sizes["policy"] - size, "access": size}
+        name = java_name(cls.name)
+        views.append(ClassView(name, methods, len(cls.data), sizes, books.describe(cls)))
     if not views:
         raise InputError(plain[0])
     for message in plain:

@@ -22,6 +22,8 @@ class ClassView:
     """Of the annotated class file, in bytes."""
     sizes: dict[str, int]
     """Of the certificate, in bytes by part."""
+    access: Sequence[str] = ()
+    """Its books of access rules and its claims under them, as lines."""
 
 
 def as_json(views: Sequence[ClassView]) -> str:
@@ -32,6 +34,7 @@ def as_json(views: Sequence[ClassView]) -> str:
                 {"name": m.name, "descriptor": m.descriptor, "flows": m.flows, "proof": m.proof}
                 for m in view.methods
             ],
+            "access": view.access,
             "size": view.size,
             "sizes": view.sizes,
         }
@@ -60,6 +63,7 @@ def _class(view: ClassView, sizes: bool, style: Style) -> Iterator[str]:
         if method.proof:
             yield "    proof:"
             yield from (style(f"      {line}") for line in method.proof)
+    yield from (style(f"  {line}") for line in view.access)
     if sizes:
         yield from _sizes([view])
 

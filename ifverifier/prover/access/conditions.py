@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ifverifier.analyses.access.books import refuse_unseen
 from ifverifier.analyses.access.plugin import Access
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.certificate.book import MAX_CONDITIONS, Book, Does
@@ -14,19 +15,12 @@ from ifverifier.policy.syntax import parse_statements
 from ifverifier.program import ir
 from ifverifier.program.names import java_name
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.solve import fixpoint
 
 ANY_PIN = "PIN"
 _EVERY_CONDITION = (1 << MAX_CONDITIONS) - 1
 
 
-def solved(flows: Flows, book: Book) -> Access:
-    access = Access(flows, book)
-    fixpoint.solve(access)
-    return access
-
-
-def books_of(flows: Flows, rules: Sequence[str]) -> Iterator[tuple[Book, Sequence[str]]]:
+def _compiled(flows: Flows, rules: Sequence[str]) -> Iterator[tuple[Book, Sequence[str]]]:
     """Each with the rules that its line numbers count. A rule that the policy language refuses is
     left out: a field may have a name that cannot be written there, for instance."""
     program, policy = flows.program, Policy()
@@ -36,8 +30,8 @@ def books_of(flows: Flows, rules: Sequence[str]) -> Iterator[tuple[Book, Sequenc
         books = bind(policy, classes, program.hierarchy.platform, strict=True).books
     except InputError:
         if half := len(rules) // 2:
-            yield from books_of(flows, rules[:half])
-            yield from books_of(flows, rules[half:])
+            yield from _compiled(flows, rules[:half])
+            yield from _compiled(flows, rules[half:])
         return
     yield from ((book, rules) for book in books)
 
@@ -47,10 +41,14 @@ def that_hold(flows: Flows, rules: Sequence[str]) -> list[str]:
     the rest are tried again."""
     while True:
         held, broken = set[str](), set[str]()
-        for book, lines in books_of(flows, rules):
+        for book, lines in _compiled(flows, rules):
             texts = [lines[(source.line or 0) - 1] for source in book.sources]
             held.update(lines)
-            broken.update(texts[each.entry] for each in solved(flows, book).breaches())
+            access = Access(flows, book).run()
+            broken.update(texts[each.entry] for each in access.breaches())
+            refuse_unseen(access)
+        if flows.program.refusals:
+            return []
         if not broken and len(held) == len(rules):
             return list(rules)
         rules = [rule for rule in rules if rule in held - broken]
@@ -66,7 +64,7 @@ def pin_books(flows: Flows, pins: Sequence[str]) -> Iterator[Book]:
     )
     event = next(events, None)
     tests = [test for pin in (*pins, ANY_PIN) for test in (pin, f"{pin}.check")]
-    for book, _ in books_of(flows, [f"require {event} after {test};" for test in tests]):
+    for book, _ in _compiled(flows, [f"require {event} after {test};" for test in tests]):
         kept = tuple(each for each in book.entries if each.does is not Does.REQUIRES)
         yield replace(book, entries=kept, sources=())
 
@@ -74,11 +72,11 @@ def pin_books(flows: Flows, pins: Sequence[str]) -> Iterator[Book]:
 class Conditions:
     """The conditions of several books, with one bit for each."""
 
-    def __init__(self, analyses: Sequence[tuple[Book, Access]], pins: Sequence[str]) -> None:
-        self._analyses, self._pins = analyses, (*pins, ANY_PIN)
+    def __init__(self, analyses: Sequence[Access], pins: Sequence[str]) -> None:
+        self._held, self._pins = [each.held for each in analyses], (*pins, ANY_PIN)
         self._names = {
             at * MAX_CONDITIONS + bit: name
-            for at, (book, _) in enumerate(analyses)
+            for at, book in enumerate(each.book for each in analyses)
             for bit, name in enumerate(book.conditions)
             if not book.start >> bit & 1  # That something has not happened yet is no test.
         }
@@ -87,8 +85,8 @@ class Conditions:
         """What holds before an instruction, given what did when its method began. None if the
         instruction cannot be reached."""
         held = 0
-        for at, (_, access) in enumerate(self._analyses):
-            found, shift = access.held.get(body, {}).get(offset), at * MAX_CONDITIONS
+        for at, of_book in enumerate(self._held):
+            found, shift = of_book.get(body, {}).get(offset), at * MAX_CONDITIONS
             if found is None:
                 return None
             surely, kept = found

@@ -6,22 +6,35 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from ifverifier.analyses.access.books import books_of, refuse_unseen
 from ifverifier.analyses.access.breaches import Site
+from ifverifier.analyses.access.plugin import Access
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.containers.classfile import field_type
 from ifverifier.program.hierarchy import Member
 from ifverifier.program.names import CONSTRUCTOR
-from ifverifier.prover.access.conditions import Conditions, pin_books, solved
-from ifverifier.prover.access.reach import Reach, reaches
-from ifverifier.prover.access.sensitive import Deed, Sensitive
+from ifverifier.prover.access.conditions import Conditions, pin_books
+from ifverifier.prover.access.sensitive import Deed, Sensitive, Use
 from ifverifier.prover.commands.dispatch import Dispatch, is_process
 from ifverifier.prover.commands.naming import is_dispatched, names_of
 from ifverifier.prover.commands.origins import PIN, Origin, supertypes
+from ifverifier.prover.commands.routes import arrivals
 from ifverifier.prover.commands.values import members
 from ifverifier.prover.explain.access import findings_of_breaches, place_at
 from ifverifier.prover.explain.wording import field_name
 from ifverifier.prover.findings import AccessRow, AccessTable, Step
 from ifverifier.prover.link.body import Body
+
+
+class Reach(NamedTuple):
+    """A call, as some commands of one entry come to it."""
+
+    use: Use
+    commands: int
+    handler: Member | None
+    held: int
+    way: tuple[Site, ...]
+    """One way from the entry, with the call last."""
 
 
 class Operation(NamedTuple):
@@ -51,10 +64,24 @@ class Guards:
         self._dispatch = Dispatch(self.program)
         self.entries = self._entries()
         self.pins = sorted(self._pins())
-        self._stated = [(book, solved(flows, book)) for book in self.program.rules.books]
-        probes = [(book, solved(flows, book)) for book in pin_books(flows, self.pins)]
+        self._stated = [Access(flows, book).run() for book in books_of(self.program)]
+        for each in self._stated:
+            refuse_unseen(each)
+        probes = [Access(flows, book).run() for book in pin_books(flows, self.pins)]
         self.conditions = Conditions([*probes, *self._stated], self.pins)
-        self.reaches = reaches(self._dispatch, self.conditions, self.entries)
+        self.reaches = list(self._reaches(self.conditions))
+
+    def _reaches(self, conditions: Conditions) -> Iterator[Reach]:
+        for entry in self.entries:
+            for each in arrivals(self._dispatch, entry, 0, conditions.at):
+                body, visit = each.body, each.visit
+                for offset in visit.callees:
+                    link, commands = body.calls[offset].link, each.commands & visit.reached[offset]
+                    held = conditions.at(body, offset, each.held)
+                    if link and commands and held is not None:
+                        use = Use(link, visit.arguments[offset], body.method)
+                        way = (*each.calls, Site(body.method, offset))
+                        yield Reach(use, commands, each.handler, held, way)
 
     def _entries(self) -> list[Body]:
         """An applet's constructors are judged as entries too, but the card only calls `install`."""
@@ -77,7 +104,7 @@ class Guards:
             if PIN in supertypes(hierarchy, field_type(key[1]))
         }
         pins = {field_name(key) for key in fields if not field_type(key[2]).dimensions}
-        for reach in reaches(self._dispatch, Conditions((), ()), self.entries):
+        for reach in self._reaches(Conditions((), ())):
             origins = reach.use.origins(0)
             pins.update(_name(e) for e in origins if e.field in fields and e.element is not None)
         return pins
@@ -121,8 +148,7 @@ class Guards:
             table.rows.append(
                 AccessRow(str(entry), names, chosen, deed.value, objects, after, calls)
             )
-        breaches = [each for _, access in self._stated for each in access.breaches()]
-        table.findings = findings_of_breaches(self.program, breaches)
+        table.findings = findings_of_breaches(self.program, self._stated)
         table.refusals = list(self.program.refusals)
         return table
 

@@ -52,7 +52,7 @@ class Visit:
     reached: dict[int, int] = field(default_factory=dict)
     callees: dict[int, list[Context]] = field(default_factory=dict)
     arguments: dict[int, tuple[Value, ...]] = field(default_factory=dict)
-    """Of each call, with the receiver first."""
+    """Of each call, with the receiver first; and the operands of each store to the heap."""
     returns: int = 0
     result: Value = None
     overwrites: int = 0
@@ -176,6 +176,8 @@ class _Rules(MethodAnalysis[_State]):
         if isinstance(instruction, ir.Branch | ir.Switch):
             return outcome  # `assume` takes the operands.
         taken, result = state.pop(instruction.takes), None
+        if isinstance(instruction, ir.ArrayStore | ir.Put):
+            self.visit.arguments[instruction.offset] = tuple(taken)
         match instruction:
             case ir.Duplicate(size=size):
                 state.slots += taken[-size:] + taken

@@ -1,29 +1,88 @@
 """Makes a finding of each operation that can be reached without what a rule demands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, cached_property
 
 from ifverifier.analyses.access.breaches import Breach, Site
+from ifverifier.analyses.access.plugin import Access
 from ifverifier.certificate.book import MAX_CONDITIONS, Book, Does
 from ifverifier.program import ir
+from ifverifier.program.hierarchy import Member
 from ifverifier.program.names import java_name
 from ifverifier.prover.commands.dispatch import Dispatch, is_process
 from ifverifier.prover.commands.naming import is_dispatched, listed, names_of
+from ifverifier.prover.commands.routes import Arrival, arrivals
 from ifverifier.prover.explain.wording import field_name, place_of
 from ifverifier.prover.findings import AccessRule, Finding, Place, Remedy, Step
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 
+_MISUSES = {
+    Does.GUARDS: "Use the flag's array only by index, or with Util.getShort, setShort and the "
+    "fills. Code that gets hold of it could set the flag unseen.",
+    Does.TAKES_NEW: "Give the field a new object of its own. A flag's array must be transient, "
+    "unless the flag is declared `persistent`.",
+    Does.KEEPS_CONSTANT: "Make the field final, and give it its value where it is declared.",
+    Does.KILLS: "Do this in a command's own code. The method that was interrupted cannot know "
+    "that its condition has ended.",
+}
+"""The remedies for what is wrong whichever conditions hold."""
 
-def findings_of_breaches(program: Program, breaches: Iterable[Breach]) -> list[Finding]:
+
+def findings_of_breaches(program: Program, analyses: Iterable[Access]) -> list[Finding]:
     """One for each operation and rule, however many ways lead there."""
     dispatch = Dispatch(program)
-    groups: dict[object, list[Finding]] = {}
-    for breach in breaches:
-        finding = _finding(program, dispatch, breach)
-        key = (finding.place, finding.rule, finding.secret, finding.cause)
-        groups.setdefault(key, []).append(finding)
-    return sorted(map(_folded, groups.values()), key=_order)
+    groups: dict[object, list[Breach]] = {}
+    for access in analyses:
+        ways = _Ways(dispatch, access)
+        for breach in access.breaches():
+            key = (
+                breach.way[-1],
+                rule_of(breach.book, breach.entry),
+                _missing(breach),
+                breach.cause,
+            )
+            groups.setdefault(key, []).extend(ways.like(breach))
+    return sorted((_folded(dispatch, group) for group in groups.values()), key=_order)
+
+
+class _Ways:
+    """The analysis gives one way to an operation. A maintainer must hear of every command that has
+    one, or would mend the first and think the work done."""
+
+    def __init__(self, dispatch: Dispatch, access: Access) -> None:
+        self._dispatch, self._access = dispatch, access
+        self._arrivals = cache(self._from_entry)
+
+    @cached_property
+    def _held(self) -> dict[Body, dict[int, tuple[int, int]]]:
+        return self._access.held
+
+    def _held_at(self, body: Body, offset: int, on_entry: int) -> int | None:
+        found = self._held.get(body, {}).get(offset)
+        return found[0] | found[1] & on_entry if found else None
+
+    def _from_entry(self, entry: Body) -> list[Arrival]:
+        return list(arrivals(self._dispatch, entry, self._access.book.start, self._held_at))
+
+    def like(self, breach: Breach) -> list[Breach]:
+        (first, _), last = breach.way[0], breach.way[-1]
+        entry, rule = self._dispatch.program.providers[first], breach.book.entries[breach.entry]
+        if breach.cause or not (is_process(first) and isinstance(entry, Body)):
+            return [breach]
+        found, named = [], 0
+        for each in (each for each in self._arrivals(entry) if each.body.method is last.method):
+            held = self._held_at(each.body, last.offset, each.held)
+            commands = each.commands & each.visit.reached.get(last.offset, 0)
+            *_, stored = None, *each.visit.arguments.get(last.offset, ())
+            clears = isinstance(stored, int) and not rule.test.passes(rule.value, stored)
+            if held is None or (rule.does is Does.SETS_FLAG and clears):
+                continue
+            if breach.missing & ~held and commands & ~named:
+                named |= commands
+                found.append(breach._replace(way=(*each.calls, last)))
+        return found or [breach]
 
 
 def rule_of(book: Book, entry: int) -> AccessRule | None:
@@ -41,7 +100,8 @@ def place_at(program: Program, site: Site) -> Place:
     return Place(owner, method.name, method.descriptor, None, None, site.offset)
 
 
-def _finding(program: Program, dispatch: Dispatch, breach: Breach) -> Finding:
+def _finding(dispatch: Dispatch, breach: Breach) -> Finding:
+    program = dispatch.program
     way, entry = breach.way, breach.way[0].method
     reaching, missing = dispatch.along(way), _missing(breach)
     commands = names_of(entry, reaching[-1])
@@ -100,14 +160,9 @@ def _operation(program: Program, site: Site) -> tuple[str, str]:
 
 
 def _remedies(breach: Breach, missing: str) -> tuple[Remedy, ...]:
-    if not breach.missing:
-        return (
-            Remedy(
-                "Give the field a new array of its own, and use that only by index, or with "
-                "Util.getShort, setShort and the fills. Other code could set the flag unseen."
-            ),
-        )
     entry, does = breach.way[0].method, breach.book.entries[breach.entry].does
+    if not breach.missing:
+        return (Remedy(_MISUSES.get(does, _MISUSES[Does.GUARDS])),)
     remedies = [
         Remedy(
             f"Store a value that sets the flag only where {missing} has just succeeded."
@@ -130,10 +185,15 @@ def _remedies(breach: Breach, missing: str) -> tuple[Remedy, ...]:
     return tuple(remedies)
 
 
-def _folded(group: Sequence[Finding]) -> Finding:
+def _folded(dispatch: Dispatch, group: list[Breach]) -> Finding:
     """The shortest way of a command stands for all. The others show where they part from it."""
-    first, *others = sorted(group, key=lambda f: (not f.entry.endswith(".process"), len(f.trace)))
-    commands = sorted({name for each in group for name in each.commands})
+    group.sort(key=lambda each: (not is_process(each.way[0].method), len(each.way)))
+    reaching: dict[Member, int] = {}
+    for each in group:
+        entry = each.way[0].method
+        reaching[entry] = reaching.get(entry, 0) | dispatch.along(each.way)[-1]
+    commands = dict.fromkeys(name for pair in reaching.items() for name in names_of(*pair))
+    first, *others = (_finding(dispatch, each) for each in group)
     own = {step.place for step in first.trace}
     parting = (next((s for s in each.trace if s.place not in own), None) for each in others)
     steps = tuple(dict.fromkeys(filter(None, parting)))
