@@ -1,5 +1,6 @@
 """The report of `access`."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -32,7 +33,7 @@ def as_json(table: AccessTable, sources: Sources) -> str:
 def as_text(table: AccessTable, sources: Sources, style: Style) -> str:
     lines = []
     for owner, rows in groupby(table.rows, lambda row: row.entry.rpartition(".")[0]):
-        lines += [style(owner, "bold"), *_rows(list(rows), sources, style), ""]
+        lines += [style(owner, "bold"), *_rows(owner, list(rows), sources, style), ""]
     for finding in table.findings:
         lines += [*text.of_finding(finding, sources, style), ""]
     for refusal in table.refusals:
@@ -42,25 +43,26 @@ def as_text(table: AccessTable, sources: Sources, style: Style) -> str:
     return "\n".join([*lines, *_conclusion(table, style)]) + "\n"
 
 
-def _rows(rows: list[AccessRow], sources: Sources, style: Style) -> Iterator[str]:
+def _rows(owner: str, rows: list[AccessRow], sources: Sources, style: Style) -> Iterator[str]:
+    own = re.compile(rf"(?<![\w$.]){re.escape(unqualified(owner))}\.")
+
+    def short(names: str) -> str:
+        return own.sub("", unqualified(names))
+
     for (commands, handler), group in groupby(rows, lambda row: (row.commands, row.handler)):
-        yield style(
-            f"  {listed(commands)}" + (f": {unqualified(handler)}" if handler else ""), "cyan"
-        )
+        yield style(f"  {listed(commands)}" + (f": {short(handler)}" if handler else ""), "cyan")
         for row in group:
             after = " and ".join(
                 f"({name})" if row.after[1:] and " or " in name else name for name in row.after
             )
             guard = (
-                style(f"after {unqualified(after)}", "green")
-                if after
-                else style(_UNGUARDED, "yellow")
+                style(f"after {short(after)}", "green") if after else style(_UNGUARDED, "yellow")
             )
-            objects = f" ({unqualified(', '.join(row.objects))})" if row.objects else ""
-            calls = ", ".join(dict.fromkeys(unqualified(call.text) for call in row.calls))
-            where = sources.location(row.calls[0].place).rpartition("/")[2]
-            detail = style(f"{calls}, {where}", "dim")
-            yield f"    {guard}: {style(row.operation + objects)}  {detail}"
+            objects = f" ({short(', '.join(row.objects))})" if row.objects else ""
+            first, more = row.calls[0], len(row.calls) - 1
+            where = sources.location(first.place).rpartition("/")[2]
+            detail = f"{unqualified(first.text)} at {where}" + f", and {more} more" * bool(more)
+            yield f"    {guard}: {style(row.operation + objects)}  {style(detail, 'dim')}"
 
 
 def _conclusion(table: AccessTable, style: Style) -> Iterator[str]:
@@ -73,10 +75,7 @@ def _conclusion(table: AccessTable, style: Style) -> Iterator[str]:
     else:
         yield "No entry uses a private key, reads out a key, or changes a PIN."
     if unguarded:
-        yield (
-            "That may be meant, or guarded in a way that is not seen here: only PIN objects count,"
-            " and the conditions of a policy's access rules."
-        )
+        yield ("Those may be meant, or have a guard that is no PIN object. A policy can name it.")
     if table.findings:
         yield style(
             f"{count(len(table.findings), 'breach', 'breaches')} of the access rules.", "red"

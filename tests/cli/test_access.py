@@ -61,8 +61,8 @@ def test_the_table_tells_apart_the_commands_that_share_a_helper(token):
 
 def test_unguarded_rows_do_not_fail_the_command(token):
     printed = ifverifier("access", token).stdout
-    assert "  INS 88: Token.attest\n    unguarded: uses a private key (Token.pair)" in printed
-    assert "after Token.pin: signs" in printed and "8 sensitive operations; 3 unguarded" in printed
+    assert "  INS 88: attest\n    unguarded: uses a private key (pair)" in printed
+    assert "after pin: signs" in printed and "8 sensitive operations; 3 unguarded" in printed
     first = report("access", token)["rows"][0]
     assert (first["handler"], first["objects"]) == ("token.Token.changePin", ["token.Token.pin"])
     assert [call["line"] for call in first["calls"]] == [line_of("pin.update(buffer")]
