@@ -68,8 +68,7 @@ def analyse(
     flows = attempt.flows
     _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
     books, findings = _solve_books(flows), findings_of(attempt)
-    if breaches := [breach for each in books for breach in each.breaches()]:
-        findings += findings_of_breaches(flows.program, breaches)
+    findings += findings_of_breaches(flows.program, books)
     analysis = Analysis(rules.level, findings, classes=annotated(flows, books, bounds))
     analysis.refusals = list(flows.program.refusals)
     summarise(flows, analysis)

@@ -33,11 +33,20 @@ Baseline = Counter[Identity]
 def identity(finding: Finding) -> Identity:
     place = finding.place
     method = _LAMBDA_NUMBER.sub(r"\1", place.method)  # javac numbers them through the class.
-    # To accept that one command reaches an operation is not to accept that another does.
-    target = " by ".join(filter(None, (finding.target, ", ".join(finding.commands))))
     return Identity(
-        place.class_name, method, place.descriptor, finding.kind, finding.secret, target
+        place.class_name, method, place.descriptor, finding.kind, finding.secret, finding.target
     )
+
+
+def entries_of(findings: Iterable[Finding]) -> Baseline:
+    """A broken access rule has one for each command. To accept that one command reaches an
+    operation is not to accept that another does."""
+    entries = Baseline()
+    for finding in findings:
+        key = identity(finding)
+        by_command = [key._replace(target=f"{key.target} by {each}") for each in finding.commands]
+        entries.update(by_command or [key])
+    return entries
 
 
 def split(findings: Iterable[Finding], baseline: Baseline) -> tuple[list[Finding], list[Finding]]:
@@ -46,9 +55,9 @@ def split(findings: Iterable[Finding], baseline: Baseline) -> tuple[list[Finding
     new: list[Finding] = []
     accepted: list[Finding] = []
     for finding in findings:
-        key = identity(finding)
-        (accepted if left[key] > 0 else new).append(finding)
-        left[key] -= 1
+        wanted = entries_of([finding])
+        (accepted if all(left[key] > 0 for key in wanted) else new).append(finding)
+        left.subtract(wanted)
     return new, accepted
 
 
@@ -58,7 +67,7 @@ def write(path: Path, findings: Iterable[Finding]) -> Baseline:
             read(path)
         except InputError as error:
             raise InputError(f"{error}; remove it if a baseline is to take its place") from error
-    baseline = Counter(map(identity, findings))
+    baseline = entries_of(findings)
     entries = [
         {**dict(zip(_KEYS, key, strict=True)), "count": baseline[key]} for key in sorted(baseline)
     ]

@@ -61,7 +61,8 @@ class Report:
     def of(analysis: Proved, sources: Sources, known: baseline.Baseline | None = None) -> Report:
         known = known or baseline.Baseline()
         new, accepted = baseline.split(analysis.findings, known)
-        return Report(analysis, sources, new, accepted, known.total() - len(accepted))
+        stale = known - baseline.entries_of(analysis.findings)
+        return Report(analysis, sources, new, accepted, stale.total())
 
     @property
     def ok(self) -> bool:

@@ -125,7 +125,21 @@ def test_a_baseline_accepts_one_command_and_not_another(token, policy, tmp_path)
     ifverifier("prove", token, "-p", rule, "--write-baseline", tmp_path / "known.json")
     assert "No new leak or breach; 1 accepted" in ifverifier("prove", token, *options).stdout
     worse = changed(tmp_path, "demandPin(); sign(buffer);", "sign(buffer);")
-    assert "1 new breach" in ifverifier("prove", worse, *options, status=1).stdout
+    assert "INS 2A, 88 can reach" in ifverifier("prove", worse, *options, status=1).stdout
+    ifverifier("prove", worse, "-p", rule, "--write-baseline", tmp_path / "known.json")
+    assert "findings that are gone: 1" in ifverifier("prove", token, *options).stdout
+
+
+def test_show_prints_the_books_and_counts_their_bytes(token, policy, tmp_path):
+    rule = policy("require KeyPair.genKeyPair after token.Token.pin;")
+    ifverifier("prove", token, "-p", rule, "-o", tmp_path / "proved")
+    (shown,) = report("show", tmp_path / "proved")["classes"]
+    assert "book A restricts javacard.security.KeyPair.genKeyPair" in shown["access"][0]
+    assert "  A0 = token.Token.pin.check or token.Token.pin.isValidated" in shown["access"]
+    assert "  demandPin: gives A0" in shown["access"]
+    plain = (token / "token/Token.class").stat().st_size
+    assert shown["size"] - sum(shown["sizes"].values()) == plain
+    assert 0 < shown["sizes"]["policy"] < shown["sizes"]["access"]
 
 
 def test_with_only_rules_the_conclusion_claims_nothing_about_leaks(vault, policy):

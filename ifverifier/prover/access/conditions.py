@@ -17,6 +17,7 @@ from ifverifier.program.names import java_name
 from ifverifier.prover.link.body import Body
 
 ANY_PIN = "PIN"
+_VERDICTS = ("check", "isValidated")
 _EVERY_CONDITION = (1 << MAX_CONDITIONS) - 1
 
 
@@ -57,6 +58,9 @@ def that_hold(flows: Flows, rules: Sequence[str]) -> list[str]:
 def pin_books(flows: Flows, pins: Sequence[str]) -> Iterator[Book]:
     """Books with a condition for each way to test each PIN, and which demand nothing. A condition
     is compiled only as part of a rule, so any event that the code has will do for that."""
+    links = (link for body in flows.program.bodies for link in body.links.values())
+    if not any(link.resolved and link.resolved.name in _VERDICTS for link in links):
+        return
     events = (
         f"return in {java_name(body.method.owner.name)}"
         for body in flows.program.bodies
