@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from ifverifier.program.supertypes import MOST_SUPERTYPES
+
 ATTRIBUTE = "IFVerifier"
 CERTIFICATE_VERSION = 2
 MAX_SECTION = (1 << 21) - 1
@@ -30,7 +32,7 @@ class Bounds(NamedTuple):
     flight_bytes: int
 
 
-HOST = Bounds(248, 8192, 1024, 255, 255, 204800)
+HOST = Bounds(248, 8192, 1024, 255, MOST_SUPERTYPES, 204800)
 SMALL = Bounds(64, 80, 32, 16, 32, 240)
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
+MOST_SUPERTYPES = 255
+"""Of one class, with itself."""
+
 _Class = TypeVar("_Class", bound=Hashable)
 
 Direct = tuple[_Class | None, Sequence[_Class]]
@@ -13,10 +16,11 @@ def search_order(
     start: _Class, direct: Callable[[_Class], Direct[_Class]], *, for_field: bool
 ) -> list[_Class]:
     """The class itself, then depth first: through its interfaces before its superclass for a
-    field, and the other way round for a method."""
+    field, and the other way round for a method. It stops at one more than any checker allows, so
+    that a chain of thousands of classes is soon refused."""
     order: dict[_Class, None] = {}
     waiting = [start]
-    while waiting:
+    while waiting and len(order) <= MOST_SUPERTYPES:
         current = waiting.pop()
         if current not in order:
             order[current] = None
