@@ -30,7 +30,7 @@ STATUSES = {
     Status.BAD_ACCESS_PROOF: "its proof of the access rules does not hold",
     Status.UNGUARDED: "it may break an access rule; `ifverifier prove` shows how",
     Status.NO_SUPERTYPE: "a supertype is not loaded",
-    Status.BAD_ASSUMPTION: "a method has a flow that a caller's proof does not allow for",
+    Status.BAD_ASSUMPTION: "a method does something that a caller's proof does not allow for",
     Status.BAD_LABEL: "a field's label is not the one that another class's proof assumes",
     Status.LEAK: "an entry lets a secret reach a public place",
     Status.WEAK_POLICY: "it was proved under a weaker policy than the one in force",

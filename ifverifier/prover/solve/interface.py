@@ -58,12 +58,13 @@ STOPS: Outcome[Any] = Outcome(False)
 class MethodAnalysis(ABC, Generic[State]):
     """The rules for one walk over one method. `transfer` and `apply` change a state in place;
     nothing else may. An IndexError or a ValueError from any rule refuses the method as ill-formed,
-    so a rule can simply pop its operands."""
+    so a rule can simply pop its operands. A state is mutable: keep a lone bit in a list."""
 
     def __init__(self, body: Body) -> None:
         self.body = body
         self.leaders = body.routine.targets
-        """The offsets that have a frame. An analysis may add to them."""
+        """The offsets that have a frame. An analysis may add to them. One whose states go in a
+        certificate adds the flow proof's, since the checker asks for a state at each of those."""
 
     @abstractmethod
     def entry(self) -> State:
@@ -76,7 +77,8 @@ class MethodAnalysis(ABC, Generic[State]):
 
     @abstractmethod
     def apply(self, instruction: ir.Instruction, call: Call, state: State) -> Outcome[State]:
-        """Steps over an `Invoke` or a `Dynamic`, by the signature of `call.link`."""
+        """Steps over an `Invoke` or a `Dynamic`, by the signature of `call.link`. That is None for
+        a `Dynamic` that makes a lambda."""
 
     def assume(self, jump: ir.Jump, target: int | None, state: State) -> State | None:
         """The state along one edge of a jump, or None if that edge cannot be taken. A target of

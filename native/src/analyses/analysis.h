@@ -24,19 +24,25 @@
  *   declare   Reads what the section says of the class's own members. What later classes will
  *             need of it goes to the store: see ifv_keep_table.
  *   judge     p->actual can be called from outside, for the reason `why`, an ENTRY_.
- *   meet      p->assumed may reach p->actual, so it must allow all that that does. Either may be
- *             of an earlier class. A field's pair has CLAIM_FIELD.
- *   implies   Whether p->actual, an older assumption, makes p->assumed needless.
+ *   meet_pair p->assumed may reach p->actual, so it must allow all that that does. Either may be
+ *             of an earlier class. A field's pair has CLAIM_FIELD. With HOW_CONTRACT or
+ *             HOW_LAMBDA, p->actual.item is not the position of a method in a loaded class.
+ *   implies   Whether p->actual, an older assumption, makes p->assumed needless. If all the
+ *             analyses say so it is dropped, and no later class is held to it. False is safe.
  *   assume    Reads what the section says of other classes' members.
  *   conclude  Checks what depends on the whole store.
  *
- * Walking. The analysis's state starts with the walker, so it may cast `w` to that.
+ * Walking. The analysis's state starts with the walker, so it may cast `w` to that. The rest of it
+ * holds whatever was last in that RAM. c->place.method is the position of the method.
  *   begin     Returns whether this class needs a walk; or, unless `is_first`, one more.
  *   enter     For each method, with code or without: sets the state and the parameters' cells.
+ *             Its frames are numbered from 0 to below w->outline.count.
  *   arrive    Takes the state that a frame claims, a cell for each slot below w->top among it.
  *   copied    A load, a store, a duplicate or a swap has put a copy of some cell in this slot.
  *   transfer  Any other instruction, w->at: checks it, changes the state, and sets w->result.
- *   edge      The state must be below that of e->frame. It is not changed, but for EDGE_PASS.
+ *   edge      The state must be below that of e->frame, and stays as it is. EDGE_PASS has no frame,
+ *             and may change the state. An instruction's edges follow its `transfer`, but a
+ *             handler runs when it did not complete: keep what holds in that case too.
  *   caught    The cell for the exception on the next handler's edge. It is what was thrown if
  *             w->throws, or a fault if `is_fault`.
  *   escape    What w->throws or w->faults says leaves the method. */
@@ -62,7 +68,8 @@ EACH_ANALYSIS(ANALYSIS_INTERFACE)
 #define SECTION_BIT(name, section) | 1 << (section)
 enum { KNOWN_SECTIONS = 0 EACH_ANALYSIS(SECTION_BIT) };
 
-/* What the flow analysis has shown, for the others to use: that this call cannot complete. */
+/* What the flow analysis has shown, for the others to use: that this call cannot complete.
+ * tests/native/test_c_layers.py lists the analyses that may ask, in CALLS_UP. */
 bool ifv_never_returns(checker *c, const instruction *i);
 
 /* dispatch.c */

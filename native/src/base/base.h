@@ -99,7 +99,8 @@ bool ifv_starts(checker *c, address name, address prefix);
 uint16_t ifv_hash(checker *c, address name);
 uint16_t ifv_package_length(checker *c, address name);
 
-/* certificate.c. Each function that takes a cursor moves it past what it reads. */
+/* certificate.c. Each function that takes a cursor moves it past what it reads. A read is held
+ * only to its area, so it is for the caller to stay before a section's `end`. */
 void ifv_check_envelope(checker *c, uint8_t known_sections);
 address ifv_section(checker *c, uint8_t section, address *end);
 uint24 ifv_number(checker *c, address *cursor);
