@@ -20,7 +20,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from native.driver import BOUNDS, NATIVE, Crashed, Driver, build
+from native.driver import BUILDS, NATIVE, Crashed, Driver, build
 from native.scenario import all_runs
 
 from ifverifier.images.images import policy_image
@@ -41,6 +41,7 @@ REJECTIONS = (
     ("*.c", r"\bREQUIRE\(", "AUDITED({site}, "),
     ("covers.c", r"covered = false", "covered &= !SITE({site})"),
     ("covers.c", r"return false", "if (ifv_site({site}, 1)) return false"),
+    ("facts.c", r"return false", "if (ifv_site({site}, 1)) return false"),
     ("families.c", r"(?<!outer_end\) )return false", "if (SITE({site})) return false"),
     ("hidden.c", r"return false", "if (SITE({site})) return false"),
 )
@@ -50,7 +51,10 @@ _DEMANDING = (
     "ifv_analyses_meet ifv_branch ifv_check_native ifv_check_ports ifv_code_sees ifv_demand "
     "ifv_has_secrets ifv_keep_regions ifv_leave ifv_need ifv_need_arguments ifv_offer "
     "ifv_run_initialiser ifv_write_row ifv_write_through judge_constructors meet_defaults "
-    "meet_method need_flows need_lambda need_row need_source need_source_marks publish take_edge"
+    "meet_method need_flows need_lambda need_row need_source need_source_marks publish take_edge "
+    "check_constants check_flag check_guarded check_return check_summaries check_written "
+    "ifv_check_analyses ifv_kill ifv_store_elements meet_entries meet_event "
+    "meet_summary meet_test"
 )
 DEMANDS = [
     ("*.c", rf"(?<!void )\b{name}\(", f"!SITE({{site}}) ? (void)0 : {name}(")
@@ -107,8 +111,8 @@ def killers(work, runs, kinds=REJECTIONS, names=None):
     """For each site, or those with these names: how many runs it refuses, and the first that fails
     without it, or None."""
     sites = instrument(work / "src", kinds)
-    programs = {each: build(work / each, each, SANITISED, work / "src", "gcc") for each in BOUNDS}
-    quick = {each: build(work / f"q{each}", each, ["-w"], work / "src", "gcc") for each in BOUNDS}
+    programs = {each: build(work / each, each, SANITISED, work / "src", "gcc") for each in BUILDS}
+    quick = {each: build(work / f"q{each}", each, ["-w"], work / "src", "gcc") for each in BUILDS}
     reaching = defaultdict(list)
     for run in runs:
         if run.status == Status.OK:  # Refusing less cannot make it fail.
@@ -126,8 +130,8 @@ def killers(work, runs, kinds=REJECTIONS, names=None):
 
 
 def line_counts(work, runs, cases):
-    """How often each line of native/ is run, with either bounds."""
-    programs = {each: build(work / each, each, ["--coverage"], compiler="gcc") for each in BOUNDS}
+    """How often each line of native/ is run, in any build."""
+    programs = {each: build(work / each, each, ["--coverage"], compiler="gcc") for each in BUILDS}
     for run in runs:
         with suppress(AssertionError):
             _play(run, programs)

@@ -1,8 +1,8 @@
 import pytest
-from native.driver import BOUNDS, build
+from native.driver import BUILDS, build
 
 
 @pytest.fixture(scope="session")
 def programs(tmp_path_factory):
-    """The driver, built from today's sources with each set of bounds."""
-    return {bounds: build(tmp_path_factory.mktemp(bounds), bounds) for bounds in BOUNDS}
+    """The driver, built from today's sources in each way."""
+    return {bounds: build(tmp_path_factory.mktemp(bounds), bounds) for bounds in BUILDS}

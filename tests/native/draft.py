@@ -11,6 +11,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from ifverifier.analyses.access.section import encoded as access_section
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.analyses.flow.lattice import Label, Level
@@ -26,7 +27,7 @@ from ifverifier.analyses.flow.section.model import (
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.certificate.envelope import sealed
 from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION, Init, Mode, Section
-from ifverifier.certificate.numbers import Cursor
+from ifverifier.certificate.numbers import Cursor, number
 from ifverifier.containers.classfile import (
     ACC_ABSTRACT,
     ACC_INTERFACE,
@@ -66,10 +67,10 @@ _NODES = {
 def node(name, arity=0):
     if name in _NODES:
         return _NODES[name]
-    letter, number, part = re.fullmatch(r"([pnf])(\d+)(|\^p|\^s)", name).groups()
+    letter, digits, part = re.fullmatch(r"([pnf])(\d+)(|\^p|\^s)", name).groups()
     if letter == "p":
-        return nodes.value_node(int(number)) + ("", "^p", "^s").index(part)
-    return int(number) + (nodes.value_node(arity) if letter == "n" else nodes.FIRST_FAMILY)
+        return nodes.value_node(int(digits)) + ("", "^p", "^s").index(part)
+    return int(digits) + (nodes.value_node(arity) if letter == "n" else nodes.FIRST_FAMILY)
 
 
 def value(text, arity=0, reference=4):
@@ -206,6 +207,12 @@ class Draft:
     def assumes_callback(self, group, flows):
         self.certificate.callbacks[group] = signature(flows)
         return self
+
+    def with_access(self, *parts, edit=bytes):
+        """Adds an access section. The edit takes its bytes."""
+        data = edit(access_section(parts))
+        section = bytes((Section.ACCESS,)) + number(len(data)) + data
+        return self.with_parts(later_sections=lambda _: section)
 
     def with_parts(self, **edits):
         """Each edit takes one of the certificate's `Parts`, and gives its replacement."""

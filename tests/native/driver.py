@@ -12,6 +12,7 @@ from ifverifier.loader.checker import Outcome, Status
 NATIVE = Path(__file__).parents[2] / "native"
 INPUT, CONTRACTS, STORE, SCRATCH = range(4)
 BOUNDS = {"host": [], "small": ["-DIFV_SMALL"]}
+BUILDS = {**BOUNDS, "flows only": ["-DIFV_SMALL", "-DIFV_FLOWS_ONLY"]}
 
 
 class Crashed(Exception):
@@ -21,7 +22,7 @@ class Crashed(Exception):
 def build(folder, bounds, flags=(), sources=NATIVE / "src", compiler=None):
     """Compile driver.c with the checker, in `folder`, and return the program."""
     folder.mkdir(parents=True, exist_ok=True)
-    command = [compiler or os.environ.get("CC", "cc"), "-std=c99", *BOUNDS[bounds], *flags]
+    command = [compiler or os.environ.get("CC", "cc"), "-std=c99", *BUILDS[bounds], *flags]
     command.append("-DMOST_STEPS=5000000u")  # Under the sanitisers the real bound takes too long.
     command += ["-I", NATIVE / "include", "-o", "driver", Path(__file__).with_suffix(".c")]
     subprocess.run([*command, *sorted(sources.glob("*.c"))], cwd=folder, check=True)
