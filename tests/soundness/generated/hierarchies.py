@@ -112,14 +112,22 @@ FAMILIES = [
     (
         [
             _platform("HashMap", "class", [_OBJECT, _MAP], "putAll put isEmpty size entrySet"),
-            _platform("AbstractMap", "class", [_OBJECT, _MAP], "putAll put isEmpty size"),
+            _platform(
+                "AbstractMap", "class", [_OBJECT, _MAP], "putAll put isEmpty size", "entrySet"
+            ),
         ],
         [_MAP],
     ),
     (
         [
             _platform("ArrayList", "class", [_OBJECT, _COLLECTION], "add isEmpty size iterator"),
-            _platform("AbstractCollection", "class", [_OBJECT, _COLLECTION], "add isEmpty"),
+            _platform(
+                "AbstractCollection",
+                "class",
+                [_OBJECT, _COLLECTION],
+                "add isEmpty",
+                "size iterator",
+            ),
         ],
         [_COLLECTION],
     ),
