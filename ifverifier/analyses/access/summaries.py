@@ -61,11 +61,14 @@ def _exported(logic: Logic, fact: Fact) -> Fact:
     """A caller is told what the result shows, and where it is from, but not its value."""
     places = 0 if fact.flags & SlotIs.GUARDED else fact.places
     flags = fact.flags & SlotIs.STALE if places else 0
-    claims = (
-        Fact(flags, each, logic.learn(fact, True, each), logic.learn(fact, False, each), places)
-        for each in fact.numbers
-    )
-    return max(claims, key=worth)
+
+    def about(pivot: int) -> Fact:
+        if_equal, if_other = logic.learn(fact, True, pivot), logic.learn(fact, False, pivot)
+        return Fact(flags, pivot, if_equal, if_other, places)
+
+    best = max(map(about, fact.numbers), key=worth)
+    # Of a value that is one of several error codes, the useful thing to say is that it is not zero.
+    return about(0) if best.if_equal == best.if_other else best
 
 
 def join(logic: Logic, first: Signature, second: Signature) -> Signature:
