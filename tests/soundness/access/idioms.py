@@ -97,7 +97,10 @@ WRONG_PIN_GUARDS = (
     "OwnerPIN $new = c.$field; if ($if) $old = c.either(b); if ($old.check($pin)) { $body }",
     "PIN $new = c.$field; for ($loop) { if ($old.check($pin)) { $body } $old = c.either(b); }",
 )
-ASKS = ("Card.ask(c, b); $body", "try { Card.ask(c, b); $body } catch (ISOException $new) { $other }")
+ASKS = (
+    "Card.ask(c, b); $body",
+    "try { Card.ask(c, b); $body } catch (ISOException $new) { $other }",
+)
 WRONG_ASKS = (
     "if ($if) Card.ask(c, b); $body",
     "try { Card.ask(c, b); } catch (ISOException $new) {} $body",
@@ -144,4 +147,7 @@ WRONG_BYTE_STORES = (
     "Util.setShort(c.flags, (short) 0, $key);",
 )
 PIN_OVERRIDES = ("return super.check(b, at, size);", "return super.check(b, at, size) && $if;")
-WRONG_PIN_OVERRIDES = ("return super.check(b, at, size) || $if;", "return !super.check(b, at, size);")
+WRONG_PIN_OVERRIDES = (
+    "return super.check(b, at, size) || $if;",
+    "return !super.check(b, at, size);",
+)

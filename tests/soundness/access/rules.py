@@ -117,7 +117,9 @@ SPEND = Event("Card.spend", _steps("enter spend"), ("c.spend();",))
 UPDATE = Event(
     "Card.puk.update",
     _steps("update puk"),
-    tuple(f"{each}.update(b, (short) 0, (byte) 1);" for each in ("c.puk", "c.puk()", "c.either(b)")),
+    tuple(
+        f"{each}.update(b, (short) 0, (byte) 1);" for each in ("c.puk", "c.puk()", "c.either(b)")
+    ),
 )
 EVENTS = (
     Event("Card.sign", _steps("enter sign"), ("c.sign();",)),
