@@ -63,13 +63,15 @@ class Does(IntEnum):
     """READ of a static field: it gives `value`. It needs a WRITE entry that KEEPS_CONSTANT."""
 
     # These demand something, so they apply whenever it *may* be that member. A CALL, READ or WRITE
-    # is exempt if its receiver is in one of `places`.
+    # is exempt if its receiver is in one of `places`. For a CALL, `number` is 1 if the class is an
+    # interface of the program's, whose method a class may inherit from one that is no subtype.
     REQUIRES = 6
     """CALL, READ, WRITE, RETURN: the conditions `mask` must hold."""
     KILLS = 7
     """The same four: the conditions `mask` no longer hold."""
     SETS_FLAG = 8
-    """CALL, WRITE, STORE: `mask` must hold if the last operand passes `test`. Zero must fail it."""
+    """CALL, WRITE, STORE, RETURN: `mask` must hold if the last operand passes `test`. Zero must
+    fail it."""
     GUARDS = 9
     """READ: the result is a flag array, which may not escape. It is in the place `mask`."""
     TAKES_NEW = 10

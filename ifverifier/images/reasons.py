@@ -208,6 +208,8 @@ _WORDS = {
         "FLAG_SET": "a flag may be set where its condition may not hold",
         "FLAG_ESCAPES": "a flag's array is used in a way that cannot be followed",
         "NOT_NEW": "a field is given an object that is not new, or not of the right kind",
+        "FLAG_STARTS_SET": "a flag's field is given a value by its declaration",
+        "CONSTANT_TWICE": "two fields have the name of one that the rules take for a constant",
         "CONSTANT_CHANGED": "a field that the rules take for a constant is given another value",
         "CONSTANT_NOT_SET": "a field that the rules take for a constant is not initialised",
         "CONSTANT_READ_EARLY": "code may run before a field that is taken for a constant is set",

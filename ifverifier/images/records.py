@@ -128,6 +128,7 @@ class Name(Enum):
     EMPTY = ""
     CERTIFICATE = ATTRIBUTE
     CODE = "Code"
+    CONSTANT_VALUE = "ConstantValue"
     BOOTSTRAPS = "BootstrapMethods"
     OBJECT = "java/lang/Object"
     STRING = "java/lang/String"

@@ -52,7 +52,8 @@ _DEMANDING = (
     "ifv_has_secrets ifv_keep_regions ifv_leave ifv_need ifv_need_arguments ifv_offer "
     "ifv_run_initialiser ifv_write_row ifv_write_through judge_constructors meet_defaults "
     "meet_method need_flows need_lambda need_row need_source need_source_marks publish take_edge "
-    "check_constants check_flag check_guarded check_return check_summaries check_written "
+    "check_constant check_declarations check_fields check_flag check_guarded check_return "
+    "check_summaries check_written "
     "ifv_check_analyses ifv_kill ifv_store_elements meet_entries meet_event "
     "meet_summary meet_test"
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ifverifier.analyses.access.facts import Fact, Logic
+from ifverifier.analyses.access.facts import NOTHING, Fact, Logic
 from ifverifier.analyses.access.matching import Matching, Numbered, is_within
 from ifverifier.analyses.access.state import Demand, Record, State
 from ifverifier.certificate.book import ANY_WIDTH, Does, Entry, Made, On, SlotIs
@@ -84,7 +84,8 @@ class Events:
             case Does.REQUIRES:
                 record.demands[offset, at, False] = Demand(entry.mask, state.held)
             case Does.SETS_FLAG:
-                self._set_flag(offset, at, entry, state, operands[-1], is_whole=True)
+                stored = operands[-1] if operands else NOTHING
+                self._set_flag(offset, at, entry, state, stored, is_whole=True)
             case Does.KEEPS_CONSTANT:  # Rule [access-constant].
                 if not operands[-1].is_constant or operands[-1].pivot != entry.value:
                     record.misuses[offset, at] = "a field that serves as a constant is changed"

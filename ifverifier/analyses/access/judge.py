@@ -73,7 +73,7 @@ class Judge:
             ):
                 yield _Outside(entry.provider, 0, False)
             elif not self._is_card_constructor(entry):
-                is_shared = entry.manner is Manner.SHARED
+                is_shared = entry.provider in program.entries.shared
                 yield _Outside(entry.provider, 0 if is_shared else self._book.start, True)
         # Rule [access-unseen]. No instruction calls these, so no claim is made of them.
         unseen = [each.provider for each in program.entries.overrides if is_open]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from ifverifier.certificate.book import Book, Does, Entry, On
 from ifverifier.certificate.format import Mode
 from ifverifier.containers.classfile import has_parameters
+from ifverifier.program.access import ACC_PRIVATE
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Member
 from ifverifier.program.symbols import Key
@@ -52,7 +53,8 @@ class Matching:
         for _, each in self.named(On.CALL, link.resolved.key) if link.resolved else ():
             bit = self._bits[each.cls]
             if not each.grants:
-                may |= bit * (each.does is not Does.REENTERS and self._may_be(link, each.cls))
+                is_event = self._may_be(link, each.cls) or (each.number and _is_inherited(link))
+                may |= bit * bool(each.does is not Does.REENTERS and is_event)
             elif self._must_be(link, each, passes_on):
                 must |= bit
             else:
@@ -92,6 +94,13 @@ def is_within(entry: Entry, method: Member) -> bool:
         and name in ("", method.name)
         and has_parameters(method.descriptor, parameters)
     )
+
+
+def _is_inherited(link: Link) -> bool:
+    """Whether it is of a final method, by which some subclass may implement an interface."""
+    assert link.named is not None and link.resolved is not None
+    is_closed = link.resolved.access & ACC_PRIVATE or link.named.flags & Is.FINAL
+    return link.mode is Mode.FINAL and not is_closed
 
 
 def _extends(cls: Class, name: str) -> bool:

@@ -24,7 +24,8 @@ def computed(logic: Logic, operator: Operator, operands: list[Fact]) -> Fact:
     first, second = (logic.learn(each, False) for each in operands)
     if operator is not Operator.AND:
         return Fact(0, 0, (first_zero | second_zero) * (operator is Operator.OR), first & second)
-    result = _masked(logic, Fact(0, 0, first_zero & second_zero, first | second), *operands)
+    # A zero shows nothing, since 1 & 2 is zero.
+    result = _masked(logic, Fact(if_other=first | second), *operands)
     return result if result.pivot else _masked(logic, result, *reversed(operands))
 
 

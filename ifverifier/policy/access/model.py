@@ -20,7 +20,7 @@ class Step(NamedTuple):
     member: str = ""
     parameters: str = ""
     number: int = 0
-    """An element's index. For a call, 1 if it is the platform's and is only tested for true."""
+    """An element's index. For a call, it is the `number` of its entries in the book."""
 
     def __str__(self) -> str:
         return f"[{self.number}]" if self.on is On.LOAD else f"{java_name(self.cls)}.{self.member}"

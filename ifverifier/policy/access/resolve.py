@@ -18,6 +18,7 @@ from ifverifier.policy.access.model import (
     Rule,
     Step,
     Test,
+    Within,
 )
 from ifverifier.policy.access.paths import Found, Paths, refusal
 from ifverifier.policy.lookup import INITIALISERS, Declared
@@ -35,7 +36,7 @@ from ifverifier.policy.statements import (
     Term,
     events_text,
 )
-from ifverifier.program.access import ACC_STATIC
+from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.types import ValueType
 
 _T = TypeVar("_T")
@@ -197,11 +198,30 @@ class Resolver:
         if not found.methods:
             hint = f"; write `read {event.path}` or `write {event.path}`" if last else ""
             raise refusal(name, f"{event.path} is not a method{hint}")
-        steps = (
-            Step(On.CALL, self._callee(found, each), each.name, found.parameters)
-            for each in found.methods
+        operations = []
+        for each in found.methods:
+            callee = self._callee(found, each)
+            step = Step(On.CALL, callee, each.name, found.parameters)
+            is_interface = self._is_own_interface(callee) and not each.access & ACC_STATIC
+            operations.append(Operation(step._replace(number=int(is_interface)), within, last))
+            if callee != each.owner and (inside := self._own_code(callee, within)):
+                # There `super.update()` runs on the same object, but names the platform's class.
+                operations.append(Operation(step._replace(cls=each.owner), inside, last))
+        return operations
+
+    def _is_own_interface(self, name: str) -> bool:
+        cls = self.lookup.classes.get(name)
+        return bool(cls and cls.access & ACC_INTERFACE)
+
+    def _own_code(self, name: str, within: tuple[Within, ...]) -> tuple[Within, ...]:
+        """The part of `within` that is in a class of the program's, or in its superclasses."""
+        own = (each for each in self.lookup.lineage(name) if each in self.lookup.classes)
+        return in_order(
+            (cls, method, parameters)
+            for cls in own
+            for limit, method, parameters in within
+            if limit in ("", cls) and not self._is_own_interface(cls)
         )
-        return [Operation(each, within, last) for each in steps]
 
     def _callee(self, found: Found, method: Declared) -> str:
         """The code that a rule protects is in the class that declares it, whatever calls name."""

@@ -175,9 +175,10 @@ class Survey:
         return dict(sorted(found.items()))
 
     def _constant(self, field: Step) -> int | None:
-        declared = next(f for f in self.lookup.classes[field.cls].fields if f.name == field.member)
+        fields = self.lookup.classes[field.cls].fields
+        declared, *namesakes = (each for each in fields if each.name == field.member)
         writes, wanted = self._in_package(field, On.WRITE), ACC_PRIVATE | ACC_STATIC
-        if declared.access & wanted != wanted or len(writes) != 1:
+        if declared.access & wanted != wanted or len(writes) != 1 or namesakes:
             return None
         if str(self._type(field)) not in ("int", "short", "byte"):
             return None

@@ -34,8 +34,10 @@ _NO_SOURCE = Source(None, None, "")
 _UTIL = "javacard/framework/Util"
 _ACCESSES = {"getShort": 0, "setShort": 2, "arrayFill": ANY_WIDTH, "arrayFillNonAtomic": ANY_WIDTH}
 _SET_VALIDATED = Step(On.CALL, "javacard/framework/OwnerPIN", "setValidatedFlag", "(Z)")
+_GET_VALIDATED = _SET_VALIDATED._replace(member="getValidatedFlag", parameters="()", number=1)
 _SHARING = Step(On.CALL, "javacard/framework/Applet", "getShareableInterfaceObject")
 _ANY_CHECK = Need((Test(On.VALUE, Place((), (CHECK,))),))
+_FLAG_READ = Need((Test(On.VALUE, Place((), (_GET_VALIDATED,))),))
 _MERGED = (Does.PLACES, Does.GIVES, Does.KILLS)
 """Entries that differ only in their masks become one. Obligations stay apart, for findings."""
 
@@ -103,13 +105,18 @@ class Writer:
             self._put(_entry(_SHARING, Does.REENTERS))
         called = (step for test in rule.tests for step in test.place.last)
         if any(step[2:] == IS_VALIDATED[2:] for step in called):
-            # A subclass of OwnerPIN could otherwise make `isValidated` true without any PIN.
-            text = (
-                "OwnerPIN.setValidatedFlag(true) only after PIN.check, since isValidated is tested"
-            )
-            self.source = self.source._replace(text=text)
-            mask = self._condition(_ANY_CHECK, "PIN.check")
-            self._put(_entry(_SET_VALIDATED, Does.SETS_FLAG, mask))
+            self._validated_flag()
+
+    def _validated_flag(self) -> None:
+        """A subclass of OwnerPIN could otherwise make `isValidated` true without any PIN."""
+        why = "since isValidated is tested"
+        text = f"OwnerPIN.setValidatedFlag(true) only after PIN.check, {why}"
+        self.source = self.source._replace(text=text)
+        self._put(_entry(_SET_VALIDATED, Does.SETS_FLAG, self._condition(_ANY_CHECK, "PIN.check")))
+        text = f"an override of getValidatedFlag answers true only after OwnerPIN's has, {why}"
+        self.source = self.source._replace(text=text)
+        mask = self._condition(_FLAG_READ, "OwnerPIN.getValidatedFlag")
+        self._put(Entry(On.RETURN, Does.SETS_FLAG, mask, within=("", "getValidatedFlag", "()")))
 
     def _condition(self, need: Need, words: str) -> int:
         if need not in self.conditions:

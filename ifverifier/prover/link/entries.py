@@ -56,6 +56,8 @@ class Entries:
         self.overrides: dict[Entry, None] = {}
         """The lambdas, and the overrides of platform methods. They are entries as well if unknown
         code can get hold of their objects."""
+        self.shared: set[Provider] = set()
+        """The Shareable methods, also those that are entries for some other reason."""
         self.called: dict[Called, None] = {}
         self.has_loose = any(cls.flags & Is.LOOSE for cls in scope.classes)
         """Whether some object may implement an interface that its class does not show."""
@@ -135,9 +137,11 @@ class Entries:
             self.called[
                 Called(self._providers[member], member.type.result, not member.is_static)
             ] = None
+        if is_shared := standing.is_shareable and not access & NOT_SELECTED:
+            self.shared.add(self._providers[member])
         if standing.roles & Role.ENTRY or standing.is_platform_entry or is_start:
             self._enter(cls, member, Manner.PLAIN)
-        elif standing.is_shareable and not access & NOT_SELECTED:
+        elif is_shared:
             self._enter(cls, member, Manner.SHARED)
         # The platform finds an enum's constants by calling `values`.
         is_values = cls.flags & Is.ENUM and member.name == "values"

@@ -114,6 +114,7 @@ static bool judge_if_entry(checker *c, const pair *p, const standing *s) {
     else if (is_public_entry(c, &p->actual)) why = ENTRY_OTHER;
     else if (!is_shared) return false;
     ifv_analyses_judge(c, p, why);
+    if (is_shared && why != ENTRY_SHARED) ifv_analyses_judge(c, p, ENTRY_ALSO_SHARED);
     return true;
 }
 

@@ -17,6 +17,7 @@ enum {
     ENTRY_OTHER,       /* it is public, and no entry is named */
     ENTRY_CONSTRUCTOR, /* it builds an entry's object */
     ENTRY_SHARED,      /* it is Shareable: its caller is another applet */
+    ENTRY_ALSO_SHARED, /* it is Shareable, and has been judged as an entry of another kind too */
     ENTRY_UNSEEN,      /* an initialiser: no signature says who catches its faults */
     ENTRY_OVERRIDE     /* it overrides a platform method: it counts once there is FACT_OPEN */
 };

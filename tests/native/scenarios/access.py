@@ -18,11 +18,12 @@ from ifverifier.analyses.flow.signature import NATIVE, OPEN
 from ifverifier.certificate.book import ANY_WIDTH, VERDICT, Book, Compare, Does, Entry, Made, On
 from ifverifier.certificate.book import SlotIs as Is
 from ifverifier.certificate.format import Mode, Role
-from ifverifier.containers.classfile import ACC_NATIVE, Tag
+from ifverifier.containers.classfile import ACC_FINAL, ACC_NATIVE, Tag
 from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import HostChecker
 from ifverifier.loader.checker import Status as S
 from ifverifier.platform import platform
+from support.assembler import u2
 
 LIE, BROKEN = S.BAD_ACCESS_PROOF, S.UNGUARDED
 PIN, START, INSIDE = 1, 2, 4
@@ -120,6 +121,10 @@ def code(
     return draft.with_access(part, edit=edit) if book else draft
 
 
+def carrying(draft, claims=None, book=BOOK):
+    return draft.with_access(Part(book, claims or {}))
+
+
 def twins(name, status, make, honest, lying, **options):
     """`make` gives the steps, or the only one, from either of two arguments."""
 
@@ -163,6 +168,11 @@ _EVENTS = {
         "one of two bits",
         guarding(f"{GET_LEVEL}; iconst_3; iand; i2b; iconst_3", "if_icmpne"),
         guarding(f"{GET_LEVEL}; iconst_3; iand"),
+    ),
+    **broken(
+        "constants with no common bit",
+        guarding("iconst_0"),
+        guarding("iconst_1; iconst_2; iand", "ifne"),
     ),
     **broken("another bit", *(guarding(f"bipush {n}; {GET_LEVEL}; iand") for n in (8, 4))),
     **broken(
@@ -244,14 +254,26 @@ _FLAGS = {
 }
 
 
-def with_constant(text, super_name=OBJECT):
-    draft = bare("B", super_name).field("index")
-    return code(text, name="<clinit>", draft=draft, flows="R; Static")
+def with_constant(text, super_name=OBJECT, draft=None):
+    draft = (draft or bare("B", super_name)).field("index")
+    claims = dict.fromkeys(draft.certificate.fields, Summary(1, 1))
+    return carrying(code(text, name="<clinit>", draft=draft, flows="R; Static"), claims)
+
+
+def with_flag(attributes):
+    draft = bare("B")
+    value = u2(draft.pool.literal(1))
+    draft.field("open", "Z", attributes=[(name, value) for name in attributes])
+    return with_constant(SET_INDEX, draft=draft)
 
 
 SET_INDEX = "iconst_1; putstatic B index I"
 _CONSTANTS = {
     **twins("a constant that is not set", BROKEN, with_constant, SET_INDEX, ""),
+    **twins("a flag that is declared set", BROKEN, with_flag, [], ["ConstantValue"]),
+    "a constant with a namesake": ruled(
+        BROKEN, with_constant(SET_INDEX, draft=bare("B").field("index", "S"))
+    ),
     "a constant with no initialiser": ruled(BROKEN, code(draft=bare("B").field("index"))),
     **twins(
         "a constant that a superclass can read first",
@@ -481,7 +503,16 @@ def resetting(may):
     return user.with_access(Part(PIN_BOOK, claims))
 
 
+def using_final(may):
+    """A subclass of C could implement the interface I by inheriting this method."""
+    book = Book((Entry(On.CALL, Does.REQUIRES, PIN, number=1, cls="I", member="use"),))
+    user = bare().assumes("C use ()V", "R", Mode.FINAL)
+    claims = dict.fromkeys(user.certificate.assumptions, Summary(may))
+    return [bare("C").method("use", access=INSTANCE | ACC_FINAL), carrying(user, claims, book)]
+
+
 _MEMBERS = {
+    **twins("an event behind a final method", LIE, using_final, 1, 0),
     **using("an event claimed", S.OK, f"{DEMAND}; {SIGN}"),
     **using("an event left out", LIE, SIGN, {"B sign ()V": Summary()}),
     **using("a later class that signs", LIE, SIGN, book=None),
@@ -580,10 +611,6 @@ def reachable(own):
     return [override, outside]
 
 
-def carrying(draft, claims=None, book=BOOK):
-    return draft.with_access(Part(book, claims or {}))
-
-
 def record(may):
     draft = pure(argument=reader(GET_FIELD))
     book = Book((Entry(On.READ, Does.REQUIRES, PIN, cls="A", member="f" if may else "g"),))
@@ -602,6 +629,7 @@ _ENTRIES = {
     **twins("an entry that needs", BROKEN, entry, NEEDS_START, NEEDS),
     **twins("an entry that owes", BROKEN, lambda own: entry(own, "(Z)V"), None, OWED),
     **twins("a shared method that needs `start`", BROKEN, shared, KILLS, NEEDS_START),
+    "that, when it calls itself an entry": ruled(BROKEN, *shared(NEEDS_START, Role.ENTRY)),
     **twins("an entry that interrupts and kills", BROKEN, lambda s: entry(s, "(I)V"), None, KILLS),
     **twins(
         "an initialiser that needs `start`",

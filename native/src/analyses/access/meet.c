@@ -27,6 +27,12 @@ static bool may_hide(checker *c, const pair *p, address name) {
            ifv_is_subtype(c, class, p->receiver);
 }
 
+/* Nor does it list subtypes for a call of a final method. One may implement an interface by it. */
+static bool may_be_inherited(checker *c, const pair *p, const book_entry *e) {
+    return e->number && MODE_OF(p->assumed.flags) == MODE_FINAL &&
+           !(p->actual.access & ACCESS_PRIVATE) && !(ifv_class_flags(c, p->receiver) & IS_FINAL);
+}
+
 /* Rule [access-event]. A use that may be the entry's event must say so. That is asked even of a
  * class that does not carry the book, if the member's own class has published it. */
 static void meet_event(checker *c, const pair *p, const access_room *room, address name,
@@ -35,7 +41,8 @@ static void meet_event(checker *c, const pair *p, const access_room *room, addre
     bool is_claimed = room->assumed.may & CLASS_BIT(&room->entry);
     bool is_bound = ifv_book_binds(c, &room->book, p->assumed.owner);
     bool is_event = found ? is_bound || ifv_book_binds(c, &room->book, found)
-                          : is_bound && !is_field && may_hide(c, p, name);
+                          : is_bound && !is_field &&
+                                (may_hide(c, p, name) || may_be_inherited(c, p, &room->entry));
     REQUIRE(c, is_claimed || !is_event, WHY_EVENT_OMITTED);
     /* Reading a flag's array puts it in a place, so that claim must be exact. */
     REQUIRE(c, !is_claimed || !is_field || found, WHY_OTHER_FIELD);
@@ -139,7 +146,8 @@ APART void ifv_access_judge(checker *c, const pair *p, uint8_t why) {
     if (why == ENTRY_CONSTRUCTOR && ifv_class_flags(c, c->class) & (IS_APPLET | IS_SHAREABLE))
         return;
     for (room->book.record = 0; ifv_next_book(c, &room->book);) {
-        uint16_t needs, given = why == ENTRY_SHARED ? 0 : ifv_book_start(c, &room->book);
+        bool is_shared = why == ENTRY_SHARED || why == ENTRY_ALSO_SHARED;
+        uint16_t needs, given = is_shared ? 0 : ifv_book_start(c, &room->book);
         if (!ifv_book_binds(c, &room->book, p->actual.owner)) continue;
         find_actual(c, p, room);
         needs = room->actual.needs | room->actual.owed;

@@ -57,8 +57,7 @@ static void narrow(checker *c, const access_walk *a, fact *result) {
 APART static void compute_fact(checker *c, const access_walk *a, fact *result) {
     switch (a->walker.at.operator) {
     case OPERATOR_NULL: result->flags = SLOT_IS_CONSTANT; break;
-    case OPERATOR_AND:
-        result->if_equal = operand_shows(c, a, 0, true) & operand_shows(c, a, 1, true);
+    case OPERATOR_AND: /* A zero shows nothing, since 1 & 2 is zero. */
         result->if_other = operand_shows(c, a, 0, false) | operand_shows(c, a, 1, false);
         mask_value(c, a, 0, result);
         if (!result->pivot) mask_value(c, a, 1, result);

@@ -69,6 +69,7 @@ APART void ifv_flow_judge(checker *c, const pair *p, uint8_t why) {
     pool from;
     signature s;
     row r;
+    if (why == ENTRY_ALSO_SHARED) return;
     ifv_open_pool(c, &from, p->actual.how & HOW_CONTRACT ? 0 : p->actual.owner);
     ifv_open_signature(c, &s, &from, p->actual.summary);
     /* Rule [open-world]. If the entry calls code with no contract, that may call any override. A

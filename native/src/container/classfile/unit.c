@@ -85,7 +85,7 @@ static uint16_t read_member(checker *c, address *members, declaration *out, uint
 }
 
 void ifv_read_field(checker *c, address *members, declaration *out) {
-    read_member(c, members, out, 0);
+    read_member(c, members, out, NAME_CONSTANT_VALUE);
 }
 
 void ifv_read_method(checker *c, address *members, declaration *out) {
