@@ -1,5 +1,6 @@
 """What the prover tells its user. Names here are Java's, with dots."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -31,12 +32,25 @@ class Remedy:
     """A policy statement that would do it."""
 
 
+def all_of(conditions: Sequence[str]) -> str:
+    """Joined by `and`, with brackets where one has parts of its own."""
+    if len(conditions) == 1:
+        return conditions[0]
+    return " and ".join(f"({c})" if " or " in c or " until " in c else c for c in conditions)
+
+
 @dataclass(frozen=True)
 class AccessRule:
     text: str
     """With brackets where `or` and `and` meet."""
     file: str | None = None
     line: int | None = None
+    conditions: tuple[str, ...] = ()
+    """What it demands, with its guards spelt out."""
+
+    @property
+    def is_never(self) -> bool:
+        return self.text.startswith("never ")
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,14 @@ class Finding:
     """None if the rule came in a library's certificate, which does not keep its text."""
     cause: str = ""
     """Set if there is more to say than that a condition is missing."""
+
+    @property
+    def lack(self) -> str:
+        """For `access`: what is wrong there, in words that can follow the operation."""
+        lack = f" without {self.secret}" if self.secret else ""
+        if self.secret and self.rule and self.rule.is_never:
+            lack = f" after {self.secret.removeprefix('start until ')}"
+        return f"{lack}: {self.cause}" if self.cause else lack
 
 
 @dataclass(frozen=True)

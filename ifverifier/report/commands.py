@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ifverifier.prover.commands.naming import listed
-from ifverifier.prover.findings import AccessRow, AccessTable
+from ifverifier.prover.findings import AccessRow, AccessTable, all_of
 from ifverifier.report import claim, json, text
 from ifverifier.report.sources import Sources
 from ifverifier.report.words import Style, count, dump, unqualified
@@ -52,9 +52,7 @@ def _rows(owner: str, rows: list[AccessRow], sources: Sources, style: Style) -> 
     for (commands, handler), group in groupby(rows, lambda row: (row.commands, row.handler)):
         yield style(f"  {listed(commands)}" + (f": {short(handler)}" if handler else ""), "cyan")
         for row in group:
-            after = " and ".join(
-                f"({name})" if row.after[1:] and " or " in name else name for name in row.after
-            )
+            after = all_of(row.after)
             guard = (
                 style(f"after {short(after)}", "green") if after else style(_UNGUARDED, "yellow")
             )

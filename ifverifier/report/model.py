@@ -11,7 +11,15 @@ from ifverifier.containers.classfile import ClassFile, parse
 from ifverifier.loader.card import Card
 from ifverifier.loader.chains import Chain, chains
 from ifverifier.prover.commands.naming import listed
-from ifverifier.prover.findings import AccessRule, Analysis, Finding, Place, Refusal, Released
+from ifverifier.prover.findings import (
+    AccessRule,
+    Analysis,
+    Finding,
+    Place,
+    Refusal,
+    Released,
+    all_of,
+)
 from ifverifier.report import baseline, claim
 from ifverifier.report.digests import Digest
 from ifverifier.report.sources import Sources
@@ -99,9 +107,7 @@ class Report:
 def headline(finding: Finding) -> str:
     if finding.kind != "access":
         return f"{finding.secret} {_VERBS[finding.kind]} {finding.target}"
-    reaches = f"{listed(finding.commands)} can reach {finding.target}"
-    without = f" without {finding.secret}" if finding.secret else ""
-    return f"{reaches}{without}: {finding.cause}" if finding.cause else reaches + without
+    return f"{listed(finding.commands)} can reach {finding.target}{finding.lack}"
 
 
 def title(finding: Finding) -> str:
@@ -111,7 +117,14 @@ def title(finding: Finding) -> str:
 def stated(rule: AccessRule) -> str:
     """With where it stands."""
     where = ":".join(str(part) for part in (rule.file, rule.line) if part)
-    return f"{rule.text} ({where})" if where else rule.text
+    return f"{spelt_out(rule)} ({where})" if where else spelt_out(rule)
+
+
+def spelt_out(rule: AccessRule) -> str:
+    """With what its guards and flags stand for."""
+    if rule.is_never or all(each in rule.text for each in rule.conditions):
+        return rule.text
+    return f"{rule.text}, which means {all_of(rule.conditions)}"
 
 
 def method_of(place: Place) -> str:

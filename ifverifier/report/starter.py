@@ -119,6 +119,7 @@ def _rules(offers: Offers) -> Iterator[str]:
     if any(offers):
         yield "# Access rules. These hold today, so `prove` will find a change that breaks one."
         yield "# They say nothing of what is unguarded today: `ifverifier access` shows that."
+        yield from offers.imports
         yield ""
     for comment, rules in (
         ("The sensitive operations that a PIN guards.", offers.operations),

@@ -155,10 +155,11 @@ def starter(token):
 
 def test_init_offers_rules_that_prove(token, starter, policy):
     for rule in (
-        "require KeyPair.genKeyPair after token.Token.pin;",
-        "require token.Token.pin.update after inside token.Token.install or token.Token.pin.check;",
-        "require token.Token.sign in token.Token.process after token.Token.pin;",
-        "require return in token.Token.demandPin after token.Token.pin;",
+        "import token.Token;",
+        "require KeyPair.genKeyPair after Token.pin;",
+        "require Token.pin.update after inside Token.install or Token.pin.check;",
+        "require Token.sign in Token.process after Token.pin;",
+        "require return in Token.demandPin after Token.pin;",
         "never APDU.setIncomingAndReceive after APDU.setIncomingAndReceive;",
     ):
         assert rule in starter.splitlines()
@@ -185,3 +186,20 @@ def test_init_leaves_out_an_order_that_is_broken(tmp_path):
         tmp_path, "pair.genKeyPair();", "APDU.getCurrentAPDU().setIncomingAndReceive();"
     )
     assert "setIncomingAndReceive" not in init(twice)
+
+
+def test_a_never_rule_is_told_by_what_came_before(token, policy):
+    rule = "never Signature.sign after Signature.init;"
+    printed = ifverifier("prove", token, "-p", policy(rule), status=1).stdout
+    assert "INS 50 can reach javacard.security.Signature.sign after Signature.init\n" in printed
+    assert "start until" not in printed
+
+
+def test_the_report_spells_out_a_guard(token, policy):
+    rules = "guard user = token.Token.pin; require KeyPair.genKeyPair after user;"
+    (rule,) = report("prove", token, "-p", policy(rules))["rules"]
+    assert rule["conditions"] == ["token.Token.pin"]
+    assert (
+        "after user, which means token.Token.pin ("
+        in ifverifier("prove", token, "-p", policy(rules)).stdout
+    )

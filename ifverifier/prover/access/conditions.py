@@ -21,28 +21,30 @@ _VERDICTS = ("check", "isValidated")
 _EVERY_CONDITION = (1 << MAX_CONDITIONS) - 1
 
 
-def _compiled(flows: Flows, rules: Sequence[str]) -> Iterator[tuple[Book, Sequence[str]]]:
+def _compiled(
+    flows: Flows, rules: Sequence[str], imports: Sequence[str] = ()
+) -> Iterator[tuple[Book, Sequence[str]]]:
     """Each with the rules that its line numbers count. A rule that the policy language refuses is
     left out: a field may have a name that cannot be written there, for instance."""
     program, policy = flows.program, Policy()
     classes = {cls.name: cls.file for cls in program.classes if cls.file}
     try:
-        parse_statements("\n".join(rules), "", policy)
+        parse_statements("\n".join([*rules, *imports]), "", policy)
         books = bind(policy, classes, program.hierarchy.platform, strict=True).books
     except InputError:
         if half := len(rules) // 2:
-            yield from _compiled(flows, rules[:half])
-            yield from _compiled(flows, rules[half:])
+            yield from _compiled(flows, rules[:half], imports)
+            yield from _compiled(flows, rules[half:], imports)
         return
     yield from ((book, rules) for book in books)
 
 
-def that_hold(flows: Flows, rules: Sequence[str]) -> list[str]:
+def that_hold(flows: Flows, rules: Sequence[str], imports: Sequence[str] = ()) -> list[str]:
     """Those of the rules that prove, together. One that is broken could hide that another is, so
     the rest are tried again."""
     while True:
         held, broken = set[str](), set[str]()
-        for book, lines in _compiled(flows, rules):
+        for book, lines in _compiled(flows, rules, imports):
             texts = [lines[(source.line or 0) - 1] for source in book.sources]
             held.update(lines)
             access = Access(flows, book).run()

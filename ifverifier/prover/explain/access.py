@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from ifverifier.analyses.access.breaches import Breach, Site
 from ifverifier.analyses.access.plugin import Access
-from ifverifier.certificate.book import MAX_CONDITIONS, Book, Does
+from ifverifier.certificate.book import MAX_CONDITIONS, Book, Does, On
 from ifverifier.program import ir
 from ifverifier.program.hierarchy import Member
 from ifverifier.program.names import java_name
@@ -14,10 +14,11 @@ from ifverifier.prover.commands.dispatch import Dispatch, is_process
 from ifverifier.prover.commands.naming import is_dispatched, listed, names_of
 from ifverifier.prover.commands.routes import Arrival, arrivals
 from ifverifier.prover.explain.wording import field_name, place_of
-from ifverifier.prover.findings import AccessRule, Finding, Place, Remedy, Step
+from ifverifier.prover.findings import AccessRule, Finding, Place, Remedy, Step, all_of
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 
+_DEMANDS = (Does.REQUIRES, Does.SETS_FLAG)
 _MISUSES = {
     Does.GUARDS: "Use the flag's array only by index, or with Util.getShort, setShort and the "
     "fills. Code that gets hold of it could set the flag unseen.",
@@ -89,7 +90,20 @@ def rule_of(book: Book, entry: int) -> AccessRule | None:
     if not book.sources:  # It was read back from a library's certificate.
         return None
     file, line, text = book.sources[entry]
-    return AccessRule(text, file, line)
+    demands = book.entries[entry].does in _DEMANDS
+    return AccessRule(text, file, line, _words(book, book.entries[entry].mask * demands))
+
+
+def stated_rules(books: Iterable[Book]) -> list[AccessRule]:
+    """A book also guards `setValidatedFlag`, which is no statement of the policy."""
+    rules = {
+        rule
+        for book in books
+        for at, each in enumerate(book.entries)
+        if each.does in _DEMANDS and (each.on, each.does) != (On.CALL, Does.SETS_FLAG)
+        if (rule := rule_of(book, at))
+    }
+    return sorted(rules, key=lambda rule: (rule.file or "", rule.line or 0, rule.text))
 
 
 def place_at(program: Program, site: Site) -> Place:
@@ -106,36 +120,37 @@ def _finding(dispatch: Dispatch, breach: Breach) -> Finding:
     reaching, missing = dispatch.along(way), _missing(breach)
     commands = names_of(entry, reaching[-1])
     deed, operation = _operation(program, way[-1])
-    texts = [f"calls {callee.method}" for callee in way[1:]]
-    texts.append(f"{deed}: {breach.cause}" if breach.cause else f"{deed} without {missing}")
-    if is_process(entry) and reaching[-1] and is_dispatched(reaching[-1]):
-        at = reaching.index(reaching[-1])
-        texts[at] = f"for {listed(commands)}, {texts[at]}"
-    trace = tuple(
-        Step(place_at(program, site), text) for site, text in zip(way, texts, strict=True)
-    )
-    return Finding(
+    found = Finding(
         "access",
-        trace[-1].place,
+        place_at(program, way[-1]),
         missing,
         operation,
         str(entry),
-        trace,
-        remedies=_remedies(breach, missing),
+        (),
+        remedies=_remedies(breach),
         commands=commands,
         rule=rule_of(breach.book, breach.entry),
         cause=breach.cause,
     )
+    texts = [*(f"calls {callee.method}" for callee in way[1:]), deed + found.lack]
+    if is_process(entry) and reaching[-1] and is_dispatched(reaching[-1]):
+        at = reaching.index(reaching[-1])
+        texts[at] = f"for {listed(commands)}, {texts[at]}"
+    places = (place_at(program, site) for site in way)
+    return replace(found, trace=tuple(map(Step, places, texts)))
 
 
 def _missing(breach: Breach) -> str:
-    words = breach.book.conditions
-    names = [
+    return all_of(_words(breach.book, breach.missing))
+
+
+def _words(book: Book, conditions: int) -> tuple[str, ...]:
+    words = book.conditions
+    return tuple(
         words[bit] if bit < len(words) else f"condition {bit} of a proved library's rules"
         for bit in range(MAX_CONDITIONS)
-        if breach.missing >> bit & 1
-    ]
-    return " and ".join(f"({name})" if names[1:] and " or " in name else name for name in names)
+        if conditions >> bit & 1
+    )
 
 
 def _operation(program: Program, site: Site) -> tuple[str, str]:
@@ -159,30 +174,26 @@ def _operation(program: Program, site: Site) -> tuple[str, str]:
     return "comes to this instruction", f"an instruction of {site.method}"
 
 
-def _remedies(breach: Breach, missing: str) -> tuple[Remedy, ...]:
-    entry, does = breach.way[0].method, breach.book.entries[breach.entry].does
+def _remedies(breach: Breach) -> tuple[Remedy, ...]:
+    book, entry = breach.book, breach.way[0].method
+    does, rule = book.entries[breach.entry].does, rule_of(book, breach.entry)
     if not breach.missing:
         return (Remedy(_MISUSES.get(does, _MISUSES[Does.GUARDS])),)
-    remedies = [
-        Remedy(
-            f"Store a value that sets the flag only where {missing} has just succeeded."
-            if does is Does.SETS_FLAG
-            else f"Make sure of {missing} on every path that leads here, in this same command, "
-            "and throw if it fails."
-        )
-    ]
-    if missing_kills := breach.missing & breach.book.killable:
-        rules = (
-            rule_of(breach.book, at)
-            for at, each in enumerate(breach.book.entries)
-            if each.does is Does.KILLS and each.mask & missing_kills
-        )
-        for rule in dict.fromkeys(filter(None, rules)):
-            remedies.append(Remedy(f"It may have held, and been ended on the way by `{rule.text}`"))
-    if not is_process(entry):
-        text = f"If {entry.name} is meant to do this, add `or inside {entry}` to the condition."
-        remedies += [Remedy(text)] * (entry.name == "install")
-    return tuple(remedies)
+    if rule and rule.is_never:
+        text = "Leave one of the two to another command, or do them in the other order."
+        if not is_process(entry):
+            text += " An entry that can run in the middle of a command may do neither."
+        return (Remedy(text),)
+    remedies = []
+    for condition in _words(book, breach.missing):
+        test, _, ending = condition.partition(" until ")
+        text = f"Test {test} on every path that leads here, and go on only if it succeeds."
+        if does is Does.SETS_FLAG:
+            text = f"Store a value that sets the flag only where {test} has succeeded."
+        remedies.append(text + f" It must be tested again after {ending}." * bool(ending))
+    if entry.name == "install":
+        remedies.append(f"If installing may do this, add `or inside {entry}` to the condition.")
+    return tuple(map(Remedy, remedies))
 
 
 def _folded(dispatch: Dispatch, group: list[Breach]) -> Finding:

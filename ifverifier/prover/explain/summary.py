@@ -10,8 +10,9 @@ from ifverifier.program.access import ACC_PUBLIC
 from ifverifier.program.flags import Is
 from ifverifier.program.names import java_name
 from ifverifier.program.refusal import Unresolved
+from ifverifier.prover.explain.access import stated_rules
 from ifverifier.prover.explain.wording import field_name
-from ifverifier.prover.findings import AccessRule, Analysis, Released, Secret
+from ifverifier.prover.findings import Analysis, Released, Secret
 from ifverifier.prover.infer.exposure import exposed_arrays
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.entries import Entry, Manner
@@ -32,10 +33,7 @@ def summarise(flows: Flows, analysis: Analysis) -> None:
         Released(str(method), within and str(within), reason)
         for method, within, reason in rules.releases
     ]
-    stated = {
-        AccessRule(text, file, line) for book in rules.books for file, line, text in book.sources
-    }
-    analysis.rules = sorted(stated, key=lambda rule: (rule.file or "", rule.line or 0, rule.text))
+    analysis.rules = stated_rules(rules.books)
     analysis.trusted = list(rules.trusted)
     contracts = sorted(program.linker.contracts, key=str)
     giving = (
