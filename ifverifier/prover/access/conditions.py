@@ -42,6 +42,9 @@ def _compiled(
 def that_hold(flows: Flows, rules: Sequence[str], imports: Sequence[str] = ()) -> list[str]:
     """Those of the rules that prove, together. One that is broken could hide that another is, so
     the rest are tried again."""
+    # Each book costs a walk of the program, and a refused rule would split the others into many.
+    accepted = {rule for _, lines in _compiled(flows, rules, imports) for rule in lines}
+    rules = [rule for rule in rules if rule in accepted]
     while True:
         held, broken = set[str](), set[str]()
         for book, lines in _compiled(flows, rules, imports):

@@ -67,7 +67,9 @@ def offers(guards: Guards) -> Offers:
         [rule for rule in _ORDERS if rule in holding],
     )
     imports, shortened = _imported(guards, [*chain(*parts)])
-    final = that_hold(guards.flows, list(shortened.values()), imports)
+    final = list(shortened.values())
+    if set(final) != holding:
+        final = that_hold(guards.flows, final, imports)
     kept = ([shortened[rule] for rule in part if shortened[rule] in final] for part in parts)
     return Offers(imports if final else (), *kept)
 
