@@ -141,6 +141,17 @@ class Lookup:
                 called.add(Declared(owner, *symbol.key, ACC_STATIC * (symbol in static)))
         return sorted(called)
 
+    def super_calls(self, owner: str, name: str) -> Iterator[tuple[Declared, Declared]]:
+        """Each method of a class or its supertypes that calls `super.name`, but for the overrides
+        themselves; and what it calls."""
+        for cls in (self.classes[each] for each in self.lineage(owner) if each in self.classes):
+            for method in (each for each in cls.methods if each.name != name):
+                for call in _calls(cls, [method]):
+                    called = call.method
+                    if call.dispatch is Operator.SPECIAL and called.name == name:
+                        caller = Declared(cls.name, method.name, method.descriptor, method.access)
+                        yield caller, Declared(called.owner.name, *called.key, 0)
+
     def bridged(self, method: MethodName) -> Iterator[MethodName]:
         """The overrides with narrower parameters, which javac reaches through a bridge. A class
         may inherit the bridge from one that has nothing to do with the method's owner."""

@@ -16,7 +16,7 @@ pytestmark = [
 
 @pytest.mark.parametrize(
     ("kinds", "least"),
-    [(audit.REJECTIONS, 218), (audit.DEMANDS, 121)],
+    [(audit.REJECTIONS, 220), (audit.DEMANDS, 124)],
     ids=["rejections", "demands"],
 )
 def test_a_scenario_fails_whichever_site_is_switched_off(tmp_path, kinds, least):

@@ -30,6 +30,7 @@ public class Card extends Applet {
     MEMBERS
 }
 """
+WRONG, RIGHT = 1, 2
 PIN = "require Card.sign after Card.pin;"
 FLAG = "flag open = Card.modes[1] set after Card.pin.check;"
 ONCE = "guard once = Card.pin.check until Card.lock; require Card.sign after once;"
@@ -100,6 +101,34 @@ MISTAKES = {
         "static class Both extends Base implements Key {}",
         "require Card.Key.use after Card.pin;",
     ),
+    "the same, past its own override": Mistake(
+        "if (ask(b)) my.update(b, (short) 5, (byte) 4); {|demand();} my.change(b);",
+        "My my = new My();"
+        + MY_PIN
+        % "public void update(byte[] b, short at, byte n) { super.update(b, at, n); }"
+        "void change(byte[] b) { super.update(b, (short) 5, (byte) 4); }",
+        "require Card.my.update after Card.pin;",
+    ),
+    "an override with narrower parameters": Mistake(
+        "Key<Card> key = new Own(); if (ask(b)) key.use(this); {|demand();} new Own().use(this);",
+        "interface Key<T> { void use(T t); }"
+        "static class Own implements Key<Card> { public void use(Card c) {} }",
+        "require Card.Key.use(Object) after Card.pin;",
+    ),
+    "a byte's highest bit": Mistake(
+        "if ((byte) (state & (byte) 0x80) {==|!=} 0) sign();",
+        rules="require Card.sign after Card.state has 0x80;",
+    ),
+    "a short's highest bit": Mistake(
+        "if ((wide & (short) {0xFF80|0x8000}) != 0) sign();",
+        "short wide;",
+        "require Card.sign after Card.wide has 0x8000;",
+    ),
+    "a byte's mask on a short": Mistake(
+        "if ((wide & {(byte)|} 0x80) != 0) sign();",
+        "short wide;",
+        "require Card.sign after Card.wide has 0x80;",
+    ),
     "an update through an alias": Mistake(
         "if (ask(b)) pin.update(b, (short) 5, (byte) 4);"
         "OwnerPIN p = b[2] == 0 ? puk : {pin|puk}; p.update(b, (short) 5, (byte) 4);",
@@ -153,10 +182,10 @@ MISTAKES = {
 }
 
 
-@pytest.fixture(params=MISTAKES)
-def twin(request, tmp_path):
-    def compiled(side):
-        body, members, rules = MISTAKES[request.param]
+@pytest.fixture
+def twin(tmp_path):
+    def compiled(mistake, side):
+        body, members, rules = mistake
         text = APPLET.replace("BODY", body).replace("MEMBERS", members)
         source, policy = tmp_path / "Card.java", tmp_path / "card.policy"
         source.write_text(re.sub(r"\{([^{}|]*)\|([^{}|]*)\}", lambda found: found[side], text))
@@ -167,15 +196,23 @@ def twin(request, tmp_path):
     return compiled
 
 
-def test_a_mistake_is_found_and_its_truthful_certificate_rejected(twin):
-    program = twin(1)
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_is_found_and_its_truthful_certificate_rejected(twin, name):
+    program = twin(MISTAKES[name], WRONG)
     assert {finding.kind for finding in program.analysis.findings} == {"access"}
     for floor in (False, True):
         assert program.check(floor=floor)[1].status in (Status.UNGUARDED, Status.BAD_ACCESS_PROOF)
 
 
-def test_its_twin_is_proved_and_checked(twin):
-    program = twin(2)
+@pytest.mark.parametrize("name", MISTAKES)
+def test_its_twin_is_proved_and_checked(twin, name):
+    program = twin(MISTAKES[name], RIGHT)
     assert (program.analysis.refusals, program.analysis.findings) == ([], [])
     for floor in (False, True):
         assert program.check(floor=floor)[1].status == Status.OK
+
+
+def test_a_pin_class_that_a_rule_names_is_listed_as_trusted(twin):
+    lax = MY_PIN % "public boolean isValidated() { return true; }"
+    named = Mistake("if (new My().isValidated()) sign();", lax, "require Card.sign after Card.My;")
+    assert "card.Card$My.isValidated" in twin(named, WRONG).rules().trusted

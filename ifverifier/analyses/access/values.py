@@ -10,6 +10,8 @@ from ifverifier.program.actions import RANGES, Operator, Range
 
 _ALLOWS_EQUAL = (Operator.EQ, Operator.GE, Operator.LE)
 _CASTS = {Operator.TO_BYTE: Range.BYTE, Operator.TO_SHORT: Range.SHORT}
+_SIGNS = {-0x80: SlotIs.BYTE, -0x8000: SlotIs.SHORT}
+"""The sign of a byte or a short is one bit, though on the stack it fills all those above it."""
 
 
 def computed(logic: Logic, operator: Operator, operands: list[Fact]) -> Fact:
@@ -42,10 +44,10 @@ def _masked(logic: Logic, result: Fact, value: Fact, bits: Fact) -> Fact:
         if is_tested and each.test.passes(each.value, bits.pivot):
             shown |= each.mask * logic.everywhere
             widest |= each.value & 0xFFFF
+    if value.flags & _SIGNS.get(bits.pivot, 0) or (bits.pivot >= 0 and bits.pivot.bit_count() <= 1):
+        return result._replace(if_other=result.if_other | shown)
     if not shown or bits.pivot == -0x8000:
         return result
-    if bits.pivot >= 0 and bits.pivot.bit_count() <= 1:
-        return result._replace(if_other=result.if_other | shown)
     return Fact(SlotIs.MASKED * (widest <= 0xFF), bits.pivot, shown)
 
 

@@ -94,7 +94,7 @@ def _trusted(rules: list[Rule], lookup: Lookup) -> list[str]:
     for test in (test for rule in rules for test in rule.tests):
         for step in test.place.last:
             if step.on is On.CALL:
-                if not (step.number or lookup.is_platform(step.cls)):
+                if not lookup.is_platform(step.cls):
                     found.add(str(step))
                 continue
             path = [*test.place.parents, step]

@@ -1,6 +1,6 @@
 """From statements to rules: guards are put in place, and tests get one normal form."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from ifverifier.certificate.book import Compare, On, Source
@@ -23,6 +23,7 @@ from ifverifier.policy.access.model import (
 from ifverifier.policy.access.paths import Found, Paths, refusal
 from ifverifier.policy.lookup import INITIALISERS, Declared
 from ifverifier.policy.names import suggestion
+from ifverifier.policy.rules import MethodName
 from ifverifier.policy.statements import (
     MAX_NAME_PARTS,
     AccessStatement,
@@ -198,8 +199,9 @@ class Resolver:
         if not found.methods:
             hint = f"; write `read {event.path}` or `write {event.path}`" if last else ""
             raise refusal(name, f"{event.path} is not a method{hint}")
-        operations = []
+        operations: list[Operation] = []
         for each in found.methods:
+            operations += self._bypasses(found, each, within, last)
             callee = self._callee(found, each)
             step = Step(On.CALL, callee, each.name, found.parameters)
             is_interface = self._is_own_interface(callee) and not each.access & ACC_STATIC
@@ -208,6 +210,28 @@ class Resolver:
                 # There `super.update()` runs on the same object, but names the platform's class.
                 operations.append(Operation(step._replace(cls=each.owner), inside, last))
         return operations
+
+    def _bypasses(
+        self, found: Found, method: Declared, within: tuple[Within, ...], receiver: Step | None
+    ) -> Iterator[Operation]:
+        """The calls that do the same under another name: of an override with narrower parameters,
+        and of `super.update` on a field's object, from outside its class's own `update`."""
+        if found.parameters:
+            for each in self.lookup.bridged(
+                MethodName(method.owner, method.name, found.parameters)
+            ):
+                yield Operation(Step(On.CALL, *each), within, receiver)
+        calls = self.lookup.super_calls(found.type.element, method.name) if receiver else ()
+        for caller, called in calls:
+            place = (caller.owner, caller.name, caller.parameters)
+            is_covered = any(
+                all(limit in ("", part) for limit, part in zip(each, place, strict=True))
+                for each in within
+            )
+            if is_covered and called.parameters == method.parameters:
+                yield Operation(
+                    Step(On.CALL, called.owner, called.name, called.parameters), (place,)
+                )
 
     def _is_own_interface(self, name: str) -> bool:
         cls = self.lookup.classes.get(name)

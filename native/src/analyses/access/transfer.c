@@ -21,6 +21,12 @@ static uint16_t operand_shows(checker *c, const access_walk *a, uint8_t position
     return ifv_learn(c, &a->book, &operand, is_zero, 0);
 }
 
+/* The sign of a byte or a short is one bit, though on the stack it fills all those above it. */
+static bool is_one_bit(const fact *x, uint16_t bits) {
+    if (bits == 0xFF80) return x->flags & SLOT_IS_BYTE;
+    return bits == 0x8000 ? x->flags & SLOT_IS_SHORT : !(bits & (bits - 1));
+}
+
 /* Rule [access-test], for `has`. If `x & bits` is all of `bits`, then x has them. */
 static void mask_value(checker *c, const access_walk *a, uint8_t masked, fact *result) {
     uint16_t shown = 0, widest = 0;
@@ -37,7 +43,7 @@ static void mask_value(checker *c, const access_walk *a, uint8_t masked, fact *r
         widest |= e.value;
     }
     if (!shown) return;
-    if (bits.pivot < 0x8000 && !(bits.pivot & (bits.pivot - 1))) {
+    if (is_one_bit(&x, bits.pivot)) {
         result->if_other |= shown; /* With one bit, it is enough that the result is not zero. */
     } else if (bits.pivot != 0x8000) {
         result->flags = widest <= 0xFF ? SLOT_IS_MASKED : 0;
