@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A leak found, the mended applet proved and loaded, and a tampered class rejected.
+# A leak and a skipped PIN check found, the mended applet proved and loaded, and a tampered class rejected.
 # Needs `ifverifier`, its `python` and `javac` on PATH. Leaves its files in build/demo.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -26,8 +26,9 @@ expect() {
 
 # api/ declares the few Java Card methods that the wallet calls, so that no SDK is needed.
 compile() {
-    javac -g --release 8 -Xlint:-options -sourcepath $wallet/api -implicit:none -d "$out/$1" \
-        $wallet/common/com/example/wallet/*.java $wallet/"$1"/com/example/wallet/*.java
+    local form=$1 common=$2 rest=$3
+    javac -g --release 8 -Xlint:-options -sourcepath $wallet/api -implicit:none -d "$out/$form" \
+        "$common"/com/example/wallet/*.java "$rest"/com/example/wallet/*.java
 }
 
 if ! command -v javac >/dev/null; then
@@ -36,19 +37,29 @@ if ! command -v javac >/dev/null; then
 fi
 rm -rf $out
 mkdir -p $out
-compile leaking
-compile mended
+compile leaking $wallet/common $wallet/leaking
+compile mended $wallet/common $wallet/mended
+
+# A third form, in which `setLimit` has lost its first line.
+applet=com/example/wallet/WalletApplet.java
+cp -R $wallet/common $out/careless-source
+sed '/void setLimit(/{n;d;}' $wallet/common/$applet > $out/careless-source/$applet
+compile careless $out/careless-source $wallet/mended
 
 step "1. A wallet applet gives its balance away, in two places"
 expect 1 ifverifier prove $out/leaking -p $policy --source-path $wallet/common:$wallet/leaking
 
-step "2. The mended wallet is proved: each class now carries its certificate"
+step "2. The leaks are mended, but one command now skips its PIN check"
+expect 1 diff $wallet/common/$applet $out/careless-source/$applet
+expect 1 ifverifier prove $out/careless -p $policy --source-path $out/careless-source
+
+step "3. The mended wallet is proved: each class now carries its certificate"
 expect 0 ifverifier prove $out/mended -p $policy -o $out/proved
 
-step "3. The C checker verifies the certificates as it loads the classes"
+step "4. The C checker verifies the certificates as it loads the classes"
 expect 0 ifverifier load $out/proved -p $policy --store $out/card.store
 
-step "4. Someone changes a proved class to send the balance in clear: it is rejected"
+step "5. Someone changes a proved class to send the balance in clear: it is rejected"
 cp -R $out/proved $out/tampered
 expect 0 python $wallet/tamper.py $out/tampered/com/example/wallet/Receipt.class
 expect 1 ifverifier load $out/tampered -p $policy --store $out/other-card.store

@@ -37,8 +37,9 @@ def test_the_checker_rejects_the_leaking_wallet(run, compiled, tmp_path):
 
 
 def test_the_demo_finds_proves_loads_and_rejects(demo):
-    _, found, proved, loaded, rejected = demo[0].split("\n== ")
+    _, found, skipped, proved, loaded, rejected = demo[0].split("\n== ")
     assert "value leak" in found and "implicit leak" in found
+    assert "paymentLimit" in skipped and "Cardholder.pin" in skipped and "setLimit" in skipped
     assert "Wrote 8 classes" in proved
     assert "loaded 8 classes; no assumption is pending" in loaded
     assert "rejected com.example.wallet.Receipt" in rejected

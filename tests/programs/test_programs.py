@@ -42,7 +42,8 @@ class TestLeak:
         if floor and case.notes("floor"):
             assert outcome.status == Status.WEAK_POLICY
         else:
-            assert outcome.status in (Status.LEAK, Status.NOT_SHARED)
+            flows = (Status.LEAK, Status.NOT_SHARED)
+            assert outcome.status in ((Status.UNGUARDED,) if case.area == "access" else flows)
 
 
 @pytest.mark.parametrize(("case", "release"), programs(leaks=False))

@@ -46,7 +46,8 @@ def test_applets_that_call_each_other(vendors, floor):
     purse = proved("purse", *interfaces(airline))
     applets = [supertypes_first(classes_in(each)) for each in (library, hotel, airline, purse)]
     orders = [[cls for applet in order for cls in applet] for order in permutations(applets)]
-    assert vendors.answers(orders, "".join(policy.values()) if floor else None) == {Status.OK}
+    text = "".join(policy.values()) if floor else None
+    assert vendors.answers(orders, text, seeing=orders[0]) == {Status.OK}
 
 
 @pytest.mark.parametrize("rule", ["hotel shares with com.unseen;", "com.unseen shares with hotel;"])

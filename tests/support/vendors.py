@@ -53,12 +53,14 @@ class Vendors:
         assert force or not analysis.findings, analysis.findings[0].target
         return output
 
-    def answers(self, orders, floor):
-        """What the C checker says of each order of classes: its first status that is not OK."""
+    def answers(self, orders, floor, seeing=()):
+        """What the C checker says of each order of classes: its first status that is not OK.
+        The floor's names are resolved against `seeing`, as access rules need their classes."""
         image = NO_FLOOR
         if floor is not None:  # As in a store that is made before any of them arrives.
+            classes = {cls.name: cls for cls in seeing}
             image = policy_image(
-                bind(read_policy([self.policy(floor)]), {}, platform(), strict=False)
+                bind(read_policy([self.policy(floor)]), classes, platform(), strict=False)
             )
         library = classes_in(self.directory)
         return {_answer(HostChecker(image), [*library, *order]) for order in orders}
