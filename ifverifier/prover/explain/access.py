@@ -95,12 +95,12 @@ def rule_of(book: Book, entry: int) -> AccessRule | None:
 
 
 def stated_rules(books: Iterable[Book]) -> list[AccessRule]:
-    """A book also guards `setValidatedFlag`, which is no statement of the policy."""
+    """A book also guards OwnerPIN's validated flag, which is no statement of the policy."""
     rules = {
         rule
         for book in books
         for at, each in enumerate(book.entries)
-        if each.does in _DEMANDS and (each.on, each.does) != (On.CALL, Does.SETS_FLAG)
+        if each.does is Does.REQUIRES or (each.does in _DEMANDS and each.on in (On.WRITE, On.STORE))
         if (rule := rule_of(book, at))
     }
     return sorted(rules, key=lambda rule: (rule.file or "", rule.line or 0, rule.text))
@@ -189,7 +189,8 @@ def _remedies(breach: Breach) -> tuple[Remedy, ...]:
         test, _, ending = condition.partition(" until ")
         text = f"Test {test} on every path that leads here, and go on only if it succeeds."
         if does is Does.SETS_FLAG:
-            text = f"Store a value that sets the flag only where {test} has succeeded."
+            verb = "Return" if book.entries[breach.entry].on is On.RETURN else "Store"
+            text = f"{verb} a value that sets the flag only where {test} has succeeded."
         remedies.append(text + f" It must be tested again after {ending}." * bool(ending))
     if entry.name == "install":
         remedies.append(f"If installing may do this, add `or inside {entry}` to the condition.")
