@@ -8,6 +8,7 @@ import pytest
 from ifverifier import load, prove
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.families import Family, FamilyKind
+from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.containers.classfile import parse
 from ifverifier.images.images import NO_FLOOR
 from ifverifier.loader import storefile
@@ -117,7 +118,9 @@ def test_prove_does_not_pass_a_listener_that_the_bank_was_proved_without(vendors
 
 
 @pytest.mark.parametrize("theft", THEFTS)
-def test_a_proof_against_a_bank_with_no_secret_is_rejected(vendors, bank, theft):
+def test_a_proof_against_a_bank_with_no_secret_is_rejected(vendors, bank, theft, monkeypatch):
+    # An honest prover refuses an override that does more than the bank assumed. A thief's does not.
+    monkeypatch.setattr(Flows, "hold_to_libraries", lambda flows: None)
     package, excuse = THEFTS[theft]
     thief = vendors.prove(f"card/{package}", excuse, held(package, bank("")), force=True)
     policy = sharing("keeper")

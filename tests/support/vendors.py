@@ -49,7 +49,7 @@ class Vendors:
             force=force,
             warn=ignore,
         )
-        assert not analysis.refusals
+        assert not analysis.refusals, analysis.refusals
         assert force or not analysis.findings, analysis.findings[0].target
         return output
 
