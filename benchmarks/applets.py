@@ -7,7 +7,7 @@ from benchmarks.programs import Program, Sources
 from benchmarks.tables import bound
 from ifverifier.containers.classfile import ClassFile, java_name, java_type, parameters, returns
 from ifverifier.policy import Rules
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 
 
 def measure(bench: Bench, applet: Sources, libraries: str, *, flowdroid: bool = True) -> Figures:

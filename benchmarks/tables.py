@@ -17,7 +17,7 @@ from ifverifier.loader.device import DeviceChecker
 from ifverifier.loader.order import supertypes_first
 from ifverifier.platform import platform
 from ifverifier.policy import Rules, bind, read_policy
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 from ifverifier.prover.findings import Analysis
 
 KB = 1024

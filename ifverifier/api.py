@@ -52,7 +52,7 @@ def prove(
     warn: Warn = warnings.warn,
 ) -> Proved:
     """Analyses classes, and writes them annotated to `output` if nothing leaks, or if forced."""
-    from ifverifier.prover import analyse
+    from ifverifier.prover.analysis import analyse
     from ifverifier.report.model import Proved
 
     _known(target)
@@ -238,8 +238,8 @@ def init(
     warn: Warn = warnings.warn,
 ) -> str:
     """A commented starter policy, from the classes' fields and from what is found with it."""
-    from ifverifier.prover import analyse
     from ifverifier.prover.access.stages import rules_that_hold
+    from ifverifier.prover.analysis import analyse
     from ifverifier.report import starter
 
     path = as_class_path(classpath)

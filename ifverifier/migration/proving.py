@@ -11,7 +11,7 @@ from ifverifier.migration.carried import with_carried
 from ifverifier.migration.claimant import Claimant
 from ifverifier.migration.renewal import Terms, renew
 from ifverifier.policy import Policy, Rules
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 from ifverifier.text import printable
 
 Classes = Mapping[str, ClassFile]

@@ -18,7 +18,7 @@ from ifverifier.platform import platform
 from ifverifier.policy import MethodName, Policy, Rules, bind
 from ifverifier.program.names import java_name
 from ifverifier.program.symbols import ClassSymbol
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 from ifverifier.stubs import stub_refusals
 from ifverifier.text import printable
 

@@ -1,5 +1,1 @@
 """The prover: finds signatures and proofs, and explains leaks. The checker trusts none of it."""
-
-from ifverifier.prover.analysis import analyse
-
-__all__ = ["analyse"]

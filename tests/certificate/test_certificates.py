@@ -52,7 +52,7 @@ def test_what_is_read_is_written_and_read_the_same(pairs):
 
 def test_the_provers_claims_survive_encoding(monkeypatch):
     from ifverifier.analyses.flow.section import encode
-    from ifverifier.prover import analyse
+    from ifverifier.prover.analysis import analyse
 
     given, encoder = {}, encode._Encoder
 

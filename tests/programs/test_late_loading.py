@@ -3,7 +3,7 @@
 import pytest
 
 from ifverifier.loader.checker import Status
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 from support.cases import all_cases, load_order
 
 CASES = [case for case in all_cases() if case.name.startswith("Late")]

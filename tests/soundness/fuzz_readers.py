@@ -22,7 +22,7 @@ from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import HostChecker
 from ifverifier.platform import platform
 from ifverifier.policy import annotation_sources, bind, read_policy
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 from support.cases import all_cases, load_all
 from support.java import compile_java
 

@@ -13,7 +13,7 @@ from ifverifier.containers.classfile import MNEMONICS, decode, parameters, parse
 from ifverifier.containers.classfile.semantics import SEMANTICS
 from ifverifier.policy import MethodName, Release
 from ifverifier.program.actions import Action, Operator
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 
 POP, POP2, ZERO, LONG_ZERO, NOP = (
     bytes((MNEMONICS.index(name),)) for name in ("pop", "pop2", "iconst_0", "lconst_0", "nop")

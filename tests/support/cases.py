@@ -94,7 +94,7 @@ class Program:
     @cached_property
     def analysis(self):
         """The prover's answer. Its classes are annotated even if it found leaks."""
-        from ifverifier.prover import analyse
+        from ifverifier.prover.analysis import analyse
 
         return analyse(self.classes, {}, self.rules())
 

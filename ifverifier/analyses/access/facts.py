@@ -1,7 +1,7 @@
 """What is known of the value in one slot. The checker's side is analyses/access/facts.c."""
 
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from ifverifier.certificate.book import Book, Compare, On, SlotIs
@@ -72,6 +72,7 @@ class Logic:
         """Multiply conditions by this to have them in every world."""
         self.tests = [each for each in book.entries if each.on is On.VALUE]
         self.passed = cache(self._passed)
+        self.join = lru_cache(1 << 14)(self._join)
 
     def _passed(self, places: int, is_equal: bool, number: int) -> int:
         """Rule [access-test]. What a value from these places shows by being this number, or not."""
@@ -124,7 +125,7 @@ class Logic:
             or any(shown & ~(state | self.learn(fact, True, each)) for each, shown in claim.cases)
         )
 
-    def join(
+    def _join(
         self, first: tuple[int, Fact], second: tuple[int, Fact], most_cases: int = _MOST_CASES
     ) -> Fact:
         """A claim that covers both facts, each in its state. It omits what both states hold."""

@@ -88,7 +88,8 @@ class MethodRules(MethodAnalysis[State]):
             claim == fact or logic.covers(state.held, fact, claim) for claim, fact in pairs
         ):
             return frame
-        return State(held, [logic.join((frame.held, a), (state.held, b)) for a, b in pairs])
+        joined = (a if a == b else logic.join((frame.held, a), (state.held, b)) for a, b in pairs)
+        return State(held, list(joined))
 
     def assume(self, jump: ir.Jump, target: int | None, state: State) -> State | None:
         """A jump to where the flow analysis has no frame is one that is never reached."""

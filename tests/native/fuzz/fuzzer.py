@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from ifverifier.images.images import contracts_image, policy_image
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 from support.cases import load_order
 
 HERE = Path(__file__).parent

@@ -13,7 +13,7 @@ from ifverifier.images.images import policy_image
 from ifverifier.loader.checker import Status
 from ifverifier.platform import platform
 from ifverifier.policy import bind, read_policy
-from ifverifier.prover import analyse
+from ifverifier.prover.analysis import analyse
 from support.cases import lab, load_all
 from support.java import jcardsim_jar
 from support.twins import Twins
