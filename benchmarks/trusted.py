@@ -25,7 +25,7 @@ def compile_images(classes: Path) -> None:
     contracts_image()
     header()
     found = read_inputs([classes]).classes
-    for name in ("wallet.policy", "wallet.xml"):
+    for name in ("wallet.policy", "wallet-access.policy", "wallet.xml"):
         policy = read_policy([SAMPLES / "samples" / name], found.values())
         policy_image(bind(policy, found, platform(), strict=False))
 

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     address name, type;
     uint8_t access; /* ACCESS_ bits */
-    address body;   /* for ifv_open_code; 0 if it has no code. Of a field, its initial value, or 0 */
+    address body;   /* for ifv_open_code; or of a field, its initial value. 0 if it has none */
 } declaration;
 
 /* Also sets the checker's constants, this_class, super_class and certificate. */
