@@ -65,6 +65,7 @@ def device(target, shop):
         yield device
 
 
+@pytest.mark.slow
 def test_a_load_that_settles_an_assumption(device, shop):
     outcome, before, after = cut_at_every_write(
         device, lambda: device.load(shop["first"]["Service"])

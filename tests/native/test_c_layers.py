@@ -89,7 +89,7 @@ def test_the_unit_includes_every_file_once():
     assert sorted(included_by(SOURCES / "ifverifier.c")) == [f for f in FILES if f.suffix == ".c"]
 
 
-@pytest.mark.parametrize("bounds", BOUNDS)
+@pytest.mark.parametrize("bounds", ["host", pytest.param("small", marks=pytest.mark.slow)])
 def test_each_file_compiles_alone_and_calls_only_downwards(tmp_path, bounds):
     command = [os.environ.get("CC", "cc"), "-std=c99", "-Wall", "-Wextra", "-Werror", "-c"]
     command += [*BOUNDS[bounds], "-I", NATIVE / "include", "-o", tmp_path / "file.o"]

@@ -63,7 +63,7 @@ def _format(opcode: int) -> _Format:
     return _Format(
         size=meaning.length,
         layout=layout if layout.size else None,
-        operand=meaning.implied,
+        operand=0 if meaning.kind is Action.ARRAY_LOAD else meaning.implied,
         local_slots=max(meaning.gives, 1) if meaning.kind in _ON_LOCALS else 0,
         tags=next((each for key, each in _TAGS.items() if re.fullmatch(key, name)), frozenset()),
         jumps=meaning.kind in (Action.BRANCH, Action.GOTO, Action.SUBROUTINE),

@@ -15,7 +15,10 @@ CASES = [case for case in all_cases() if case.area in ("control", "exceptions", 
 pytestmark = pytest.mark.skipif(not shutil.which("clang"), reason="libFuzzer needs clang")
 
 
-@pytest.fixture(scope="module", params=["small", pytest.param("host", marks=pytest.mark.slow)])
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module", params=["small", "host"])
 def fuzzer(request, tmp_path_factory):
     fuzzer = Fuzzer(request.param, tmp_path_factory.mktemp("fuzz"))
     fuzzer.build()
