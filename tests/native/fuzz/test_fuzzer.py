@@ -12,10 +12,10 @@ from support.cases import all_cases
 RUNS = 4000
 CASES = [case for case in all_cases() if case.area in ("control", "exceptions", "linking")][::3]
 
-pytestmark = pytest.mark.skipif(not shutil.which("clang"), reason="libFuzzer needs clang")
-
-
-pytestmark = pytest.mark.slow
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("clang"), reason="libFuzzer needs clang"),
+]
 
 
 @pytest.fixture(scope="module", params=["small", "host"])
