@@ -51,7 +51,7 @@ def play(run):
     """Raises AssertionError if the device does not do what the scenario says."""
     if run.status == Status.FULL and run.scenario.sizes:
         raise Inexpressible("a smaller memory")
-    with Device("avr", buckets=1) as device:
+    with Device("avr", buckets=1, access_rules=run.name.startswith("access:")) as device:
         run.prepare(device)
         if run.status in (Status.OK, Status.BAD_STORE):
             run.finish(device)

@@ -9,6 +9,7 @@ import pytest
 from native.scenarios.container import failing_under_handlers
 
 from ifverifier.containers.classfile import ACC_PUBLIC, ACC_STATIC, Tag, parse
+from ifverifier.images.images import NO_FLOOR
 from ifverifier.loader.checker import HostChecker, Status
 from support.assembler import Assembler
 from support.command import failure, ifverifier
@@ -253,5 +254,5 @@ def test_a_zip_bomb(bomb, command):
 
 
 def test_the_checker_refuses_minutes_of_work():
-    assert HostChecker().load(failing_under_handlers(1).data).status is Status.OK
-    assert HostChecker().load(failing_under_handlers(30_000).data).status is Status.TOO_MANY_STEPS
+    for count, status in (1, Status.OK), (30_000, Status.TOO_MANY_STEPS):
+        assert HostChecker(NO_FLOOR).load(failing_under_handlers(count).data).status is status
