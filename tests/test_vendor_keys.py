@@ -1,5 +1,8 @@
 """A method of a card's own API may read a key, though the contracts do not know its class."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from ifverifier import check, prove
@@ -58,6 +61,18 @@ def test_prover_and_checker_agree(built, package, tmp_path):
     )
     assert not analysis.refusals
     assert analysis.ok == check(out, policy=policy).ok == (package in SAFE)
+
+
+def test_a_method_added_to_a_key_can_be_released(tmp_path):
+    source = Path(__file__).parent / "programs/javacard/leak/KeyInterfaceOfCard.java"
+    (sources := tmp_path / "src").mkdir()
+    shutil.copy(source, sources)
+    classes = compile_java(sources, tmp_path / "classes", classpath=jcardsim_jar())
+    policy = tmp_path / "policy"
+    policy.write_text('declassify KeyInterfaceOfCard.Vendor.export because "it wraps the key";')
+    assert prove(classes, policy=policy, output=tmp_path / "out").ok
+    assert check(tmp_path / "out", policy=policy).ok
+    assert not check(tmp_path / "out").ok
 
 
 def test_a_getter_needs_no_stub(built):

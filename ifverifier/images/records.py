@@ -162,4 +162,5 @@ class Name(Enum):
     ENUM_DESCRIPTION = "java/lang/Enum$EnumDesc"
     CLASS_DESCRIPTION = "java/lang/constant/ClassDesc"
     OF = "of"
+    SECURITY_PACKAGE = "javacard/security/"
     SECURITY_TYPE = "Ljavacard/security/"

@@ -12,7 +12,7 @@ from ifverifier.program import ir
 from ifverifier.program.access import ACC_FINAL, ACC_PRIVATE
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Hierarchy, Member
-from ifverifier.program.names import java_name
+from ifverifier.program.names import SECURITY_PACKAGE, java_name
 from ifverifier.program.symbols import Key
 from ifverifier.prover.link.domains import Domains
 from ifverifier.prover.link.graph import (
@@ -116,7 +116,8 @@ class Linker:
             if link.mode is Mode.VIRTUAL and cls.flags & (Is.INTERFACE | Is.PLATFORM):
                 self._add_offers(link, self.offers.get(resolved.key, []))
             is_hook = link.mode is Mode.VIRTUAL and _is_hook(cls, resolved)
-            if not link.implementations and (keyed := _keyed(cls)):
+            keyed = card_key(cls, resolved.key) if link.mode is Mode.VIRTUAL else None
+            if keyed := keyed or (None if link.implementations else _keyed(cls)):
                 # Rule [key-reader]. The card implements it, as it does a vendor's own type of key.
                 stand_in = self.hierarchy.outside(keyed, resolved.key)
                 released = link.released or self.roles.is_released(resolved)
@@ -166,6 +167,18 @@ class Linker:
                 owner = next((c for c in cls.supertypes if c.flags & Is.INCOMPLETE), cls)
                 self.uncontracted.add(f"{java_name(owner.name)}.{member.name}")
         return Implementation(self._providers[member], None, released)
+
+
+def card_key(named: Class, key: Key) -> Class | None:
+    """An interface of the program that extends a key's and adds this method to it. The card builds
+    keys, so it may implement that, whatever else does."""
+    for cls in (named, *named.subtypes):
+        above = [each for each in cls.supertypes if not each.file]
+        is_key = any(each.name.startswith(SECURITY_PACKAGE) for each in above)
+        is_added = not any(key in each.methods for each in above)
+        if cls.file and cls.flags & Is.INTERFACE and is_key and is_added:
+            return cls
+    return None
 
 
 def _keyed(cls: Class) -> Class | None:

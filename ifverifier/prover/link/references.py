@@ -14,7 +14,7 @@ from ifverifier.program.types import OBJECT_TYPE, STRING_TYPE, MethodType
 from ifverifier.prover.link.body import Body, Call, FieldUse
 from ifverifier.prover.link.graph import Link, Wrapping
 from ifverifier.prover.link.handlers import Catch
-from ifverifier.prover.link.linker import Linker
+from ifverifier.prover.link.linker import Linker, card_key
 
 _MOST_COVERED = 1_000_000
 _VALUE_OF = ("valueOf", method_descriptor(MethodType((OBJECT_TYPE,), STRING_TYPE)))
@@ -127,12 +127,13 @@ class References:
 
     def _is_released(self, method: MethodSymbol, caller: Member | None) -> bool:
         """Rule [release]. A method of the program that is released at every call says so in its
-        own signature, so with no caller only a contract is released here."""
+        own signature, so with no caller only the platform's code is released here."""
         if not self._roles.has_releases:
             return False
         cls = self._hierarchy.find(method.owner.name)
+        is_cards = card_key(cls, method.key)
         return all(
-            (caller or callee.contract) and self._roles.release(cls, callee, caller)
+            (caller or callee.contract or is_cards) and self._roles.release(cls, callee, caller)
             for callee in self._linker.resolve(cls, method.key)
         )
 

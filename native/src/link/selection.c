@@ -37,6 +37,21 @@ APART static address stand_in_for(checker *c, const pair *p) {
     return ifv_address(c, ROM(stand_in));
 }
 
+/* Rule [key-reader]. The card builds keys, so it may implement a program's interface that extends
+ * one. A method that only such an interface declares then has no contract, and no code here. */
+APART static bool card_may_implement(checker *c, const pair *p) {
+    uint16_t kind = ifv_class_flags(c, p->receiver) & (IS_INTERFACE | IS_PLATFORM);
+    bool is_key = false;
+    address supertype;
+    if (kind != IS_INTERFACE || MODE_OF(p->assumed.flags) != MODE_VIRTUAL) return false;
+    for (uint8_t index = 1; (supertype = ifv_supertype(c, p->receiver, index)); index++) {
+        if (!(ifv_class_flags(c, supertype) & IS_PLATFORM)) continue;
+        if (ifv_find_member(c, supertype, RECORD_METHOD, &p->member)) return false;
+        is_key |= ifv_starts(c, supertype + AT_NAMES, ROM(NAME_SECURITY_PACKAGE));
+    }
+    return is_key;
+}
+
 /* No superclass has the method, so the VM takes it from an interface. This meets every default
  * method that it could choose, and the first contract of a platform interface. If there is none, or
  * a supertype may have methods that the contracts omit, it meets the stand-in. */
@@ -63,6 +78,7 @@ uint8_t ifv_select(checker *c, pair *p, address receiver) {
     bool is_named = receiver == p->assumed.class, incomplete = false;
     bool is_interface = ifv_class_flags(c, receiver) & IS_INTERFACE;
     p->receiver = receiver;
+    if (card_may_implement(c, p)) meet_method(c, p, stand_in_for(c, p));
     for (address at = receiver; at; at = ifv_superclass(c, at)) {
         address method = ifv_find_member(c, at, RECORD_METHOD, &p->member);
         uint16_t flags = ifv_class_flags(c, at);

@@ -244,4 +244,20 @@ FORMATS = {
     ),
 }
 
-SCENARIOS = FLOORS | THIS | KEYS | HANDED | SOURCES | LIBRARIES | FORMATS
+
+def card_key(name, extended, member, flows, status):
+    interface = Draft("V", interfaces=[extended], access=INTERFACE)
+    interface.method(*member.split(), None, "", ABSTRACT)
+    user = Draft().assumes(f"V {member}", flows, Mode.VIRTUAL, tag=Tag.INTERFACE_METHOD)
+    return in_both_orders(name, status, interface, user=user)
+
+
+KEY, PIN = "javacard/security/AESKey", "javacard/framework/PIN"
+CARD_KEYS = {
+    **card_key("a method added to a key, as harmless", KEY, "dump ([B)V", "R", S.BAD_ASSUMPTION),
+    **card_key("a method added to a key, as a reader", KEY, "dump ([B)V", KEY_READER, S.OK),
+    **card_key("a key's own method, declared again", KEY, "getSize ()S", "R", S.OK),
+    **card_key("a method added to a PIN", PIN, "dump ([B)V", "R", S.OK),
+}
+
+SCENARIOS = CARD_KEYS | FLOORS | THIS | KEYS | HANDED | SOURCES | LIBRARIES | FORMATS
