@@ -89,6 +89,7 @@ _WORDS = {
         "SUMMARY_ITEM": "an access summary is of something that is neither a method nor a field",
         "RESULT_CASES": "an access summary's result has cases",
         "SUMMARY_LENGTH": "an access summary has another length than it says",
+        "BOOK_CLASS": "an entry names a class that its book does not list",
     },
     Status.NO_FRAME: {
         "JUMP_OUT": "a jump leaves the code",

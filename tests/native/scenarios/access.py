@@ -682,6 +682,9 @@ _BYTES = {
     "a part with nothing in it": ruled(S.OK, section(EMPTY, b"\1\1\0")),
     "a part that is cut short": ruled(S.BAD_CERTIFICATE, section(EMPTY, proofs=b"\7\0", cut=1)),
     "a book that is cut short": ruled(S.BAD_CERTIFICATE, section(RIDES.encoded()[:-1])),
+    "an entry of a class that the book lacks": ruled(
+        S.BAD_CERTIFICATE, section(EMPTY + bytes((On.CALL, Does.KILLS)) + bytes(20))
+    ),
     "a summary that is too long": ruled(S.BAD_CERTIFICATE, section(EMPTY, b"\1\2\0\0")),
     "a summary past its list": ruled(S.BAD_CERTIFICATE, section(EMPTY, b"\1\1")),
     "a number past 16 bits": ruled(S.BAD_CERTIFICATE, section(EMPTY, b"\1\4\4\x84\x80\0")),

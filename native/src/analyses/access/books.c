@@ -73,6 +73,8 @@ bool ifv_next_book_entry(checker *c, const book *b, book_entry *e) {
     e->value = ifv_u2(c, at + 10);
     e->next = e->names = at + ENTRY_FIXED_BYTES;
     for (uint8_t name = 0; name < ENTRY_NAMES; name++) e->next = ifv_after(c, e->next);
+    REQUIRE(c, e->on > ON_WRITE || e->class < ifv_u1(c, book_text(b) + BOOK_AT_CLASSES),
+            WHY_BOOK_CLASS);
     return REQUIRE(c, e->next <= b->end, WHY_BOOK) && OK(c);
 }
 
