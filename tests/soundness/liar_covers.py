@@ -11,6 +11,7 @@ from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.containers.classfile import MNEMONICS, decode, parameters, parse, returns
 from ifverifier.containers.classfile.semantics import SEMANTICS
+from ifverifier.errors import InputError
 from ifverifier.policy import MethodName, Release
 from ifverifier.program.actions import Action, Operator
 from ifverifier.prover.analysis import analyse
@@ -26,7 +27,10 @@ def certificates_of(analysis):
 
 def cover(classes, rules, truth):
     """The certificates, if the prover now finds nothing wrong."""
-    analysis = analyse(classes, {}, rules)
+    try:
+        analysis = analyse(classes, {}, rules)
+    except InputError:  # As when a source is left with nothing to make secret.
+        return None
     if not analysis.ok:
         return None
     story = certificates_of(analysis)
