@@ -9,6 +9,8 @@ from ifverifier.loader.device import DeviceChecker, Unloading
 from ifverifier.loader.device.board import PowerCut, layout
 from ifverifier.loader.device.link import Instruction, send
 
+pytestmark = pytest.mark.slow
+
 
 def contents(device):
     """The dictionaries, and the classes kept for rebuilding them."""
@@ -65,7 +67,6 @@ def device(target, shop):
         yield device
 
 
-@pytest.mark.slow
 def test_a_load_that_settles_an_assumption(device, shop):
     outcome, before, after = cut_at_every_write(
         device, lambda: device.load(shop["first"]["Service"])
@@ -75,7 +76,6 @@ def test_a_load_that_settles_an_assumption(device, shop):
     assert not dictionary.read(after[0]).pending()
 
 
-@pytest.mark.slow
 def test_a_load_that_narrows_an_assumption(device, shop):
     outcome, before, after = cut_at_every_write(
         device, lambda: device.load(shop["second"]["Second"])
@@ -84,7 +84,6 @@ def test_a_load_that_narrows_an_assumption(device, shop):
     assert before != after
 
 
-@pytest.mark.slow
 def test_a_load_that_is_rejected(device, shop):
     outcome, before, after = cut_at_every_write(
         device, lambda: device.load(shop["both"]["Service"])
@@ -93,7 +92,6 @@ def test_a_load_that_is_rejected(device, shop):
     assert before == after
 
 
-@pytest.mark.slow
 def test_an_unload(device, shop):
     assert device.load(shop["first"]["Service"]).status is Status.OK
     answer, before, after = cut_at_every_write(device, lambda: device.unload("shop/clients/"))

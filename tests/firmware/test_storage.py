@@ -11,6 +11,8 @@ from ifverifier.loader.device.board import layout
 from ifverifier.loader.device.link import Instruction, send
 from support.devices import PROGRAMS, built, compiled_policy
 
+pytestmark = pytest.mark.slow
+
 LOG_BYTES = 0xA0000
 
 
@@ -30,7 +32,6 @@ def padded(data, size):
     return with_attribute(cls, "Pad", bytes(size - len(with_attribute(cls, "Pad", b""))))
 
 
-@pytest.mark.slow
 def test_unloading_leaves_what_loading_the_rest_would(device, shop):
     load(device, shop["first"]["Service"])
     expected = device.image(), device.usage()["storage_used"]
@@ -73,7 +74,6 @@ def test_the_policy_outlasts_unloading(target, shop):
         assert device.load(program["Child"]).status is Status.WEAK_POLICY
 
 
-@pytest.mark.slow
 def test_a_full_device_refuses_until_something_is_unloaded(device, shop):
     service, client = shop["first"]["Service"], shop["first"]["First"]
     room = LOG_BYTES - (7 + 2) - 7 - 7  # less the policy's entry, its own head and the next

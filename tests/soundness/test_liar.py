@@ -14,6 +14,8 @@ from ifverifier.loader.checker import Status
 from native import audit
 from support.cases import all_cases, case
 
+pytestmark = pytest.mark.slow
+
 COUNT = 3000
 
 
@@ -48,7 +50,6 @@ def test_a_seed_always_gives_the_same_lies():
     assert first == again != other
 
 
-@pytest.mark.slow
 def test_many_lies_would_be_accepted_but_for_one_check(results, tmp_path):
     audit.instrument(tmp_path / "src")
     program = build(tmp_path, "host", ["-w"], tmp_path / "src")

@@ -6,6 +6,8 @@ from soundness.generated.verdicts import Part, judge
 
 from support.cases import OUT, PROGRAMS, Case, lab
 
+pytestmark = pytest.mark.slow
+
 COUNTS = {"source": 150, "bytecode": 50, "hierarchies": 30, "applets": 50}
 
 

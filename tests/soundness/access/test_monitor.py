@@ -7,6 +7,8 @@ from soundness.access import monitor, trial
 from soundness.access import rules as known
 from soundness.access.programs import Program, generate
 
+pytestmark = pytest.mark.slow
+
 SIGN = known.EVENTS[0]
 APPLET = """package p;
 import javacard.framework.*;
