@@ -13,8 +13,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from ifverifier.certificate.numbers import Cursor
-from ifverifier.containers.classfile import encode_name
+from ifverifier.certificate.numbers import Cursor, encoded_names
 
 MAX_CONDITIONS = 15
 MAX_PLACES = 16
@@ -181,12 +180,14 @@ class Book:
 
     def encoded(self) -> bytes:
         classes = self.classes
-        data = struct.pack(">HHB", self.start, self.killable, len(classes)) + _names(*classes)
+        data = struct.pack(">HHB", self.start, self.killable, len(classes)) + encoded_names(
+            *classes
+        )
         for each in self.entries:
             index = classes.index(each.cls) if each.cls else 0
             numbers = (each.mask, each.places, each.number, each.value)
             data += _FIXED.pack(each.on, each.does, index, each.test, *numbers)
-            data += _names(each.member, each.parameters, *each.within)
+            data += encoded_names(each.member, each.parameters, *each.within)
         return data
 
     @staticmethod
@@ -206,7 +207,3 @@ class Book:
                 head._replace(cls=cls, member=member, parameters=parameters, within=within)
             )
         return Book(tuple(entries), start)
-
-
-def _names(*texts: str) -> bytes:
-    return b"".join(len(data).to_bytes(2) + data for data in map(encode_name, texts))

@@ -1,6 +1,6 @@
-"""How every section writes and reads its numbers."""
+"""How every section writes and reads its numbers and names."""
 
-from ifverifier.containers.classfile import decode_name
+from ifverifier.containers.classfile import decode_name, encode_name
 
 
 def number(value: int) -> bytes:
@@ -10,6 +10,11 @@ def number(value: int) -> bytes:
     if value < 0x4000:
         return bytes((value >> 7 | 0x80, value & 0x7F))
     return bytes((value >> 14 | 0x80, value >> 7 & 0x7F | 0x80, value & 0x7F))
+
+
+def encoded_names(*texts: str) -> bytes:
+    """Each as two bytes of length, and modified UTF-8."""
+    return b"".join(len(data).to_bytes(2) + data for data in map(encode_name, texts))
 
 
 class Cursor:

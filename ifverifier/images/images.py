@@ -9,9 +9,10 @@ from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ifverifier.analyses.flow.section.pool import PoolWriter, name
+from ifverifier.analyses.flow.section.pool import PoolWriter
 from ifverifier.analyses.flow.signature import KEY_READER, NATIVE, OUTSIDE, REFLECTION
 from ifverifier.certificate.format import RESULT_SEEN, ClassBit, Role
+from ifverifier.certificate.numbers import encoded_names
 from ifverifier.containers.classfile import ARRAY, encode_name
 from ifverifier.errors import InputError
 from ifverifier.images import layout
@@ -73,7 +74,7 @@ class _Contracts:
 
     def image(self) -> bytes:
         self.data += layout.opcode_table()
-        self.data += b"".join(name(known.value) for known in Name)
+        self.data += b"".join(encoded_names(known.value) for known in Name)
         self._point(Rom.PREFIXES)
         self._prefixes()
 
@@ -88,7 +89,7 @@ class _Contracts:
         for cls in self.classes:
             above = [self.addresses[cls.superclass] if cls.superclass else 0]
             above += (self.addresses[each] for each in cls.supertypes[1:])
-            tail = name(cls.name) + struct.pack(f">{len(above)}I", *above)
+            tail = encoded_names(cls.name) + struct.pack(f">{len(above)}I", *above)
             hashed = name_hash(cls.name)
             at = self._record(Record.CLASS, hashed, tail, pool_at, len(above) - 1, cls.flags)
             self.addresses[cls] = at
@@ -97,15 +98,17 @@ class _Contracts:
                 roles = Role.ENTRY * method.is_entry | BUILT_IN_RELEASE * bool(method.release)
                 flags = roles << 8 | method.access & 31
                 fields = (at, offsets[method.contract], flags, method.groups)
-                self._record(Record.METHOD, hashed + _member_hash(key), _names(*key), *fields)
+                self._record(
+                    Record.METHOD, hashed + _member_hash(key), encoded_names(*key), *fields
+                )
         groups, traits = self.hierarchy.callback_groups(), self.hierarchy.platform.traits
         for key in sorted({*groups, *traits}):
             details = (traits.get(key, 0), groups.get(key, 0))
-            self._record(Record.KEY, _member_hash(key), _names(*key), 0, 0, *details)
+            self._record(Record.KEY, _member_hash(key), encoded_names(*key), 0, 0, *details)
         owner = self.addresses[self.hierarchy.find(OBJECT)]
         for field, signature in special.items():
             self._point(field)
-            self._record(Record.METHOD, 0, _names("", ""), owner, offsets[signature])
+            self._record(Record.METHOD, 0, encoded_names("", ""), owner, offsets[signature])
 
         self._point(Rom.BUCKETS)
         self.data += struct.pack(f">{len(self.buckets)}I", *self.buckets)
@@ -123,7 +126,8 @@ class _Contracts:
         prefixes = sorted((*self.hierarchy.platform.prefixes, ARRAY), key=lambda each: each[0])
         for letter, run in groupby(prefixes, key=lambda each: each[0]):
             entries = b"".join(
-                name(prefix) + self.hierarchy.platform_flags(prefix).to_bytes(2) for prefix in run
+                encoded_names(prefix) + self.hierarchy.platform_flags(prefix).to_bytes(2)
+                for prefix in run
             )
             self.data += letter.encode("ascii") + len(entries).to_bytes(2) + entries
         self.data += bytes(3)
@@ -144,10 +148,6 @@ class _Contracts:
         self.data += RECORD.pack(*head, owner, data, flags, groups, 0, 0) + tail
         self.buckets[bucket] = at
         return at
-
-
-def _names(*texts: str) -> bytes:
-    return b"".join(map(name, texts))
 
 
 def policy_image(rules: Rules | None) -> bytes:
@@ -175,11 +175,17 @@ def policy_image(rules: Rules | None) -> bytes:
     level = rules.level | ClassBit.NAMED_ONLY * (rules.observed is not None)
     level |= bool(rules.books) << FLOOR_SECTIONS_SHIFT
     image = bytes((level,)) + b"".join(
-        bytes((role, ports)) + _names(*(*names, *[""] * 6)[:6])
+        bytes((role, ports)) + encoded_names(*(*names, *[""] * 6)[:6])
         for role, ports, names in sorted(set(lines))
     )
     for data in sorted({book.encoded() for book in rules.books}):
-        image += bytes((Role.BOOK, 0)) + name("") + len(data).to_bytes(2) + data + name("") * 4
+        image += (
+            bytes((Role.BOOK, 0))
+            + encoded_names("")
+            + len(data).to_bytes(2)
+            + data
+            + encoded_names("") * 4
+        )
     return image
 
 

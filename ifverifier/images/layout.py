@@ -6,9 +6,9 @@ from enum import IntEnum, IntFlag
 from ifverifier.analyses.flow import nodes, signature
 from ifverifier.analyses.flow.families import FamilyKind
 from ifverifier.analyses.flow.lattice import Kind, Label, Level
-from ifverifier.analyses.flow.section.pool import name
 from ifverifier.certificate import book
 from ifverifier.certificate import format as fmt
+from ifverifier.certificate.numbers import encoded_names
 from ifverifier.containers.classfile import Tag
 from ifverifier.containers.classfile.semantics import SEMANTICS
 from ifverifier.images import records
@@ -64,7 +64,7 @@ def name_offsets() -> dict[records.Name, int]:
     offsets, at = {}, records.Rom.OPCODES + len(opcode_table())
     for known in records.Name:
         offsets[known] = at
-        at += len(name(known.value))
+        at += len(encoded_names(known.value))
     return offsets
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from ifverifier import InputError
 from ifverifier.analyses.flow.lattice import Level
-from ifverifier.analyses.flow.section.pool import name
+from ifverifier.certificate.numbers import encoded_names
 from ifverifier.images.images import NO_FLOOR, policy_image
 from ifverifier.loader.floor import Floor, read_floor
 from ifverifier.loader.verdicts import Verdict
@@ -42,7 +42,7 @@ def test_a_compiled_policy_is_read_back():
 
 
 def test_outside_packages_are_listed():
-    rule = bytes(2) + b"".join(map(name, ["", "com/vendor/", "", "", "", ""]))
+    rule = bytes(2) + encoded_names("", "com/vendor/", "", "", "", "")
     assert "  outside: com.vendor\n" in printed(bytes([Level.FAULTS]) + rule)
 
 

@@ -18,7 +18,6 @@ from ifverifier.certificate.book import VERDICT, Book, Does
 from ifverifier.program.access import ACC_ABSTRACT
 from ifverifier.program.control import live_locals
 from ifverifier.program.hierarchy import Class, Member
-from ifverifier.program.symbols import MethodSymbol
 from ifverifier.prover.link import graph
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Implementation, Link, Provider
@@ -144,13 +143,11 @@ class Access(ProgramAnalysis[Signature]):
         live = live_locals(body.routine, {*offsets, *body.routine.targets})
         has_flags = any(each.does is Does.SETS_FLAG for each in self.book.entries)
         slots = _number_slots(body.method)[:_MOST_OWED] if has_flags else ()
-        symbols, links = cls.symbols().by_number, self.program.references[cls].links
+        links = self.program.references[cls].links
         never_returns = {
             number
             for number, _ in body.links
-            if isinstance(symbols[number], MethodSymbol)
-            and number in links
-            and nodes.R not in dict(self.flows.signatures[links[number]].rows)
+            if number in links and nodes.R not in dict(self.flows.signatures[links[number]].rows)
         }
         return Setting(
             body,

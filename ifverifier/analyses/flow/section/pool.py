@@ -15,15 +15,9 @@ from ifverifier.analyses.flow.section.bits import (
 )
 from ifverifier.analyses.flow.signature import FOLDED, OPEN, Signature
 from ifverifier.certificate.format import Row
-from ifverifier.certificate.numbers import Cursor, number
-from ifverifier.containers.classfile import encode_name
+from ifverifier.certificate.numbers import Cursor, encoded_names, number
 
 _ROW_SHIFT = Row.R - nodes.R
-
-
-def name(text: str) -> bytes:
-    data = encode_name(text)
-    return len(data).to_bytes(2) + data
 
 
 @lru_cache(maxsize=1 << 16)
@@ -66,7 +60,7 @@ class PoolWriter:
         self._families = {node: FIRST_PARAMETER + at for at, (node, _) in enumerate(families)}
         self.data = bytearray((len(families),))
         for family in (Family.of(domain), *(family for _, family in families)):
-            self.data += bytes((family.kind,)) + name(family.text)
+            self.data += bytes((family.kind,)) + encoded_names(family.text)
         self._offsets, self._start = {b"": 0}, len(self.data)
 
     def node(self, node: int) -> int:
