@@ -238,7 +238,7 @@ def init(
     warn: Warn = warnings.warn,
 ) -> str:
     """A commented starter policy, from the classes' fields and from what is found with it."""
-    from ifverifier.prover.access.stages import rules_that_hold
+    from ifverifier.prover.access.stages import first_look
     from ifverifier.prover.analysis import analyse
     from ifverifier.report import starter
 
@@ -248,12 +248,14 @@ def init(
     classes = bundle.classes
     libraries = libraries_of(read_class_path(path), classes, Policy())
     everything = {**libraries, **classes}
-    fields = starter.survey(classes, bind(Policy(), everything, platform(), strict=True))
+    annotated = bind(Policy(), everything, platform(), strict=True)
+    libraries = _current(libraries, None, annotated, "host", warn)
+    usage, offers = first_look(classes, libraries, annotated, progress)
+    fields = starter.survey(classes, annotated, usage)
     rules = _bind(starter.guesses(fields), everything, warn, strict=True)
-    libraries = _current(libraries, None, rules, "host", warn)
     analysis = analyse(classes, libraries, rules, progress=progress)
     _refuse_stubs(analysis, classes, libraries, Policy())
-    return starter.render(fields, analysis, rules_that_hold(classes, libraries, rules))
+    return starter.render(fields, analysis, offers)
 
 
 def access(

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ifverifier.containers.classfile import ClassFile, Field
-from ifverifier.policy import Policy, Rules
+from ifverifier.policy import FieldKey, Policy, Rules
 from ifverifier.policy.statements import MAX_NAME_PARTS, MAX_TEXT
 from ifverifier.policy.syntax import parse_statements
 from ifverifier.program.access import ACC_FINAL, ACC_STATIC, ACC_SYNTHETIC
@@ -14,16 +14,13 @@ from ifverifier.program.names import java_name
 from ifverifier.program.types import STRING_TYPE
 from ifverifier.prover.access.offers import Offers
 from ifverifier.prover.findings import Analysis
+from ifverifier.prover.infer.uses import Usage
+from ifverifier.report.guess import Guess, guess
 from ifverifier.report.model import headline, method_of, refused_name
 from ifverifier.report.words import count
 from ifverifier.text import printable
 
 _NAMEABLE = re.compile(r"[\w$]+(\.[\w$]+)+")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_SECRET_WORDS = {"key", "passphrase", "password", "pin", "puk", "secret", "seed"}
-_PUBLIC_WORDS = {"has", "is", "max", "min", "num", "pub", "public"}
-_DATA = re.compile(r"byte|char|double|float|int|long|short|java/(?!lang/Object$|.*PublicKey).*")
-"""A label on anything else, such as a key or what holds keys, would hide whether it is there."""
 _ENTRIES_LISTED = 20
 
 
@@ -31,14 +28,17 @@ class Candidate(NamedTuple):
     owner: str
     name: str
     type: str
-    why: str | None
-    """Why it looks secret, if it does."""
+    guess: Guess
 
 
-def survey(classes: Mapping[str, ClassFile], annotated: Rules) -> list[Candidate]:
+def survey(
+    classes: Mapping[str, ClassFile], annotated: Rules, usage: Mapping[FieldKey, Usage]
+) -> list[Candidate]:
     """The fields that a policy could label: not constants, nor those that annotations settle."""
     return [
-        Candidate(java_name(cls.name), field.name, str(field.type), _why(field))
+        Candidate(
+            java_name(cls.name), field.name, str(field.type), guess(field, usage.get(key, Usage()))
+        )
         for cls in classes.values()
         for field in cls.fields
         if (key := (cls.name, field.name, field.descriptor)) not in annotated.labels
@@ -59,15 +59,6 @@ def _is_nameable(name: str) -> bool:
     return short and _NAMEABLE.fullmatch(name) is not None
 
 
-def _why(field: Field) -> str | None:
-    words = [word.lower() for word in _WORD.findall(field.name)]
-    if _PUBLIC_WORDS.intersection(words):
-        return None
-    if not _DATA.fullmatch(field.type.element):
-        return None
-    return "by its name" if words and words[-1].removesuffix("s") in _SECRET_WORDS else None
-
-
 def guesses(fields: Iterable[Candidate]) -> Policy:
     """The statements that the starter policy leaves switched on."""
     policy = Policy()
@@ -82,8 +73,9 @@ def render(fields: Sequence[Candidate], analysis: Analysis, offers: Offers) -> s
         "# Which flows count: explicit (copies only), implicit (branches too), or faults.",
         "flows faults;",
         "",
-        "# Secrets. Those switched on are guesses; remove the # from any other that must not",
-        "# get out. What a Java Card key or PIN object holds is secret even without a label.",
+        "# Secrets. Those switched on are guesses, from how the code uses them. Remove the # from",
+        "# any other that must not get out: a stored file or record looks like any other data.",
+        "# What a Java Card key or PIN object holds is secret even without a label.",
         *_fields(fields),
         "",
         "# Make further fields secret wherever that avoids a leak, and list them:",
@@ -103,8 +95,8 @@ def _fields(fields: Iterable[Candidate]) -> Iterator[str]:
         width = max(len(field.name) for field in own) + len(f"# secret {owner}.;")
         yield ""
         for field in own:
-            statement = f"{'' if field.why else '# '}secret {owner}.{field.name};"
-            note = ", ".join(filter(None, (field.type.rpartition(".")[2], field.why)))
+            statement = f"{'' if field.guess.is_secret else '# '}secret {owner}.{field.name};"
+            note = ", ".join(filter(None, (field.type.rpartition(".")[2], field.guess.why)))
             yield printable(f"{statement:<{width}}  # {note}")
 
 
@@ -148,5 +140,4 @@ def _findings(analysis: Analysis) -> Iterator[str]:
         yield f"# {method_of(finding.place)}{line}: {headline(finding)}"
         for remedy in finding.remedies:
             yield f"#   {remedy.text}"
-            if remedy.statement:
-                yield f"# {remedy.statement}"
+            yield from (f"# {line}" for line in (remedy.statement or "").split("\n") if line)

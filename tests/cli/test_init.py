@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ifverifier import prove
+from ifverifier import init, prove
 from support.command import ifverifier
 from support.java import compile_java, jcardsim_jar
 
@@ -59,3 +59,31 @@ def test_keys_and_pins_get_no_label_and_one_that_has_is_told_so(tmp_path):
     (tmp_path / "policy").write_text("secret Signer.signingKey;")
     (finding,) = prove(classes, policy=tmp_path / "policy").findings
     assert "Signer.signingKey needs no label" in finding.remedies[0].text
+
+
+def test_secrets_are_guessed_by_their_use(tmp_path):
+    sources = Path(__file__).parent / "programs/uses"
+    printed = init(compile_java(sources, tmp_path, classpath=[jcardsim_jar()]))
+
+    def notes(prefix):
+        return dict(re.findall(rf"(?m)^{prefix}secret Uses\.(\w+); +# [^,\n]+,? ?(.*)", printed))
+
+    assert notes("") == {
+        "loaded": "fed to a key or a PIN",
+        "staged": "fed to a key or a PIN",
+        "leaked": "fed to a key or a PIN",
+        "exported": "filled from a key",
+        "drawn": "filled at random",
+        "matched": "compared with input",
+        "matchedByHand": "compared with input",
+        "hashed": "fed to a digest, a MAC or a cipher",
+        "padded": "mixed with HMAC's pads",
+        "pad": "mixed with HMAC's pads",
+    }
+    assert {name: note for name, note in notes("# ").items() if note} == {
+        "EMPTY_KEY": "a constant",
+        "BITCOIN_SEED": "a constant",
+        "serial": "filled at random, but sent",
+        "label": "compared with input, but sent",
+        "work": "scratch space for commands and replies",
+    }

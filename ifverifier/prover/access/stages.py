@@ -1,13 +1,14 @@
-"""From classes to the table, or to the rules on offer."""
+"""From classes to the table, or to what `init` needs to know of them."""
 
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.certificate.format import HOST
-from ifverifier.policy import Rules
+from ifverifier.policy import FieldKey, Rules
 from ifverifier.prover.access.offers import Offers, offers
 from ifverifier.prover.access.table import Guards
 from ifverifier.prover.analysis import Classes, link
 from ifverifier.prover.findings import AccessTable
+from ifverifier.prover.infer.uses import Usage, usage_of
 from ifverifier.prover.solve import fixpoint
 
 
@@ -20,11 +21,15 @@ def table_of(
     return Guards(flows).table()
 
 
-def rules_that_hold(classes: Classes, libraries: Classes, rules: Rules) -> Offers:
-    if not any(cls.mentions("javacard/framework/") for cls in classes.values()):
-        return Offers()
-    flows = _flows(classes, libraries, rules, None)
-    return Offers() if flows.program.refusals else offers(Guards(flows))
+def first_look(
+    classes: Classes, libraries: Classes, rules: Rules, progress: fixpoint.Progress | None = None
+) -> tuple[dict[FieldKey, Usage], Offers]:
+    """What is done with each field, and the access rules that hold."""
+    flows = _flows(classes, libraries, rules, progress)
+    if flows.program.refusals:
+        return {}, Offers()
+    is_card = any(cls.mentions("javacard/framework/") for cls in classes.values())
+    return usage_of(flows), offers(Guards(flows)) if is_card else Offers()
 
 
 def _flows(

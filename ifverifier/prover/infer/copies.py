@@ -33,7 +33,7 @@ from ifverifier.prover.solve.walker import walk
 
 _PARAMETERS = (1 << nodes.MAX_PARAMETERS) - 1
 OUTPUT = 1 << nodes.MAX_PARAMETERS
-_UNKNOWN = OUTPUT << 1
+UNKNOWN = OUTPUT << 1
 """Data that is no constant, and comes from no place that is followed here."""
 CONSTANT = OUTPUT << 2
 """Stands for any constant, where every write counts."""
@@ -68,9 +68,9 @@ class Copies:
         """With `every_write`, what is constant or released counts too."""
         self.flows, self.program, self.every_write = flows, flows.program, every_write
         self.effects: dict[Provider, _Effects] = {}
-        numbers = count(_FIRST_PLACE)
-        self.fields: dict[FieldKey, int] = defaultdict(lambda: 1 << next(numbers))
-        self.sites: dict[tuple[Body, int], int] = defaultdict(lambda: 1 << next(numbers))
+        self._numbers = count(_FIRST_PLACE)
+        self.fields: dict[FieldKey, int] = defaultdict(self.new_place)
+        self.sites: dict[tuple[Body, int], int] = defaultdict(self.new_place)
         self.lasting = 0
         """The sites that make persistent arrays of numbers."""
         self.tables = 0
@@ -80,13 +80,31 @@ class Copies:
         self.held: dict[int, int] = defaultdict(int)
         """For each place, those whose objects it refers to."""
 
+    def new_place(self) -> int:
+        return 1 << next(self._numbers)
+
+    def walk_of(self, body: Body) -> Walk:
+        return Walk(self, body)
+
+    def entries(self) -> list[Provider]:
+        return [each.provider for each in self.flows.judge.judged()]
+
+    def enter(self) -> None:
+        """Calls each entry, once it is walked. Its arguments and its result are the outside's."""
+        for called in (each for each in self.entries() if isinstance(each, Body)):
+            arguments = [OUTPUT] * called.method.arity
+            if not called.method.is_static:
+                arguments[0] = 0
+            caller = self.walk_of(called)
+            caller.copies(OUTPUT, caller.call_body(called, arguments))
+
     def follow(self, providers: Iterable[Provider]) -> list[Body]:
         """Walks these and all that they call, callees first. Returns what it walked."""
         walked = []
         for component in components(providers, self.program.needs):
             bodies = [each for each in component if isinstance(each, Body)]
             for body in bodies * (2 if len(component) > 1 else 1):  # Twice round a recursion.
-                self.effects[body] = Walk(self, body).run()
+                self.effects[body] = self.walk_of(body).run()
             walked += bodies
         return walked
 
@@ -113,11 +131,11 @@ class Walk(MethodAnalysis[list[int]]):
 
     def copies(self, targets: int, sources: int) -> None:
         sources |= CONSTANT * self.graph.every_write
-        self._note(targets & ~_UNKNOWN, sources, self.effects.copies, self.graph.sources)
+        self._note(targets & ~UNKNOWN, sources, self.effects.copies, self.graph.sources)
 
     def keeps(self, holders: int, objects: int) -> None:
         objects |= CONSTANT * self.graph.every_write
-        self._note(holders & ~_UNKNOWN, objects & ~_UNKNOWN, self.effects.keeps, self.graph.held)
+        self._note(holders & ~UNKNOWN, objects & ~UNKNOWN, self.effects.keeps, self.graph.held)
 
     @staticmethod
     def _note(targets: int, sources: int, own: set[tuple[int, int]], graph: dict[int, int]) -> None:
@@ -149,7 +167,7 @@ class Walk(MethodAnalysis[list[int]]):
 
     def transfer(self, instruction: ir.Instruction, state: list[int]) -> Outcome[list[int]]:
         outcome = self._outcome(instruction, state)
-        self._step(instruction, state)
+        self.step(instruction, state)
         return outcome
 
     def apply(
@@ -176,7 +194,7 @@ class Walk(MethodAnalysis[list[int]]):
             pairs.update(joined.items())
         return self.effects
 
-    def _step(self, at: ir.Instruction, slots: list[int]) -> None:
+    def step(self, at: ir.Instruction, slots: list[int]) -> None:
         match at:
             case ir.Load():
                 slots += slots[at.local : at.local + at.gives]
@@ -236,7 +254,7 @@ class Walk(MethodAnalysis[list[int]]):
                 result |= self.call_body(callee, arguments)
             else:
                 signature = self.graph.flows.signatures[callee]
-                result |= self._call_signature(signature, call, at.offset, arguments)
+                result |= self.call_signature(signature, call, at.offset, arguments)
         is_apdus = call.link and call.link.named and call.link.named.name == _APDU
         if self.graph.every_write and is_apdus and call.result.dimensions:
             result = BUFFER
@@ -256,7 +274,7 @@ class Walk(MethodAnalysis[list[int]]):
             self.keeps(here(holders), here(objects))
         return here(effects.result)
 
-    def _call_signature(
+    def call_signature(
         self, signature: Signature, call: Call, offset: int, arguments: list[int]
     ) -> int:
         if signature.flags & FOLDED:
@@ -278,7 +296,7 @@ class Walk(MethodAnalysis[list[int]]):
             data = objects = 0
             for node, bits in nodes.entries(value):
                 if bits & 2:
-                    data |= _UNKNOWN if nodes.is_secret(node) else contents(node)
+                    data |= UNKNOWN if nodes.is_secret(node) else contents(node)
                 if bits & 4:
                     objects |= contents(node)
             if target == nodes.R and depth_of(call.result) is Type.VALUE:

@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.policy import FieldKey
 from ifverifier.program.flags import Is
-from ifverifier.prover.infer.copies import KEY, OUTPUT, Copies, Walk, each_place
-from ifverifier.prover.link.body import Body
+from ifverifier.prover.infer.copies import KEY, OUTPUT, Copies, each_place
 from ifverifier.prover.link.graph import Provider
 
 
@@ -21,13 +20,7 @@ def exposed_arrays(flows: Flows, reached: Iterable[Provider]) -> list[FieldKey]:
         return []
     graph = Copies(flows)
     graph.follow(reached)
-    for entry in flows.judge.judged():
-        if isinstance(called := entry.provider, Body):
-            arguments = [OUTPUT] * called.method.arity
-            if not called.method.is_static:
-                arguments[0] = 0
-            caller = Walk(graph, called)
-            caller.copies(OUTPUT, caller.call_body(called, arguments))
+    graph.enter()
     return _exposed(graph)
 
 
