@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.signature import KEY_READER, OUTSIDE, REFLECTION, Group, Signature
+from ifverifier.analyses.flow.words import by_words
 from ifverifier.certificate.format import HOST
 from ifverifier.containers.classfile import (
     ARRAY,
@@ -33,7 +34,7 @@ from ifverifier.program.names import OBJECT, SECURITY_PACKAGE, THROWABLE, java_n
 from ifverifier.program.refusal import Unresolved
 from ifverifier.program.supertypes import search_order
 from ifverifier.program.symbols import ClassSymbol, Key, Symbols
-from ifverifier.program.types import OBJECT_TYPE, MethodType
+from ifverifier.program.types import OBJECT_TYPE, CardType, MethodType
 
 NOT_SELECTED = ACC_STATIC | ACC_PRIVATE
 _MARKED = {
@@ -68,7 +69,8 @@ class Member:
 
     @property
     def type(self) -> MethodType:
-        return method_type(self.descriptor)
+        declared = method_type(self.descriptor)
+        return declared.by_words() if self.owner.by_words else declared
 
     @property
     def is_static(self) -> bool:
@@ -121,6 +123,8 @@ class Class:
     methods: dict[Key, Member] = field(default_factory=dict, repr=False)
     fields: dict[Key, int] = field(default_factory=dict, repr=False)
     """The position of each."""
+    by_words: bool = False
+    """Whether the program is made of CAP files, which count parameters in words."""
 
     def symbols(self) -> Symbols:
         return symbols_of(self.file) if self.file else Symbols({})
@@ -164,9 +168,12 @@ class Hierarchy:
         files: Mapping[str, ClassFile],
         platform: Platform,
         may_read_keys: Callable[[Class, Key], bool] = lambda cls, key: False,
+        *,
+        by_words: bool = False,
     ) -> None:
         """`may_read_keys` adds to the methods with no contract that the checker knows to do so."""
         self._files, self.platform, self._may_read_keys = files, platform, may_read_keys
+        self.by_words = by_words or any(each.by_words for each in files.values())
         self._classes: dict[str, Class] = {}
         self._unresolved: dict[str, str] = {}
 
@@ -208,6 +215,7 @@ class Hierarchy:
         return self._classes[name]
 
     def _inherit(self, cls: Class, parent: str | None, faces: tuple[str, ...]) -> Class:
+        cls.by_words = self.by_words
         cls.interfaces = list(map(self.find, faces))
         cls.superclass = self.find(parent) if parent else None
         cls.supertypes = search_order(
@@ -323,4 +331,8 @@ def _contracted(cls: Class, key: Key, method: PlatformMethod, platform: Platform
         group, is_entry = Group.THROWABLE if group is None else group, False
     groups = 0 if group is None else 1 << group
     access = method.access & ~ACC_ABSTRACT
-    return Member(cls, *key, access, None, method.signature, groups, is_entry, method.release)
+    signature = method.signature
+    if cls.by_words:
+        sizes = [CardType(*each).size for each in method_type(key[1]).parameters]
+        signature = by_words(signature, [1] * (not access & ACC_STATIC) + sizes)
+    return Member(cls, *key, access, None, signature, groups, is_entry, method.release)

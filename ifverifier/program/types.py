@@ -32,14 +32,30 @@ class ValueType(NamedTuple):
         return names.java_name(self.element) + "[]" * self.dimensions
 
 
+class CardType(ValueType):
+    """A type in a CAP file. A card's checker sees only whether it is a reference, so a proof may
+    rely on no more; the rest serves policies and reports. An int takes two slots."""
+
+    @property
+    def size(self) -> int:
+        return 2 if self == INT else super().size
+
+
 class MethodType(NamedTuple):
     parameters: tuple[ValueType, ...]
     """Without `this`."""
     result: ValueType
 
+    def by_words(self) -> "MethodType":
+        """As a card sees it: each half of an int is a parameter."""
+        halves = ([_HALF] * 2 if each == INT else [CardType(*each)] for each in self.parameters)
+        return MethodType(tuple(word for each in halves for word in each), CardType(*self.result))
+
 
 _SIZES = {"void": 0, "long": 2, "double": 2}
 
 VOID = ValueType("void")
+INT = ValueType("int")
+_HALF = CardType("short")
 OBJECT_TYPE = ValueType(names.OBJECT, True)
 STRING_TYPE = ValueType(names.STRING, True)

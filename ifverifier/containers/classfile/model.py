@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from struct import Struct
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ifverifier.errors import InputError
 from ifverifier.program.access import ACC_STATIC
@@ -170,6 +170,9 @@ class ClassFile(_Declaration):
     source_file: str | None
     bootstraps: tuple[Bootstrap, ...] = field(repr=False)
     attributes_offset: int
+
+    by_words: ClassVar[bool] = False
+    """Whether its methods count parameters in words, as those of a CAP file do."""
 
     def classes_held(self) -> list[str]:
         """Its supertypes' type arguments: `Token`, if it extends `ArrayList<Token>`."""
