@@ -39,11 +39,34 @@ def emit(report: str) -> None:
 
 
 def tell(message: str) -> None:
-    _aside(f"ifverifier: {printable(message)}\n")
+    erased = "\r\x1b[K" * is_terminal(sys.stderr)  # A bar may be on the line.
+    _aside(f"{erased}ifverifier: {printable(message)}\n")
 
 
 def warn(message: str) -> None:
     tell(f"warning: {message}")
+
+
+class _Bar:
+    def __init__(self, label: str) -> None:
+        self._label, self._drawn = label, time.monotonic()
+
+    def __call__(self, done: int, total: int) -> None:
+        if self._is_due():
+            bar = "#" * (_BAR_WIDTH * min(done, total) // max(total, 1))
+            _aside(f"\r{self._label} [{bar:<{_BAR_WIDTH}}] {done:,}/{total:,}\x1b[K")
+
+    def stage(self, label: str) -> None:
+        """A stage may have no steps to count, so its name must show at once."""
+        self._label = label
+        _aside(f"\r{label}\x1b[K")
+
+    def _is_due(self) -> bool:
+        now = time.monotonic()
+        if now - self._drawn < _REDRAW_SECONDS:
+            return False
+        self._drawn = now
+        return True
 
 
 @contextmanager
@@ -52,17 +75,8 @@ def progress(label: str) -> Iterator[Callable[[int, int], None] | None]:
     if not is_terminal(sys.stderr):
         yield None
         return
-    drawn = time.monotonic()
-
-    def draw(done: int, total: int) -> None:
-        nonlocal drawn
-        if time.monotonic() - drawn >= _REDRAW_SECONDS:
-            drawn = time.monotonic()
-            bar = "#" * (_BAR_WIDTH * min(done, total) // max(total, 1))
-            _aside(f"\r{label} [{bar:<{_BAR_WIDTH}}] {done:,}/{total:,}\x1b[K")
-
     try:
-        yield draw
+        yield _Bar(label)
     finally:
         _aside("\r\x1b[K")
 

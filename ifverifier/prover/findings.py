@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from ifverifier.analyses.flow.lattice import Level
 
@@ -29,7 +29,9 @@ class Step:
 class Remedy:
     text: str
     statement: str | None = None
-    """A policy statement that would do it."""
+    """The policy statements that would do it, one a line. They have been tried."""
+    left: int | None = None
+    """How many leaks were left when they were."""
 
 
 def all_of(conditions: Sequence[str]) -> str:
@@ -53,11 +55,15 @@ class AccessRule:
         return self.text.startswith("never ")
 
 
+LeakKind = Literal["reference", "value", "implicit"]
+
+
 @dataclass(frozen=True)
 class Finding:
     """A place where a secret first crosses into a public place, or where an access rule breaks."""
 
-    kind: Literal["reference", "value", "implicit", "access"]
+    kind: LeakKind | Literal["access"]
+    """Each has a row in `report/kinds.py`."""
     place: Place
     secret: str
     """The field or method that the secret comes from. For `access`, the missing condition."""
@@ -65,18 +71,27 @@ class Finding:
     """The public place, or the operation, in words that hold no line number."""
     entry: str
     trace: tuple[Step, ...]
-    """The way from the secret to the public place, or from the entry to the operation."""
+    """From the entry, call by call, to the operation; or to the secret, and on with it to the
+    public place."""
     consequences: tuple[Step, ...] = ()
     """What follows from this crossing, and would go away with it. For `access`, other ways in."""
     remedies: tuple[Remedy, ...] = ()
+    commands: tuple[str, ...] = ()
+    """Those that reach the place, such as `INS 2A` or `install`."""
 
     # These are for `access` only.
-    commands: tuple[str, ...] = ()
-    """Those that reach the operation, such as `INS 2A` or `install`."""
     rule: AccessRule | None = None
     """None if the rule came in a library's certificate, which does not keep its text."""
     cause: str = ""
     """Set if there is more to say than that a condition is missing."""
+
+    # These are for leaks only.
+    lead_in: int = 0
+    """So many steps of the trace are only the calls that lead to the secret."""
+
+    @property
+    def is_leak(self) -> bool:
+        return self.kind in get_args(LeakKind)
 
     @property
     def lack(self) -> str:

@@ -44,7 +44,8 @@ def entries_of(findings: Iterable[Finding]) -> Baseline:
     entries = Baseline()
     for finding in findings:
         key = identity(finding)
-        by_command = [key._replace(target=f"{key.target} by {each}") for each in finding.commands]
+        commands = () if finding.is_leak else finding.commands
+        by_command = [key._replace(target=f"{key.target} by {each}") for each in commands]
         entries.update(by_command or [key])
     return entries
 

@@ -46,7 +46,6 @@ def finding(found: Finding, sources: Sources) -> dict[str, object]:
             "secret": None,
             "operation": found.target,
             "missing": found.secret or None,
-            "commands": found.commands,
             "rule": found.rule and asdict(found.rule),
         }
     return {
@@ -55,6 +54,7 @@ def finding(found: Finding, sources: Sources) -> dict[str, object]:
         "message": headline(found),
         **about,
         "entry": found.entry,
+        "commands": found.commands,
         "trace": [step(each, sources) for each in found.trace],
         "consequences": [step(each, sources) for each in found.consequences],
         "remedies": [asdict(remedy) for remedy in found.remedies],

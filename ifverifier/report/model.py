@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,15 +23,10 @@ from ifverifier.prover.findings import (
 )
 from ifverifier.report import baseline, claim
 from ifverifier.report.digests import Digest
+from ifverifier.report.kinds import KINDS
 from ifverifier.report.sources import Sources
 from ifverifier.report.words import count
 
-KINDS = {
-    "reference": "A secret object becomes reachable from a public place.",
-    "value": "A secret, or a value computed from it, is copied to a public place.",
-    "implicit": "A secret decides what happens in a public place.",
-    "access": "An operation can be reached without the check that a rule demands.",
-}
 _VERBS = {"reference": "shares an object with", "value": "flows into", "implicit": "influences"}
 
 
@@ -48,7 +44,7 @@ class Proved(Analysis):
 
     @cached_property
     def chains(self) -> list[Chain]:
-        has_leaks = any(finding.kind != "access" for finding in self.findings)
+        has_leaks = any(finding.is_leak for finding in self.findings)
         return chains(self.card) if has_leaks else []
 
 
@@ -78,12 +74,9 @@ class Report:
 
     @property
     def conclusion(self) -> str:
-        parts, new = [], "new " * bool(self.accepted)
-        breaches = sum(finding.kind == "access" for finding in self.findings)
-        if leaks := len(self.findings) - breaches:
-            parts.append(count(leaks, f"{new}leak"))
-        if breaches:
-            parts.append(f"{count(breaches, f'{new}breach', f'{new}breaches')} of the access rules")
+        new = "new " * bool(self.accepted)
+        found = Counter((KINDS[each.kind].one, KINDS[each.kind].many) for each in self.findings)
+        parts = [count(number, new + one, new + many) for (one, many), number in found.items()]
         if self.analysis.refusals:
             parts.append(f"{count(len(self.analysis.refusals), 'place')} that cannot be analysed")
         if not parts:
@@ -105,13 +98,13 @@ class Report:
 
 
 def headline(finding: Finding) -> str:
-    if finding.kind != "access":
+    if finding.is_leak:
         return f"{finding.secret} {_VERBS[finding.kind]} {finding.target}"
     return f"{listed(finding.commands)} can reach {finding.target}{finding.lack}"
 
 
 def title(finding: Finding) -> str:
-    return "access rule broken" if finding.kind == "access" else f"{finding.kind} leak"
+    return KINDS[finding.kind].title
 
 
 def stated(rule: AccessRule) -> str:

@@ -10,7 +10,8 @@ from ifverifier import __version__
 from ifverifier.prover.findings import Finding, Place, Refusal, Step
 from ifverifier.report import claim
 from ifverifier.report.baseline import identity
-from ifverifier.report.model import KINDS, Report, headline, refused_name, released_name, stated
+from ifverifier.report.kinds import KINDS, Kind
+from ifverifier.report.model import Report, headline, refused_name, released_name, stated
 from ifverifier.report.sources import Sources
 from ifverifier.report.words import dump
 from ifverifier.text import printable
@@ -20,32 +21,14 @@ Json = dict[str, object]
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
-_RULES = {
-    **{f"{kind}-leak": text for kind, text in KINDS.items() if kind != "access"},
-    "cannot-analyse": "Code that cannot be analysed soundly is refused.",
-    "access-rule": KINDS["access"],
-}
-
-
-_HELP = {
-    "reference-leak": "Whoever holds the public place can read the secret, now or later. Copy "
-    "what may be seen, or label the field that keeps the reference `secret`.",
-    "value-leak": "Follow the flow from the secret. Mend the code, label the place `secret`, or "
-    "`declassify` the narrowest call on the way if its result is meant to be seen.",
-    "implicit-leak": "What happens after a branch on a secret shows which way it went. Make both "
-    "ways look alike, or `declassify` the test if its outcome is meant to be seen.",
-    "cannot-analyse": "Nothing is proved until this is mended. The message gives the cause.",
-    "access-rule": "Follow the calls from the command to the operation. Test the missing condition "
-    "on the way, and throw if it fails; or change the rule if this way is meant to be open.",
-}
-_SEVERITIES = {
-    "reference-leak": "8.5",
-    "value-leak": "8.0",
-    "implicit-leak": "6.0",
-    "cannot-analyse": "5.0",
-    "access-rule": "8.5",
-}
-"""GitHub shows 7.0 and above as high, and 4.0 and above as medium."""
+_REFUSAL = Kind(
+    "cannot be analysed",
+    "cannot-analyse",
+    "Code that cannot be analysed soundly is refused.",
+    "Nothing is proved until this is mended. The message gives the cause.",
+    "5.0",
+)
+_RULES = [*KINDS.values(), _REFUSAL]
 
 
 def render(report: Report) -> str:
@@ -103,14 +86,14 @@ def path_warning(report: Report) -> str | None:
     return None
 
 
-def _rule(rule: str) -> Json:
+def _rule(kind: Kind) -> Json:
     return {
-        "id": rule,
-        "shortDescription": {"text": _RULES[rule]},
-        "fullDescription": {"text": f"{_RULES[rule]} {_HELP[rule]}"},
-        "help": {"text": _HELP[rule], "markdown": _HELP[rule]},
+        "id": kind.rule,
+        "shortDescription": {"text": kind.meaning},
+        "fullDescription": {"text": f"{kind.meaning} {kind.help}"},
+        "help": {"text": kind.help, "markdown": kind.help},
         "defaultConfiguration": {"level": "error"},
-        "properties": {"tags": ["security"], "security-severity": _SEVERITIES[rule]},
+        "properties": {"tags": ["security"], "security-severity": kind.severity},
     }
 
 
@@ -119,11 +102,9 @@ def _finding(finding: Finding, sources: Sources) -> Json:
     if finding.rule:
         sentences.append(f"The rule: {stated(finding.rule)}")
     for remedy in finding.remedies:
-        sentences.append(
-            f"{remedy.text}: `{remedy.statement}`" if remedy.statement else remedy.text
-        )
-    rule = "access-rule" if finding.kind == "access" else f"{finding.kind}-leak"
-    result = _result(rule, ". ".join(s.rstrip(".") for s in sentences) + ".")
+        statements = " ".join((remedy.statement or "").split("\n"))
+        sentences.append(f"{remedy.text}: `{statements}`" if statements else remedy.text)
+    result = _result(KINDS[finding.kind], ". ".join(s.rstrip(".") for s in sentences) + ".")
     result["locations"] = [_location(finding.place, sources)]
     if finding.trace:
         steps = [{"location": _step(step, sources)} for step in finding.trace]
@@ -141,12 +122,12 @@ def _refusal(refusal: Refusal, sources: Sources) -> Json:
     place = Place(refusal.class_name, refusal.method or "", "", file, None, 0)
     location = _location(place if sources.path(place) else replace(place, file=None), sources)
     location["logicalLocations"] = [{"fullyQualifiedName": name}]
-    return {**_result("cannot-analyse", f"{name}: {refusal.reason}"), "locations": [location]}
+    return {**_result(_REFUSAL, f"{name}: {refusal.reason}"), "locations": [location]}
 
 
-def _result(rule: str, text: str) -> Json:
-    index = list(_RULES).index(rule)
-    return {"ruleId": rule, "ruleIndex": index, "level": "error", "message": _message(text)}
+def _result(kind: Kind, text: str) -> Json:
+    index = _RULES.index(kind)
+    return {"ruleId": kind.rule, "ruleIndex": index, "level": "error", "message": _message(text)}
 
 
 def _step(step: Step, sources: Sources) -> Json:

@@ -1,7 +1,7 @@
 """Finds an analysis's signatures for a whole program: callees first, recursion by iteration."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from heapq import heappop, heappush
 from typing import Generic
 
@@ -10,15 +10,15 @@ from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Link, Provider
 from ifverifier.prover.solve.components import components
 from ifverifier.prover.solve.interface import ProgramAnalysis, Summary
-
-Progress = Callable[[int, int], None]
-"""Is told how many methods are done, and of how many."""
+from ifverifier.prover.solve.progress import Progress as Progress
+from ifverifier.prover.solve.progress import begin
 
 
 def solve(analysis: ProgramAnalysis[Summary], progress: Progress | None = None) -> None:
     """Fills `analysis.signatures`. A method that cannot be analysed is added to the refusals."""
     program, fixpoint = analysis.program, _Fixpoint(analysis)
     done, total = 0, len(program.bodies)
+    begin(progress, "solving methods")
     for component in components(program.roots(), fixpoint.needs):
         solved = fixpoint.solve(component)
         for body in solved:
