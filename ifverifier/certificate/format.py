@@ -18,6 +18,10 @@ MAX_TABLES = 0xFFFF
 """Bytes of regions and states in one class."""
 MAX_FAMILIES = 24
 MAX_LOCAL_ASSUMPTIONS = 64
+FIRST_SITE_KEY = 0x20000
+"""Plus its offset, the key of a method's claim about one call. Lower keys name constants."""
+MIXED = 0x80
+"""In a call's ordinal: an earlier call of the same name has another class or type."""
 """Assumptions that one method makes apart from its class's."""
 
 
@@ -102,6 +106,8 @@ class Claim(IntEnum):
     CONTRACT = 8
     FIELD = 16
     INERT = 32
+    LOCAL = 64
+    """It is about one call, and says which."""
     ENTRY = RELEASED
     """Of a lambda, which cannot be released."""
 

@@ -151,8 +151,9 @@ class _Contracts:
 
 
 def policy_image(rules: Rules | None) -> bytes:
-    """The input of `ifv_format`: the least level, then each rule's role, ports and six names.
-    A book of access rules takes the place of the second name. No rules give the default floor."""
+    """The input of `ifv_format`: the least level, then each rule's role, a number and six names.
+    The number is its ports or, with `in`, a call's ordinal. A book of access rules takes the place
+    of the second name. No rules give the default floor."""
     if rules is None:
         return bytes((DEFAULT_FLOOR,))
     lines: list[tuple[int, int, tuple[str, ...]]] = []
@@ -168,7 +169,12 @@ def policy_image(rules: Rules | None) -> bytes:
         else (Role.ENTRY, 0, (method.owner,))  # The checker then holds it to being a class.
         for method, ports in (*((entry, 0) for entry in rules.entries), *ports_of(rules))
     )
-    lines += ((Role.RELEASE, 0, (*each.method, *(each.within or ()))) for each in rules.releases)
+    lines += ((Role.SOURCE, s.ordinal, (*s.method, *s.within)) for s in rules.site_sources)
+    lines += (
+        (Role.RELEASE, each.ordinal, (*each.method, *(each.within or ())))
+        for each in rules.releases
+        if each.ordinal is not None
+    )
     lines += ((Role.SHARES, 0, ("", *pair)) for pair in rules.shares)
     lines += ((Role.STRICT, 0, ("", domain)) for domain in rules.strict)
     lines += ((0, 0, ("", package)) for package in rules.outside)

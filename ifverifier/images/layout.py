@@ -101,6 +101,8 @@ def definitions() -> str:
         f"#define MAX_POOL {fmt.MAX_POOL}u",
         f"#define MAX_FAMILIES {fmt.MAX_FAMILIES}u",
         f"#define MAX_LOCAL_ASSUMPTIONS {fmt.MAX_LOCAL_ASSUMPTIONS}u",
+        f"#define FIRST_SITE_KEY {fmt.FIRST_SITE_KEY}ul",
+        f"#define MIXED {fmt.MIXED}u",
     ]
     return "\n".join(lines) + "\n"
 

@@ -55,6 +55,7 @@ class At(IntEnum):
     CLASS_FLAGS = ROLES
     TRAITS = FLAGS
     PORTS = GROUPS
+    ORDINAL = CAPTURED
 
 
 class Access(IntEnum):

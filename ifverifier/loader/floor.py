@@ -10,7 +10,7 @@ from typing import Literal
 from ifverifier.analyses.flow.families import domain_name
 from ifverifier.analyses.flow.lattice import Level
 from ifverifier.certificate.book import Book
-from ifverifier.certificate.format import Role
+from ifverifier.certificate.format import MIXED, Role
 from ifverifier.containers.classfile import decode_name
 from ifverifier.errors import InputError
 from ifverifier.images.images import NO_FLOOR, policy_image
@@ -71,7 +71,7 @@ def methods_with(image: bytes, role: Role) -> list[MethodName]:
     return [
         MethodName(*map(decode_name, parts[:3]))
         for each, _, parts in _compiled_rules(image)
-        if each == role and parts[0]
+        if each == role and parts[0] and not parts[3]
     ]
 
 
@@ -98,6 +98,12 @@ def _compiled_rules(image: bytes) -> Iterator[tuple[int, int, list[bytes]]]:
         yield role, ports, parts
 
 
+def _at(ordinal: int) -> str:
+    if ordinal & MIXED:
+        return f" at call {ordinal - MIXED} of that name, whatever its class"
+    return f" at {ordinal}" if ordinal else ""
+
+
 def _add(floor: Floor, role: int, ports: int, names: tuple[str, ...]) -> None:
     owner, member = names[:2]
     if role == Role.SHARES:
@@ -112,9 +118,12 @@ def _add(floor: Floor, role: int, ports: int, names: tuple[str, ...]) -> None:
         fields = floor.secrets if role & Role.SECRET else floor.public
         length = " with its length" if role == Role.SECRET | Role.LENGTH else ""
         fields.append(f"{owner}.{member}{length}")
+    elif names[3]:
+        rules = floor.releases if role == Role.RELEASE else floor.sources
+        if ports != MIXED:  # That one only stands behind another, which has the number.
+            rules.append(f"{MethodName(*names[:3])} in {MethodName(*names[3:])}{_at(ports)}")
     elif role == Role.RELEASE:
-        within = f" in {MethodName(*names[3:])}" if names[3] else ""
-        floor.releases.append(f"{MethodName(*names[:3])}{within}")
+        floor.releases.append(str(MethodName(*names[:3])))
     else:
         lists = {Role.ENTRY: floor.entries, Role.SOURCE: floor.sources, Role.SINK: floor.sinks}
         methods = next((each for bit, each in lists.items() if role & bit), floor.ports)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ifverifier.errors import InputError
 from ifverifier.policy import Policy
-from ifverifier.policy.statements import Name
+from ifverifier.policy.statements import Declassify, Name
 
 MAGIC = b"IFVSTORE"
 VERSION = 2
@@ -54,6 +54,8 @@ def digest(policy: Policy | None) -> bytes:
 def _unplaced(item: object) -> object:
     if isinstance(item, Name):
         return str(item).replace("$", ".")
+    if isinstance(item, Declassify) and not item.at:
+        item = item[:3]  # Stores that are older than `at` must still know their policy.
     if not isinstance(item, tuple):
         return item
     has_place = getattr(item, "_fields", ())[:2] == ("file", "line")  # An access statement.

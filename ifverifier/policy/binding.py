@@ -32,7 +32,8 @@ from ifverifier.policy.rules import (
     dotted,
     secret_label,
 )
-from ifverifier.policy.statements import AccessStatement, Name, Policy, Port
+from ifverifier.policy.sites import Sites
+from ifverifier.policy.statements import AccessStatement, Declassify, Name, Policy, Port, Source
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.names import java_name
 
@@ -75,8 +76,10 @@ def bind(
     rules.stated_sources = [(str(n), n.where, list(binder.channel(n))) for n in policy.sources]
     rules.sources = _unique(method for *_, methods in rules.stated_sources for method in methods)
     rules.sinks = _unique(method for name in policy.sinks for method in binder.channel(name))
-    for method, caller, reason in policy.releases:
-        binder.release(method, caller, reason)
+    for site_source in policy.site_sources:
+        binder.site_source(site_source)
+    for release in policy.releases:
+        binder.release(release)
     rules.shares = _unique(binder.share(owner, reader) for owner, reader in policy.shares)
     rules.strict = _unique(map(binder.domain, policy.strict))
     if policy.ports is not None:
@@ -116,6 +119,7 @@ class _Binder:
         self.lookup = lookup
         self.strict = strict
         self.rules = Rules()
+        self.sites = Sites(lookup, self.unmatched)
         self.with_length: dict[tuple[str, str], bool] = {}
         # Where each (class, field) was first called secret, and public.
         self.said_secret: dict[tuple[str, str], str] = {}
@@ -129,7 +133,7 @@ class _Binder:
                 )
         rules = self.rules
         rules.secret_names = [(*key, length) for key, length in self.with_length.items()]
-        rules.releases = _unique(rules.releases)
+        rules.releases, rules.site_sources = _unique(rules.releases), _unique(rules.site_sources)
         rules.warnings = _unique(rules.warnings)
         return rules
 
@@ -291,14 +295,33 @@ class _Binder:
                     prefix = _prefix(name, method) if alike else method.parameters
                     yield MethodName(method.owner, method.name, prefix)
 
-    def release(self, method: Name, caller: Name | None, reason: str) -> None:
+    def callers(self, name: Name) -> dict[str, list[Declared]]:
+        found = self.methods(name)
+        self.need_code(name, found, "what follows 'in'")
+        return found
+
+    def site_source(self, stated: Source) -> None:
+        """A final or static call may name the class that declares the method, so that counts."""
+        name, caller = stated.method, stated.within
+        methods = list(self.channel(name))
+        if found := self.methods(name):
+            meant = (m for m in methods if m.owner in found or self.lookup.knows(m.owner))
+            methods = _unique((*meant, *self.as_declared(name, found)))
+        twins = [each for method in methods for each in streams.reached(self.lookup, method)]
+        found = self.callers(caller)
+        callers = self.as_declared(caller, found) if found else list(self.as_named(caller, found))
+        self.rules.site_sources += self.sites.sources(stated, methods, twins, callers)
+        self.rules.stated_sources.append((str(name), name.where, methods))
+
+    def release(self, stated: Declassify) -> None:
+        method, caller, reason, at = stated
         released = self.as_declared(method, self.methods(method))
-        callers: list[MethodName | None] = [None]
-        if caller:
-            found = self.methods(caller)
-            self.need_code(caller, found, "what follows 'in'")
-            callers = [*self.as_declared(caller, found)]
-        self.rules.releases += [Release(m, within, reason) for m in released for within in callers]
+        callers = self.as_declared(caller, self.callers(caller)) if caller else []
+        if at:
+            self.rules.releases += self.sites.released(stated, released, callers)
+        else:
+            within: list[MethodName | None] = [*callers] or [None]
+            self.rules.releases += [Release(m, each, reason) for m in released for each in within]
 
     def as_declared(self, name: Name, found: dict[str, list[Declared]]) -> list[MethodName]:
         """What a name that permits stands for: never a method that the named class overrides."""

@@ -11,7 +11,7 @@ from functools import cached_property
 from ifverifier.errors import InputError
 from ifverifier.policy.lookup import Lookup
 from ifverifier.policy.names import splits, suggestion
-from ifverifier.policy.statements import Declassify, Import, Name, Policy
+from ifverifier.policy.statements import Declassify, Import, Name, Policy, Source
 from ifverifier.program.names import java_name, package_of
 
 _CARD_API = ("javacard/", "javacardx/")
@@ -115,10 +115,16 @@ class Imports:
             public=list(map(one, policy.public)),
             entries=every(policy.entries),
             sources=every(policy.sources),
+            site_sources=[
+                Source(method, within, each.at)
+                for each in policy.site_sources
+                for method in every([each.method])
+                for within in every([each.within])
+            ],
             sinks=every(policy.sinks),
             releases=[
-                Declassify(one(method), within and one(within), reason)
-                for method, within, reason in policy.releases
+                Declassify(one(method), within and one(within), reason, at)
+                for method, within, reason, at in policy.releases
             ],
             shares=[(one(owner), one(reader)) for owner, reader in policy.shares],
             strict=every(policy.strict),

@@ -41,6 +41,20 @@ class Release(NamedTuple):
     method: MethodName
     within: MethodName | None
     reason: str
+    at: int = 0
+    """Which of the calls in `within`, as the policy counts; 0 is all."""
+    ordinal: int | None = 0
+    """The same as the checker counts: see `sites.py`. None if there is no such call."""
+
+
+class SiteSource(NamedTuple):
+    """A source at the calls in one method. With no class, it is for receivers that have a supertype
+    with no contract."""
+
+    method: MethodName
+    within: MethodName
+    at: int = 0
+    ordinal: int = 0
 
 
 @dataclass
@@ -71,6 +85,7 @@ class Rules:
     """(class, field, whether its length is secret too), also for classes not seen."""
     entries: list[MethodName] = field(default_factory=list)
     sources: list[MethodName] = field(default_factory=list)
+    site_sources: list[SiteSource] = field(default_factory=list)
     sinks: list[MethodName] = field(default_factory=list)
     loose_sources: list[MethodName] = field(default_factory=list)
     loose_sinks: list[MethodName] = field(default_factory=list)

@@ -31,6 +31,16 @@ class Declassify(NamedTuple):
     method: Name
     within: Name | None
     reason: str
+    at: int = 0
+    """Which of the calls in `within`, from 1; 0 is all."""
+
+
+class Source(NamedTuple):
+    """A source that holds only at some calls."""
+
+    method: Name
+    within: Name
+    at: int = 0
 
 
 class Import(NamedTuple):
@@ -165,6 +175,7 @@ class Policy:
     """The highest that a `flows` statement gives."""
     entries: list[Name] = field(default_factory=list)
     sources: list[Name] = field(default_factory=list)
+    site_sources: list[Source] = field(default_factory=list)
     sinks: list[Name] = field(default_factory=list)
     releases: list[Declassify] = field(default_factory=list)
     shares: list[tuple[Name, Name]] = field(default_factory=list)

@@ -1,11 +1,22 @@
 """The parser of the policy language. No word is reserved: a package may be called `secret`."""
 
 import re
+from itertools import product, starmap
 
 from ifverifier.analyses.flow.lattice import Level
+from ifverifier.certificate.format import MIXED
 from ifverifier.errors import InputError
 from ifverifier.policy.access.syntax import AccessParser
-from ifverifier.policy.statements import Declassify, Event, Import, Name, Path, Policy, Require
+from ifverifier.policy.statements import (
+    Declassify,
+    Event,
+    Import,
+    Name,
+    Path,
+    Policy,
+    Require,
+    Source,
+)
 
 _KEYWORDS = (
     "secret", "public", "infer", "entry", "source", "sink", "flows", "declassify", "outside",
@@ -46,7 +57,7 @@ class _Parser(AccessParser):
             case "entry":
                 policy.entries += self.several(self.method)
             case "source":
-                policy.sources += self.several(self.method)
+                self.source()
             case "sink":
                 policy.sinks += self.several(self.method)
             case "flows":
@@ -84,10 +95,33 @@ class _Parser(AccessParser):
             readers = self.several(self.domain)
             self.policy.shares += [(owner, reader) for owner in owners for reader in readers]
 
+    def source(self) -> None:
+        methods = self.several(self.method)
+        callers, places = self.calls()
+        if not callers:
+            self.policy.sources += methods
+        self.policy.site_sources += starmap(Source, product(methods, callers, places))
+
+    def calls(self) -> tuple[list[Name], list[int]]:
+        """What follows `in` and `at`. With no `at`, the one place is 0."""
+        callers = self.several(self.method) if self.accept("in") else []
+        if not self.accept("at"):
+            return callers, [0]
+        if not callers:
+            raise self.refusal("`at` counts the calls in one method, so it needs `in`")
+        return callers, self.several(self.place)
+
+    def place(self) -> int:
+        text = self.peek().text
+        if not (re.fullmatch("[1-9][0-9]*", text) and int(text) < MIXED):
+            raise self.error(f"the number of a call, from 1 to {MIXED - 1},")
+        self.at += 1
+        return int(text)
+
     def declassify(self) -> None:
         line = self.peek(-1).line
         methods = self.several(self.method)
-        callers = self.several(self.method) if self.accept("in") else []
+        callers, places = self.calls()
         if self.accept("after"):
             events = tuple(Event("call", Path(each), tuple(callers)) for each in methods)
             rule = Require(self.file, line, events, self.conditions(), "declassify")
@@ -99,7 +133,8 @@ class _Parser(AccessParser):
             raise InputError(f"{self.file}:{quoted.line}: a release needs a reason")
         within: list[Name | None] = [*callers]
         self.policy.releases += [
-            Declassify(method, caller, reason) for method in methods for caller in within or [None]
+            Declassify(method, caller, reason, at)
+            for method, caller, at in product(methods, within or [None], places)
         ]
 
     def domain(self) -> Name:

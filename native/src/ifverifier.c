@@ -44,6 +44,7 @@
 #include "analyses/flow/pools.c"
 #include "analyses/flow/regions.c"
 #include "analyses/flow/section.c"
+#include "analyses/flow/sites.c"
 #include "analyses/flow/transfer.c"
 #include "analyses/flow/values.c"
 

@@ -30,8 +30,8 @@ def summarise(flows: Flows, analysis: Analysis) -> None:
     ]
     analysis.secrets += (Secret(str(each), "source") for each in rules.sources)
     analysis.releases = [
-        Released(str(method), within and str(within), reason)
-        for method, within, reason in rules.releases
+        Released(str(each.method), each.within and str(each.within), each.reason)
+        for each in rules.releases
     ]
     analysis.rules = stated_rules(rules.books)
     analysis.trusted = list(rules.trusted)

@@ -26,8 +26,12 @@ def refuse_spills(flows: Flows) -> None:
     program = flows.program
     if program.refusals or not program.rules.stated_sources:
         return
+    links = (call.link for body in program.bodies for call in body.calls.values() if call.link)
+    sources = dict.fromkeys(link for link in links if link.roles & Role.SOURCE)
+    called = {each.provider for link in sources for each in link.implementations}
     for body in program.bodies:
-        if program.entries.roles.get(body.method, 0) & Role.SOURCE and not body.released:
+        is_source = program.entries.roles.get(body.method, 0) & Role.SOURCE
+        if (is_source or (program.rules.site_sources and body in called)) and not body.released:
             for reason in _spills(flows, body):
                 program.refuse_method(body.method, f"it is a source, and also writes {reason}")
 

@@ -50,6 +50,13 @@ class Body(Provider):
     catches: Sequence[Catch] = field(default=(), repr=False)
     links: dict[tuple[int, bool], Link] = field(default_factory=dict, repr=False)
     """By the number of a method's symbol, and whether the call is special."""
+    sites: dict[int, Link] = field(default_factory=dict, repr=False)
+    """The calls that do not go by `links`, since each has an assumption of its own."""
+
+    def assume_at(self, offset: int, link: Link) -> None:
+        """Rule [call-site]. The link must lead to the same methods as the call's ordinary one."""
+        self.sites[offset] = link
+        self.calls[offset] = self.calls[offset]._replace(link=link)
 
     def covering(self, offset: int) -> list[Catch]:
         """The handlers of an instruction, in the order in which they are tried."""

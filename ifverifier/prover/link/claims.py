@@ -18,6 +18,8 @@ class Claim(NamedTuple):
     callbacks: int
     caller: tuple[int, bool] | None = None
     """Set if one method differs from its class: its position, and whether the call is special."""
+    offset: int | None = None
+    """Set if it is about just one of that method's calls. `symbol` is then 0 until it is linked."""
 
 
 class MethodClaims(NamedTuple):

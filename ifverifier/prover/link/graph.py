@@ -5,7 +5,7 @@ Nothing here has a signature: each analysis keeps its own for every `Provider`.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ifverifier.certificate.format import Mode
@@ -95,6 +95,10 @@ class Link(Provider):
     implementations: list[Implementation] = field(default_factory=list, repr=False)
     origins: dict[Implementation, Class] = field(default_factory=dict, repr=False)
     """For each implementation, a class that declares it, inherits it or makes a lambda of it."""
+
+    def copy(self) -> Link:
+        """One with a signature of its own. The linker must be closed."""
+        return replace(self)
 
 
 class Unknown(Link):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from ifverifier.certificate.format import Mode, Role
 from ifverifier.containers.classfile import method_type
+from ifverifier.policy import MethodName
+from ifverifier.policy.sites import gives
 from ifverifier.program import ir
 from ifverifier.program.access import ACC_FINAL, ACC_PRIVATE
 from ifverifier.program.flags import Is
@@ -54,6 +56,7 @@ class Linker:
         """All the platform's methods that are called."""
         self.withdrawn: set[Member] = set()
         """The contracts whose built-in release the policy replaces by a source."""
+        self._sources: dict[Link, Link] = {}
         self.unknown = Unknown(name="a bootstrap method", mode=Mode.EXACT)
 
     @cached_property
@@ -127,6 +130,33 @@ class Linker:
             elif is_hook or not link.implementations:
                 link.implementations.append(Implementation(Unwritten(), self.domains.of(cls)))
 
+    def reaches(self, link: Link, sources: Sequence[MethodName]) -> bool:
+        """Whether a call may run one of these sources, which have its name, and not release it."""
+        receivers = (cls for cls, _ in self._unreleased(link)) if sources else ()
+        return any(gives(source, cls) for cls in receivers for source in sources)
+
+    def as_source(self, link: Link) -> Link:
+        """The same call, taken for a source. The linker must be closed."""
+        if link not in self._sources:
+            self._sources[link] = source = link.copy()
+            members = [member for _, member in self._unreleased(link)]
+            source.roles |= Role.SOURCE
+            source.fills_this |= any(member.contract is None for member in members)
+            source.withdraws |= any(member.release for member in members)
+        return self._sources[link]
+
+    def _unreleased(self, link: Link) -> Iterator[tuple[Class, Member]]:
+        assert link.named is not None and link.resolved is not None
+        for cls, member, released in self._selected(link, link.named, link.resolved.key):
+            if not (released or self.roles.is_released(member)):
+                yield cls, member
+
+    def _selected(self, link: Link, named: Class, key: Key) -> Iterator[tuple[Class, Member, bool]]:
+        """Each class of receiver, what may run on it, and whether the call releases that."""
+        for cls in [named, *named.subtypes] if link.mode is Mode.VIRTUAL else [named]:
+            for member in self.hierarchy.select(cls, key, named=cls is named)[0]:
+                yield cls, member, link.released and member.owner in named.supertypes
+
     def _add_offers(self, link: Link, offers: list[Offer]) -> None:
         link.implementations += (offer.implementation for offer in offers)
         for offer in offers:
@@ -135,20 +165,18 @@ class Linker:
             link.fills_this |= bool(offer.roles & Role.SOURCE)
 
     def _add_methods(self, link: Link, named: Class, key: Key) -> None:
-        for cls in [named, *named.subtypes] if link.mode is Mode.VIRTUAL else [named]:
-            for member in self.hierarchy.select(cls, key, named=cls is named)[0]:
-                released = link.released and member.owner in named.supertypes
-                if cls is named:
-                    link.is_static = member.is_static
-                if self.roles.matter and not released and not self.roles.is_released(member):
-                    roles = self.roles.standing(cls, key).roles & OBSERVED
-                    link.roles |= roles
-                    link.fills_this |= bool(roles & Role.SOURCE) and member.contract is None
-                    if roles & Role.SOURCE and member.release:
-                        link.withdraws = True
-                        self.withdrawn.add(member)
-                if implementation := self._implementation(cls, member, released):
-                    link.origins.setdefault(implementation, cls)
+        for cls, member, released in self._selected(link, named, key):
+            if cls is named:
+                link.is_static = member.is_static
+            if self.roles.matter and not released and not self.roles.is_released(member):
+                roles = self.roles.standing(cls, key).roles & OBSERVED
+                link.roles |= roles
+                link.fills_this |= bool(roles & Role.SOURCE) and member.contract is None
+                if roles & Role.SOURCE and member.release:
+                    link.withdraws = True
+                    self.withdrawn.add(member)
+            if implementation := self._implementation(cls, member, released):
+                link.origins.setdefault(implementation, cls)
         link.implementations += link.origins
 
     def _implementation(self, cls: Class, member: Member, released: bool) -> Implementation | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ifverifier.certificate.format import Mode
 from ifverifier.containers.classfile import ClassFile
 from ifverifier.policy import FieldKey, Rules
+from ifverifier.program import ir
 from ifverifier.program.access import ACC_ABSTRACT, ACC_NATIVE
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Member
@@ -29,6 +30,7 @@ from ifverifier.prover.link.linker import Linker, Offer
 from ifverifier.prover.link.references import References
 from ifverifier.prover.link.roles import Roles
 from ifverifier.prover.link.scope import Scope
+from ifverifier.prover.link.sites import mark_sources
 
 _ALL_GROUPS = 0xFF
 
@@ -75,12 +77,15 @@ class Program(Scope):
                 self.drop(body, cause)
         self.assumed = [each for pair in self.published.items() for each in self._assumed(*pair)]
         self.linker.close()
+        for body in self.bodies if rules.site_sources else ():
+            mark_sources(body, self.linker)
 
     def drop(self, body: Body, cause: Unresolved) -> None:
         """Refuses a method before any is solved. Its callers then find that it calls nothing."""
         self.refuse_method(body.method, str(cause))
         self.bodies.remove(body)
         body.calls.clear()
+        body.sites.clear()
 
     def roots(self) -> list[Provider]:
         """All that a certificate needs a signature for."""
@@ -94,6 +99,8 @@ class Program(Scope):
         if not isinstance(provider, Body):
             return ()
         needed = dict.fromkeys(call.link for call in provider.calls.values() if call.link)
+        if provider.sites:  # The ordinary links are claimed too, even where no call uses them.
+            needed |= dict.fromkeys(provider.links.values())
         groups, done = 0, 0
         for link in needed:
             groups |= _groups(link)
@@ -185,7 +192,7 @@ class Program(Scope):
 
     def _assumed(self, cls: Class, claimed: Claims) -> Iterator[Assumed]:
         """Only a virtual call can come to run a new class's code."""
-        for claim in claimed.assumptions:
+        for claim in (_with_symbol(cls, each) for each in claimed.assumptions):
             link = self._link_claim(cls, claim) if claim.mode is Mode.VIRTUAL else None
             if link and link.resolved and (link.resolved.contract or not claim.is_contract):
                 yield Assumed(cls, link, claim)
@@ -203,6 +210,17 @@ class Program(Scope):
         except Unresolved:
             return None  # No class at hand can extend it.
         return self.linker.link(named, symbol.key, Mode.VIRTUAL, self.domains.of(cls), released)
+
+
+def _with_symbol(cls: Class, claim: Claim) -> Claim:
+    """A claim about one call names its offset, and the code there names the callee."""
+    if claim.caller is None or claim.offset is None:
+        return claim
+    routine = list(cls.methods.values())[claim.caller[0]].routine()
+    for at in routine.instructions if routine else ():
+        if at.offset == claim.offset and isinstance(at, ir.Invoke):
+            return claim._replace(symbol=at.method.number)
+    return claim
 
 
 def _groups(link: Link) -> int:

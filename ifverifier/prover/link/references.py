@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ifverifier.certificate.format import HOST, Init, Mode
 from ifverifier.containers.classfile import method_descriptor
+from ifverifier.policy.sites import numbered_calls
 from ifverifier.program import ir, names
 from ifverifier.program.actions import Operator
 from ifverifier.program.flags import Is
@@ -76,9 +77,19 @@ class References:
                 used = self._link_instruction(instruction, body)
                 if used and self._initialises(used):
                     body.initialising.add(instruction.offset)
+        if self._roles.counts_calls(body.method):
+            self._release_sites(body)
         body.catches = [Catch.of(handler, self._hierarchy) for handler in routine.handlers]
         if sum(each.end - each.start for each in routine.handlers) > _MOST_COVERED:
             raise Unresolved(f"its handlers together cover over {_MOST_COVERED:,} bytes of code")
+
+    def _release_sites(self, body: Body) -> None:
+        """Rule [call-site]."""
+        for call, ordinal in numbered_calls(body.routine):
+            if self._is_released(call.method, body.method, ordinal):
+                link = self._link(call.method, call.dispatch, True)
+                if link is not body.calls[call.offset].link:
+                    body.assume_at(call.offset, link)
 
     def _link_instruction(self, at: ir.Instruction, body: Body) -> ClassSymbol | None:
         """Returns the class that the instruction initialises, if any."""
@@ -125,7 +136,7 @@ class References:
             self._calls[key] = _method_call(link, method, dispatch)
         return self._calls[key]
 
-    def _is_released(self, method: MethodSymbol, caller: Member | None) -> bool:
+    def _is_released(self, method: MethodSymbol, caller: Member | None, ordinal: int = 0) -> bool:
         """Rule [release]. A method of the program that is released at every call says so in its
         own signature, so with no caller only the platform's code is released here."""
         if not self._roles.has_releases:
@@ -133,7 +144,8 @@ class References:
         cls = self._hierarchy.find(method.owner.name)
         is_cards = card_key(cls, method.key)
         return all(
-            (caller or callee.contract or is_cards) and self._roles.release(cls, callee, caller)
+            (caller or callee.contract or is_cards)
+            and self._roles.release(cls, callee, caller, ordinal)
             for callee in self._linker.resolve(cls, method.key)
         )
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ifverifier.certificate.format import RESULT_SEEN, Role
 from ifverifier.images.images import ports_of, roles_of
 from ifverifier.policy import MethodName, Release
+from ifverifier.policy.rules import SiteSource
+from ifverifier.policy.sites import releases, selects
 from ifverifier.program.access import ACC_ABSTRACT
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Member
@@ -34,6 +37,10 @@ class Roles:
         self._named: dict[str, list[tuple[MethodName, int]]] = {}
         for method, role in roles_of(rules):
             self._named.setdefault(method.owner, []).append((method, role))
+        self._releases: dict[str, list[Release]] = {}
+        for release in rules.releases:
+            self._releases.setdefault(release.method.name, []).append(release)
+        self._counting = [each.within for each in rules.releases if each.within and each.at]
         self.named_only = rules.observed is not None
         self.named_ports = ports_of(rules)
         self._published = {
@@ -49,7 +56,7 @@ class Roles:
         for member in [each for cls in classes for each in cls.methods.values()]:
             if member.owner not in published and self.release(member.owner, member, None):
                 self._declared[member] = self._declared.get(member, 0) | Role.RELEASE
-        self.has_sources = bool(rules.sources) or any(
+        self.has_sources = bool(rules.sources or rules.site_sources) or any(
             roles & Role.SOURCE for roles in self._declared.values()
         )
         self.has_sources |= any(ports != RESULT_SEEN for _, ports in self.named_ports)
@@ -126,22 +133,28 @@ class Roles:
     def is_released(self, member: Member) -> bool:
         return bool(self._declared.get(member, 0) & Role.RELEASE)
 
-    def release(self, cls: Class, callee: Member, caller: Member | None) -> Release | None:
-        """The release of a method at the calls in `caller`; with None, at every call."""
-        for release in self._rules.releases:
-            method, within, _ = release
-            if not method.covers(callee.name, callee.descriptor):
-                continue
-            named = (each for each in cls.supertypes if callee.owner in each.supertypes)
-            if not any(each.name == method.owner for each in named):
-                continue
-            if within is None and caller is None:
-                return release
-            if not (within and caller and within.owner == caller.owner.name):
-                continue
-            if within.covers(caller.name, caller.descriptor):
-                return release
-        return None
+    def release(
+        self, cls: Class, callee: Member, caller: Member | None, ordinal: int = 0
+    ) -> Release | None:
+        """The release of a method at every call in `caller`, or at the one with this ordinal. With
+        no caller, at every call anywhere."""
+        return next(self.releases(cls, callee, caller, ordinal), None)
+
+    def releases(
+        self, cls: Class, callee: Member, caller: Member | None, ordinal: int = 0
+    ) -> Iterator[Release]:
+        for each in self._releases.get(callee.name, ()):
+            is_there = _is_named(caller, each.within) if caller and each.within else False
+            is_there |= not (caller or each.within)
+            if is_there and selects(each.ordinal, ordinal) and releases(each.method, cls, callee):
+                yield each
+
+    def counts_calls(self, caller: Member) -> bool:
+        """Whether a release names one of its calls by `at`."""
+        return any(_is_named(caller, within) for within in self._counting)
+
+    def sources_in(self, caller: Member) -> list[SiteSource]:
+        return [each for each in self._rules.site_sources if _is_named(caller, each.within)]
 
     def standing(self, cls: Class, key: Key) -> Standing:
         supertypes = [cls] if key[0].startswith("<") else cls.supertypes
@@ -164,6 +177,10 @@ class Roles:
                     if supertype in each.supertypes
                 )
         return Standing(self._roles_in(supertypes, key), is_entry, overrides, is_shareable, groups)
+
+
+def _is_named(method: Member, name: MethodName) -> bool:
+    return name.owner == method.owner.name and name.covers(*method.key)
 
 
 def _beside(cls: Class, inherited: Member) -> list[Class]:

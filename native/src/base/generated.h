@@ -215,6 +215,7 @@ enum {
     CLAIM_CONTRACT = 8,
     CLAIM_FIELD = 16,
     CLAIM_INERT = 32,
+    CLAIM_LOCAL = 64,
     CLAIM_ENTRY = 4,
 };
 
@@ -291,6 +292,7 @@ enum {
     AT_CLASS_FLAGS = 16,
     AT_TRAITS = 17,
     AT_PORTS = 18,
+    AT_ORDINAL = 19,
 };
 
 enum {
@@ -639,4 +641,6 @@ enum {
 #define MAX_POOL 57344u
 #define MAX_FAMILIES 24u
 #define MAX_LOCAL_ASSUMPTIONS 64u
-#define LAYOUT 0x3533D1F7ul
+#define FIRST_SITE_KEY 131072ul
+#define MIXED 128u
+#define LAYOUT 0xF57C004Eul

@@ -8,7 +8,7 @@
 
 static address start_assumption(checker *c, uint8_t kind, const assumption *assumed) {
     address record = ifv_start_record(c, kind, assumed->owner, assumed->summary);
-    ifv_put_details(c, 0, assumed->flags, assumed->groups, 0, assumed->item);
+    ifv_put_details(c, 0, assumed->flags, assumed->groups, assumed->ordinal, assumed->item);
     return record;
 }
 
@@ -23,6 +23,7 @@ static void recall_assumption(checker *c, address record, assumption *out) {
     out->summary = ifv_u2(c, record + AT_DATA);
     out->flags = ifv_u1(c, record + AT_FLAGS);
     out->groups = ifv_u1(c, record + AT_GROUPS);
+    out->ordinal = ifv_u1(c, record + AT_ORDINAL);
 }
 
 static void recall_offer(checker *c, address record, implementation *out) {
@@ -52,9 +53,10 @@ static bool is_implied(checker *c, pair *p, address record, address names) {
 /* Returns false if there was no need to keep it. */
 static bool remember(checker *c, pair *p, address class_name) {
     uint16_t hash = ifv_hash(c, class_name);
-    bool is_released = p->assumed.flags & CLAIM_RELEASED;
+    /* The floor may forbid a release, or demand more of one call, whatever else was assumed. */
+    bool must_keep = p->assumed.flags & (CLAIM_RELEASED | CLAIM_LOCAL);
     address record = ifv_find(c, IFV_STORE, RECORD_ASSUMPTION, hash);
-    for (; record && MODE_OF(p->assumed.flags) && !is_released; record = ifv_find_next(c, record)) {
+    for (; record && MODE_OF(p->assumed.flags) && !must_keep; record = ifv_find_next(c, record)) {
         if (is_implied(c, p, record, ifv_after(c, record + AT_NAMES)) &&
             ifv_same(c, record + AT_NAMES, class_name)) {
             return false;
@@ -63,7 +65,7 @@ static bool remember(checker *c, pair *p, address class_name) {
     record = start_assumption(c, RECORD_ASSUMPTION, &p->assumed);
     ifv_put_name(c, class_name);
     put_key(c, &p->member);
-    if (is_released) {
+    if (p->assumed.flags & CLAIM_LOCAL) {
         ifv_put_name(c, p->assumed.within_name);
         ifv_put_name(c, p->assumed.within_type);
     }
@@ -155,7 +157,7 @@ APART void ifv_answer_assumptions(checker *c, pair *p) {
             recall_assumption(c, record, &p->assumed);
             p->assumed.class = class;
             ifv_key_at(c, &p->member, ifv_after(c, record + AT_NAMES));
-            if (p->assumed.flags & CLAIM_RELEASED) {
+            if (p->assumed.flags & CLAIM_LOCAL) {
                 p->assumed.within_name = ifv_after(c, p->member.type);
                 p->assumed.within_type = ifv_after(c, p->assumed.within_name);
             }

@@ -27,7 +27,9 @@ typedef struct {
     uint8_t flags;    /* a MODE_, and CLAIM_ bits */
     uint8_t groups;   /* the callback group that it is about, or ALL_GROUPS for a call */
     address class;    /* that the constant names, once it is loaded */
-    address within_name, within_type; /* for a release: the method whose calls it is for */
+    /* With CLAIM_LOCAL it is about one call: its method, and its place among those of its name. */
+    address within_name, within_type;
+    uint8_t ordinal;
 } assumption;
 
 /* How code is reached, where that is not by a plain call. */
@@ -108,6 +110,7 @@ void ifv_offer(checker *c, pair *p);
 
 /* constants.c. Each function links one constant, and returns the note to keep for it. */
 #define NOTE_SUMMARY(note) ((uint16_t)((note) >> 4)) /* a call's, above its mode and CLAIM_ bits */
+#define NOTE_FLAGS(note) ((uint8_t)((note) & 15))
 enum {                                               /* a class's: */
     NOTE_INERT = 1,          /* using it runs no initialiser that matters */
     NOTE_CATCHES_ERRORS = 2, /* as a handler's class it may catch what the VM raises, */

@@ -137,7 +137,7 @@ APART static bool admit_method(checker *c, pair *p) {
     standing s;
     uint8_t held;
     if (method->owner != c->class && (is_special || is_replaced(c, p))) return false;
-    ifv_find_standing(c, c->class, &p->member, &s);
+    ifv_find_standing(c, c->class, &p->member, 0, &s);
     if (is_start(c, p)) s.is_platform_entry = true;
     check_declared_roles(c, p, &s);
     held = s.declared | s.demanded;

@@ -9,8 +9,9 @@ void ifv_check_analyses(checker *c, uint8_t known_sections) {
     REQUIRE(c, !(needed & ~(known_sections >> FIRST_OPTIONAL_SECTION)), WHY_FLOOR_NEEDS_ANALYSIS);
 }
 
-/* The compiled policy is a first byte, and then rules. Each is a ROLE_ byte, a byte of ports, and
- * six names: a class, a member and its parameters, then the same for the method after `in`. */
+/* The compiled policy is a first byte, and then rules. Each is a ROLE_ byte, a number, and six
+ * names: a class, a member and its parameters, then the same for the method after `in`. The number
+ * is the ports; or with `in`, the ordinal of the call that is meant. */
 void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections) {
     address at = 1, size = c->config->size[IFV_INPUT];
     uint8_t first = size ? ifv_u1(c, 0) : DEFAULT_FLOOR;
@@ -18,10 +19,10 @@ void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections) {
     ifv_check_analyses(c, known_sections);
     ifv_erase(c, buckets, first);
     while (at < size && OK(c)) {
-        uint8_t role = ifv_u1(c, at), ports = ifv_u1(c, at + 1);
+        uint8_t role = ifv_u1(c, at), number = ifv_u1(c, at + 1);
         address record = ifv_start_record(c, RECORD_FLOOR, 0, 0);
         if (role & ROLES_OBSERVED) c->facts.flags |= FACT_HAS_ROLES;
-        ifv_put_details(c, role, 0, ports, 0, 0);
+        ifv_put_details(c, role, 0, number, 0, 0);
         at += 2;
         for (uint8_t name = 0; name < RULE_NAMES; name++, at = ifv_after(c, at))
             ifv_put_name(c, at);
@@ -46,6 +47,37 @@ bool ifv_rule_covers(checker *c, address names, const key *member) {
     return names_cover(c, names, member->name, member->type);
 }
 
+/* The names after a rule's `in`. The first is empty if it has none. */
+static address caller_of(checker *c, address rule) {
+    return ifv_after(c, ifv_after(c, ifv_after(c, rule + AT_NAMES)));
+}
+
+static bool names_caller(checker *c, address rule, const assumption *call) {
+    address caller = caller_of(c, rule);
+    return ifv_same(c, caller, call->owner + AT_NAMES) &&
+           names_cover(c, ifv_after(c, caller), call->within_name, call->within_type);
+}
+
+/* Rule [call-site]. A rule with `in` holds only at the calls that it names: all if its ordinal is
+ * 0, all that are MIXED if it is just that, and otherwise one. `call` may be 0. */
+bool ifv_rule_holds_at(checker *c, address rule, const assumption *call) {
+    uint8_t ordinal;
+    if (!ifv_u2(c, caller_of(c, rule))) return true;
+    ordinal = ifv_u1(c, rule + AT_PORTS);
+    return call && call->flags & CLAIM_LOCAL && names_caller(c, rule, call) &&
+           (!ordinal || ordinal == call->ordinal || ordinal == (call->ordinal & MIXED));
+}
+
+/* Whether a `source ... in` names the method that makes this call and, unless it is 0, a callee
+ * of this name. The floor repeats each such rule with no class, so that it can be found here. */
+bool ifv_has_source_in(checker *c, const assumption *call, address callee) {
+    for (address rule = 0; (rule = ifv_next_general_rule(c, rule, ROLE_SOURCE));) {
+        if (names_caller(c, rule, call) && (!callee || ifv_same(c, rule + AT_NAMES + 2, callee)))
+            return true;
+    }
+    return false;
+}
+
 /* The next rule about a member of one class. Start with rule 0. */
 static address next_rule_about(checker *c, address rule, address class, const key *member) {
     if (!c->floor) return 0;
@@ -57,17 +89,11 @@ static address next_rule_about(checker *c, address rule, address class, const ke
     return rule;
 }
 
-/* The roles that the floor gives a member of this class. A `declassify ... in` counts only for a
- * `release` that is made in the method that it names. */
-uint8_t ifv_floor(checker *c, address class, const key *member, const assumption *release) {
+/* The roles that the floor gives a member of this class: at one call, or with 0 at all. */
+uint8_t ifv_floor(checker *c, address class, const key *member, const assumption *call) {
     uint8_t roles = 0;
     for (address rule = 0; (rule = next_rule_about(c, rule, class, member));) {
-        address within = ifv_after(c, ifv_after(c, ifv_after(c, rule + AT_NAMES)));
-        if (!ifv_u2(c, within) ||
-            (release && ifv_same(c, within, release->owner + AT_NAMES) &&
-             names_cover(c, ifv_after(c, within), release->within_name, release->within_type))) {
-            roles |= ifv_u1(c, rule + AT_ROLES);
-        }
+        if (ifv_rule_holds_at(c, rule, call)) roles |= ifv_u1(c, rule + AT_ROLES);
     }
     return roles;
 }
@@ -79,7 +105,7 @@ void ifv_check_ports(checker *c, const key *method, address owner, uint8_t ports
     for (uint8_t index = 0; c->floor && (supertype = ifv_supertype(c, c->class, index)); index++) {
         for (address rule = 0; (rule = next_rule_about(c, rule, supertype, method));) {
             REQUIRE(c,
-                    !(ifv_u1(c, rule + AT_PORTS) & ~ports) ||
+                    !(ifv_u1(c, rule + AT_PORTS) & ~ports) || !ifv_rule_holds_at(c, rule, 0) ||
                         (owner && ifv_is_subtype(c, owner, supertype)),
                     WHY_PORT_MISSING);
         }

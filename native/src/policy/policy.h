@@ -37,13 +37,16 @@ typedef struct {
 void ifv_check_analyses(checker *c, uint8_t known_sections);
 void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections);
 void ifv_check_declared(checker *c);
-uint8_t ifv_floor(checker *c, address class, const key *member, const assumption *release);
+uint8_t ifv_floor(checker *c, address class, const key *member, const assumption *call);
+bool ifv_rule_holds_at(checker *c, address rule, const assumption *call);
+bool ifv_has_source_in(checker *c, const assumption *call, address callee);
 bool ifv_rule_covers(checker *c, address names, const key *member);
 void ifv_check_ports(checker *c, const key *method, address owner, uint8_t ports);
 void ifv_admit_field(checker *c, const pair *p, address field);
 
 /* roles.c */
-void ifv_find_standing(checker *c, address class, const key *method, standing *out);
+void ifv_find_standing(checker *c, address class, const key *method, const assumption *call,
+                       standing *out);
 bool ifv_is_released(checker *c, const pair *p);
 
 /* entries.c */

@@ -54,6 +54,13 @@ def lambda_of(
     )
 
 
+def lambda_of_a_field():
+    draft = lambda_of().assumes_label("T f I", Label.PUBLIC)
+    method = draft.pool.member(Tag.METHOD, "T", "target", "()V")
+    handle, field = bytes((Tag.HANDLE, STATIC)), draft.pool.member(Tag.FIELD, "T", "f", "I")
+    return draft.replacing(handle + u2(method), handle + u2(field))
+
+
 def vault():
     return Draft().field("secret", label=Label.SECRET)
 
@@ -138,6 +145,7 @@ _OUTSIDE = "R; Fault <- v:IO; Ex <- v:IO; IO; Ex^p <- r:IO"
 _INITIALISING = ("Static", "Ex", "Ex^p <- r:Static")
 
 SCENARIOS = {
+    "a lambda whose target is a field": Scenario(S.BAD_CERTIFICATE, lambda_of_a_field()),
     **calling_it(S.OK, "a lambda", lambda_of(), CALLED),
     **calling_it(S.BAD_ASSUMPTION, "a lambda that does more", lambda_of(flows="R; IO"), CALLED),
     **calling_it(S.BAD_ASSUMPTION, "a lambda assumed not to fail", lambda_of(flows="Ex"), "Ex"),

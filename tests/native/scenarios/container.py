@@ -1,6 +1,6 @@
 """Class files and certificates that are malformed, or past a bound."""
 
-from native.draft import ABSTRACT, CONTRACT, INSTANCE, STATIC, Draft, frame, signature
+from native.draft import ABSTRACT, INSTANCE, STATIC, Draft, frame, signature
 from native.scenario import Scenario
 
 from ifverifier.analyses.flow.lattice import Label
@@ -71,12 +71,6 @@ def catching_a_field():
     draft = code("iconst_1; dup; idiv; return", "R; Fault", handlers=[(0, 3, 3, "B")])
     field = draft.pool.member(Tag.FIELD, "B", "f", "I")
     return draft.replacing(u2(0, 3, 3, draft.pool.class_("B")), u2(0, 3, 3, field))
-
-
-def assuming_locally(tag, descriptor, flows):
-    draft = Draft()
-    index = draft.pool.member(tag, "java/lang/Object", "hashCode", descriptor)
-    return draft.method(local={index: Assumption(Mode.EXACT, signature(flows))})
 
 
 def with_local_assumptions(count):
@@ -266,12 +260,6 @@ CERTIFICATES = {
             "guarded": signature("R", guard=1),
         }.items()
     },
-    "a method's own assumption about a field": Scenario(
-        S.BAD_CERTIFICATE, assuming_locally(Tag.FIELD, "I", "R")
-    ),
-    "a method's own assumption that is a contract": Scenario(
-        S.BAD_CERTIFICATE, assuming_locally(Tag.METHOD, "()I", CONTRACT)
-    ),
     "the most assumptions of one method": Scenario(
         S.OK, with_local_assumptions(MAX_LOCAL_ASSUMPTIONS)
     ),

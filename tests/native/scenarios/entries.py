@@ -53,7 +53,7 @@ def release_in(method):
     """A call in `A.m` that it alone releases."""
     draft = Draft().assumes("B m ()V")
     ((index, plain),) = draft.certificate.assumptions.items()
-    draft.method(local={index: plain._replace(released=True)})
+    draft.method(code="invokestatic B m ()V; return", local={index: plain._replace(released=True)})
     return draft, policy(releases=[Release(named("B.m"), named(method), "")])
 
 

@@ -66,6 +66,10 @@ def _method(flows: Flows, member: Member) -> MethodCertificate:
             for key, link in provider.links.items()
             if shared.get(key[0]) is not link
         }
+        own.sites = {
+            offset: Assumption(link.mode, flows.signatures[link], link.released)
+            for offset, link in provider.sites.items()
+        }
     return own
 
 

@@ -45,9 +45,11 @@ def _marks(flows: Flows, member: Member) -> bool:
 
 def refuse_wrappers(program: Program) -> None:
     """A platform class with no contract reads the stream that it is given, where no call shows."""
-    named = {each.owner for each in program.rules.sources}
-    for body in () if named.isdisjoint(READERS) else program.bodies:
-        for link in (call.link for call in body.calls.values() if call.link):
+    everywhere = {each.owner for each in program.rules.sources}
+    for body in program.bodies:
+        named = everywhere | {each.method.owner for each in program.roles.sources_in(body.method)}
+        calls = () if named.isdisjoint(READERS) else body.calls.values()
+        for link in (call.link for call in calls if call.link):
             if not (link.named and link.resolved and link.resolved.contract == OUTSIDE):
                 continue
             takes_stream = any(each.class_name in READERS for each in link.type.parameters)

@@ -11,6 +11,8 @@ def claims_of(certificate: Certificate) -> Claims:
     for position, method in enumerate(certificate.methods):
         for (symbol, special), assumption in method.assumptions.items():
             assumptions.append(_claim(symbol, assumption, (position, special)))
+        for offset, assumption in method.sites.items():
+            assumptions.append(_claim(0, assumption, (position, False))._replace(offset=offset))
     return Claims(
         certificate.domain,
         certificate.all_public,
@@ -35,4 +37,7 @@ def assumption_of(certificate: Certificate, claim: Claim) -> Assumption:
     if claim.caller is None:
         return certificate.assumptions[claim.symbol]
     position, special = claim.caller
-    return certificate.methods[position].assumptions[claim.symbol, special]
+    own = certificate.methods[position]
+    if claim.offset is not None:
+        return own.sites[claim.offset]
+    return own.assumptions[claim.symbol, special]

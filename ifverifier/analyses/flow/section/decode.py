@@ -125,8 +125,11 @@ class _Decoder:
             self._start("policy")
             own.roles, own.ports = cursor.take(2)
             for _ in range(cursor.byte()):
-                key = cursor.number()
-                own.assumptions[key >> 1, bool(key & 1)] = self._claim(cursor.number())
+                key, claim = cursor.number(), self._claim(cursor.number())
+                if key >= fmt.FIRST_SITE_KEY:
+                    own.sites[key - fmt.FIRST_SITE_KEY] = claim
+                else:
+                    own.assumptions[key >> 1, bool(key & 1)] = claim
         if head & HAS_PROOF:
             self._start("proofs")
             proof = Cursor(cursor.take(cursor.number()))

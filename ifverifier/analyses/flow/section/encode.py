@@ -44,7 +44,7 @@ def _signatures(certificate: Certificate) -> Iterator[Signature]:
     assumptions = list(certificate.assumptions.values())
     for method in certificate.methods:
         yield method.signature
-        assumptions += method.assumptions.values()
+        assumptions += (*method.assumptions.values(), *method.sites.values())
     yield from (each.signature for each in assumptions if each.signature is not None)
     yield from certificate.callbacks.values()
 
@@ -221,15 +221,17 @@ class _Encoder:
         return bytes(data)
 
     def _method(self, own: MethodCertificate, proof: bytes) -> bytes:
-        has_policy = bool(own.roles or own.ports or own.assumptions)
+        claims = {index << 1 | special: each for (index, special), each in own.assumptions.items()}
+        claims |= {fmt.FIRST_SITE_KEY + offset: each for offset, each in own.sites.items()}
+        has_policy = bool(own.roles or own.ports or claims)
         offset = self.pool.signature(own.signature) if own.signature != Signature() else 0
         data = number(offset << 2 | HAS_POLICY * has_policy | HAS_PROOF * bool(proof))
         if has_policy:
-            if len(own.assumptions) > fmt.MAX_LOCAL_ASSUMPTIONS:
-                raise TooLarge(f"a method releases more than {fmt.MAX_LOCAL_ASSUMPTIONS} others")
-            data += bytes((own.roles, own.ports, len(own.assumptions)))
-            for (index, special), assumption in sorted(own.assumptions.items()):
-                data += number(index << 1 | special) + self._claim(assumption)
+            if len(claims) > fmt.MAX_LOCAL_ASSUMPTIONS:
+                raise TooLarge(f"a method treats over {fmt.MAX_LOCAL_ASSUMPTIONS} calls apart")
+            data += bytes((own.roles, own.ports, len(claims)))
+            for key, assumption in sorted(claims.items()):
+                data += number(key) + self._claim(assumption)
         return data + number(len(proof)) + proof if proof else data
 
     def _label(self, label: FieldLabel) -> bytes:

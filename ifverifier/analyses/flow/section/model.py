@@ -60,6 +60,8 @@ class MethodCertificate:
     proof: Proof = field(default_factory=Proof)
     ports: int = 0
     """Its secret parameters, and whether its result is seen."""
+    sites: dict[int, Assumption] = field(default_factory=dict)
+    """Where one call differs from the rest of the method: by offset."""
 
 
 @dataclass

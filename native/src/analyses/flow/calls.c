@@ -260,22 +260,9 @@ void ifv_run_initialiser(checker *c, flow *f) {
     ifv_set(f->thrown, NODE_STATIC, POINTS);
 }
 
-/* The method's own assumptions come before its class's. */
-APART static uint24 assumed_at_call(checker *c, const flow *f) {
-    const instruction *i = &f->walker.at;
-    uint24 wanted = (uint24)i->operand << 1 | (i->operator == OPERATOR_SPECIAL);
-    address at = f->assumptions;
-    for (uint8_t left = at ? ifv_u1(c, at++) : 0; left--;) {
-        uint24 which = ifv_number(c, &at), claim = ifv_number(c, &at);
-        if (which == wanted)
-            return ifv_call_note((uint16_t)CLAIM_SIGNATURE(claim), CLAIM_FLAGS(claim));
-    }
-    return ifv_note(c, i->operand);
-}
-
 void ifv_invoke(checker *c, flow *f) {
     walker *w = &f->walker;
-    uint24 note = assumed_at_call(c, f);
+    uint24 note = ifv_assumed_at(c, f->assumptions, &w->at);
     bool has_receiver = w->at.operator != OPERATOR_STATIC;
     callee k;
     /* Rule [call-mode]. */

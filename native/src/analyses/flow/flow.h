@@ -96,6 +96,11 @@ enum {
     BOOKMARK_CLAIMS   /* the first constant's; once those are linked, the callbacks' */
 };
 
+/* sites.c */
+uint16_t ifv_claimed_signature(checker *c, uint24 claim);
+uint24 ifv_assumed_at(checker *c, address claims, const instruction *call);
+void ifv_link_sites(checker *c, address methods, pair *p);
+
 /* outline.c */
 address ifv_frame_at(const outline *o, uint16_t frame);
 address ifv_frame_state(checker *c, const outline *o, uint16_t frame);

@@ -65,7 +65,7 @@ APART static uint8_t roles_at_call(checker *c, const comparison *m) {
     standing *s = &ROOM(p)->standing;
     if (!p->receiver) return p->actual.roles;
     if (!HAS_FACTS(c, FACT_HAS_ROLES) || m->is_released || p->actual.roles & ROLE_RELEASE) return 0;
-    ifv_find_standing(c, p->receiver, &p->member, s);
+    ifv_find_standing(c, p->receiver, &p->member, &p->assumed, s);
     return s->declared | s->demanded;
 }
 

@@ -121,11 +121,6 @@ APART void ifv_flow_declare(checker *c, const unit *u, pair *p) {
 
 /* ---- What it assumes of others ---- */
 
-static uint16_t claimed_signature(checker *c, uint24 claim) {
-    REQUIRE(c, CLAIM_SIGNATURE(claim) < MAX_POOL, WHY_CLAIM_OFFSET);
-    return (uint16_t)CLAIM_SIGNATURE(claim);
-}
-
 static uint24 link_label(checker *c, pair *p, uint24 label) {
     pool own;
     if (label) {
@@ -151,7 +146,8 @@ APART static void link_references(checker *c, pair *p, address *cursor) {
         } else if (refers_to == REFERS_TO_FIELD) {
             note = link_label(c, p, claim);
         } else if (claim) {
-            note = ifv_link_call(c, p, constant, claimed_signature(c, claim), CLAIM_FLAGS(claim));
+            uint16_t assumed = ifv_claimed_signature(c, claim);
+            note = ifv_link_call(c, p, constant, assumed, CLAIM_FLAGS(claim));
         }
         ifv_set_note(c, constant, note);
     }
@@ -166,8 +162,10 @@ APART static void link_call_sites(checker *c, const unit *u, pair *p, address *c
         if (ifv_refers_to(c, constant) != REFERS_TO_CALL_SITE) continue;
         c->place.constant = constant;
         claim = ifv_number(c, cursor);
-        if (claim)
-            note = ifv_link_call_site(c, u, p, site, claimed_signature(c, claim), MODE_OF(claim));
+        if (claim) {
+            uint16_t assumed = ifv_claimed_signature(c, claim);
+            note = ifv_link_call_site(c, u, p, site, assumed, MODE_OF(claim));
+        }
         if (note == NOTE_LAMBDA) ifv_admit_lambda(c, p, claim & CLAIM_ENTRY);
         else REQUIRE(c, !(claim & CLAIM_ENTRY), WHY_SITE_ENTRY);
         ifv_set_note(c, constant, note);
@@ -189,42 +187,10 @@ APART static void link_callbacks(checker *c, pair *p, address *cursor) {
     }
 }
 
-/* Returns the method's own assumptions, if it has any, and says in p whose they are. */
-APART static address open_local_assumptions(checker *c, pair *p, address *methods,
-                                            address *cursor) {
-    declaration method;
-    method_claims claims;
-    ifv_read_method(c, methods, &method);
-    ifv_read_method_claims(c, cursor, &claims);
-    p->assumed.within_name = method.name;
-    p->assumed.within_type = method.type;
-    return claims.assumptions;
-}
-
-/* What single methods assume apart from their class: a call that one alone releases, or one that
- * it makes both virtually and to `super`. */
-APART static void link_methods(checker *c, const unit *u, pair *p) {
-    address methods = u->methods, cursor = ifv_bookmark(c, BOOKMARK_METHODS);
-    uint16_t count = ifv_count_members(c, &methods);
-    for (c->place.method = 0; c->place.method < count; c->place.method++) {
-        address at = open_local_assumptions(c, p, &methods, &cursor);
-        for (uint8_t left = at ? ifv_u1(c, at++) : 0; left-- && OK(c);) {
-            uint24 claim;
-            c->place.constant = (uint16_t)(ifv_number(c, &at) >> 1);
-            claim = ifv_number(c, &at);
-            REQUIRE(c, CLAIM_SIGNATURE(claim), WHY_LOCAL_CONTRACT);
-            ifv_link_call(c, p, c->place.constant, claimed_signature(c, claim), CLAIM_FLAGS(claim));
-        }
-        if (!OK(c)) return;
-        c->place.constant = IFV_NOWHERE;
-    }
-    c->place.method = IFV_NOWHERE;
-}
-
 /* Call sites come after the other constants, since they look at those notes. */
 void ifv_flow_assume(checker *c, const unit *u, pair *p) {
     address cursor = ifv_bookmark(c, BOOKMARK_CLAIMS), end;
-    p->assumed.within_name = p->assumed.within_type = ROM(NAME_EMPTY);
+    p->assumed.ordinal = 0;
     link_references(c, p, &cursor);
     link_call_sites(c, u, p, &cursor);
     if (!OK(c)) return;
@@ -232,5 +198,5 @@ void ifv_flow_assume(checker *c, const unit *u, pair *p) {
     ifv_set_bookmark(c, BOOKMARK_CLAIMS, cursor);
     link_callbacks(c, p, &cursor);
     ifv_section(c, SECTION_FLOW, &end);
-    if (REQUIRE(c, cursor == end, WHY_SECTION_LENGTH) && OK(c)) link_methods(c, u, p);
+    if (REQUIRE(c, cursor == end, WHY_SECTION_LENGTH) && OK(c)) ifv_link_sites(c, u->methods, p);
 }

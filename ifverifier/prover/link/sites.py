@@ -1,0 +1,48 @@
+"""Rule [call-site]: the calls that the policy treats apart from others of the same method."""
+
+from collections.abc import Iterator
+
+from ifverifier.policy import MethodName
+from ifverifier.policy.rules import SiteSource
+from ifverifier.policy.sites import numbered_calls, releases, selects
+from ifverifier.program import ir
+from ifverifier.program.actions import Operator
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.link.linker import Linker
+
+
+def mark_sources(body: Body, linker: Linker) -> None:
+    """Once the linker is closed, gives each call that a `source ... in` names a link of its own."""
+    rules = linker.roles.sources_in(body.method)
+    everywhere = [rule for rule in rules if not rule.ordinal]
+    for call, ordinal in numbered_calls(body.routine) if rules else ():
+        key = call.method.number, call.dispatch is Operator.SPECIAL
+        link = body.calls[call.offset].link
+        assert link is not None
+        if linker.reaches(link, _names(everywhere, call, ordinal)) and not link.released:
+            # One claim of the method serves all such calls, however many they are.
+            body.links[key] = linker.as_source(link)
+            body.calls[call.offset] = body.calls[call.offset]._replace(link=body.links[key])
+        elif linker.reaches(link, _names(rules, call, ordinal)):
+            body.assume_at(call.offset, linker.as_source(link))
+
+
+def _names(rules: list[SiteSource], call: ir.Invoke, ordinal: int) -> list[MethodName]:
+    fitting = (rule for rule in rules if selects(rule.ordinal, ordinal))
+    return [rule.method for rule in fitting if rule.method.covers(*call.method.key)]
+
+
+def position(body: Body, offset: int) -> tuple[int, int]:
+    """The N that `declassify C.m in ... at N` needs for a call, and how many such calls there are.
+    C is the class that declares the callee, and m has no parameter types."""
+    link = body.calls[offset].link
+    assert link is not None and link.resolved is not None
+    offsets = list(_calls_of(body, MethodName(link.resolved.owner.name, link.resolved.name)))
+    return sum(each <= offset for each in offsets), len(offsets)
+
+
+def _calls_of(body: Body, name: MethodName) -> Iterator[int]:
+    for call, _ in numbered_calls(body.routine):
+        link = body.calls[call.offset].link
+        if link and link.named and link.resolved and releases(name, link.named, link.resolved):
+            yield call.offset

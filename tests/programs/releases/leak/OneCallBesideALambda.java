@@ -1,0 +1,20 @@
+// A call in a lambda is in another method: it is neither counted nor released.
+// policy: secret OneCallBesideALambda.secret; entry OneCallBesideALambda.run; sink Out.put;
+// policy: declassify OneCallBesideALambda.parity in OneCallBesideALambda.run at 1 because "one bit";
+public class OneCallBesideALambda {
+    static int secret;
+
+    interface Bit {
+        int get();
+    }
+
+    static int parity(int value) {
+        return value & 1;
+    }
+
+    public static void run(int input) {
+        Bit bit = () -> parity(secret >> 1);
+        Out.put(bit.get());
+        Out.put(parity(secret));
+    }
+}

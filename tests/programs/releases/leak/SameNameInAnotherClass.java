@@ -1,0 +1,21 @@
+// `at` does not count a method of the same name in another class.
+// policy: secret SameNameInAnotherClass.secret; entry SameNameInAnotherClass.run; sink Out.put;
+// policy: declassify SameNameInAnotherClass.parity in SameNameInAnotherClass.run at 1 because "one bit";
+public class SameNameInAnotherClass {
+    static int secret;
+
+    static class Other {
+        static int parity(int value) {
+            return value & 1;
+        }
+    }
+
+    static int parity(int value) {
+        return value & 1;
+    }
+
+    public static void run(int input) {
+        Out.put(Other.parity(secret)); // LEAK
+        Out.put(parity(secret));
+    }
+}
