@@ -13,6 +13,7 @@ from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.policy import FieldKey
 from ifverifier.program.names import java_name
 from ifverifier.prover.explain.crossings import CallPath, Crossing, Navigator, Site, crossings
+from ifverifier.prover.explain.inferred import traced_back
 from ifverifier.prover.explain.ways import Stop, Ways, stop_of
 from ifverifier.prover.explain.wording import (
     Wording,
@@ -50,15 +51,7 @@ def explained(flows: Flows) -> list[Explained]:
 
 
 def findings_of(attempt: Attempt[Explained]) -> list[Finding]:
-    """Each is traced back, through the inferred fields, to a secret that the policy names."""
-    findings = []
-    for leak in attempt.leaks:
-        finding = leak.finding
-        for reason in attempt.history(leak):
-            trace = (*reason.finding.trace, *finding.trace)
-            finding = replace(finding, secret=reason.finding.secret, trace=trace)
-        findings.append(finding)
-    return findings
+    return [traced_back(attempt, leak) for leak in attempt.leaks]
 
 
 class _Explainer:

@@ -31,7 +31,7 @@ from ifverifier.prover.solve.components import components
 from ifverifier.prover.solve.interface import COMPLETES, MethodAnalysis, Outcome
 from ifverifier.prover.solve.walker import walk
 
-_PARAMETERS = (1 << nodes.MAX_PARAMETERS) - 1
+PARAMETERS = (1 << nodes.MAX_PARAMETERS) - 1
 OUTPUT = 1 << nodes.MAX_PARAMETERS
 UNKNOWN = OUTPUT << 1
 """Data that is no constant, and comes from no place that is followed here."""
@@ -140,12 +140,12 @@ class Walk(MethodAnalysis[list[int]]):
     @staticmethod
     def _note(targets: int, sources: int, own: set[tuple[int, int]], graph: dict[int, int]) -> None:
         for target in each_place(targets if sources else 0):
-            if target & _PARAMETERS:
+            if target & PARAMETERS:
                 own.add((target, sources))
                 continue
-            graph[target] |= sources & ~_PARAMETERS
-            if sources & _PARAMETERS:
-                own.add((target, sources & _PARAMETERS))
+            graph[target] |= sources & ~PARAMETERS
+            if sources & PARAMETERS:
+                own.add((target, sources & PARAMETERS))
 
     def run(self) -> _Effects:
         with suppress(Unresolved):  # Ill-formed code after a call that never returns.
@@ -262,7 +262,7 @@ class Walk(MethodAnalysis[list[int]]):
 
     def call_body(self, callee: Body, arguments: list[int]) -> int:
         def here(places: int) -> int:
-            result = places & ~_PARAMETERS
+            result = places & ~PARAMETERS
             for parameter in each_place(places & (1 << len(arguments)) - 1):
                 result |= arguments[parameter.bit_length() - 1]
             return result

@@ -1,0 +1,3 @@
+public class Out {
+    static void put(int value) { System.out.println(value); }
+}
