@@ -81,6 +81,8 @@ class Role(IntEnum):
     """With SECRET, the length is secret too. Alone, the field must stay public."""
     SHARES = 64
     STRICT = 128
+    RELEASED_READ = SHARES
+    """Of a field. It is not RELEASE, which would also name a method that is called the same."""
     BOOK = SHARES | STRICT
     """Of a floor's rule whose second name is a book of access rules."""
     CARRIED_BOOK = BOOK | LENGTH
@@ -107,7 +109,7 @@ class Claim(IntEnum):
     FIELD = 16
     INERT = 32
     LOCAL = 64
-    """It is about one call, and says which."""
+    """It is about one call or read, and says which."""
     ENTRY = RELEASED
     """Of a lambda, which cannot be released."""
 

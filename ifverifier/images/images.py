@@ -171,8 +171,12 @@ def policy_image(rules: Rules | None) -> bytes:
     )
     lines += ((Role.SOURCE, s.ordinal, (*s.method, *s.within)) for s in rules.site_sources)
     lines += (
-        (Role.RELEASE, each.ordinal, (*each.method, *(each.within or ())))
-        for each in rules.releases
+        (role, each.ordinal, (*each.method, *(each.within or ())))
+        for role, named in (
+            (Role.RELEASE, rules.releases),
+            (Role.RELEASED_READ, rules.released_reads),
+        )
+        for each in named
         if each.ordinal is not None
     )
     lines += ((Role.SHARES, 0, ("", *pair)) for pair in rules.shares)

@@ -165,6 +165,7 @@ _WORDS = {
         "PLATFORM_HAS_ROLE": "the platform's code would implement an entry, a source or a sink",
         "METHOD_RELEASED": "it declassifies a method that the policy does not",
         "CALL_RELEASED": "it declassifies a call that the policy does not",
+        "READ_RELEASED": "it declassifies a read of a field that the policy does not",
         "PORT_MISSING": "a secret parameter or a seen result is not marked so",
         "LAMBDA_PORT": "a lambda implements a method with a secret parameter or a seen result",
         "NOW_INTERFACE": "the policy was compiled when this interface was a class",

@@ -100,13 +100,13 @@ def _compiled_rules(image: bytes) -> Iterator[tuple[int, int, list[bytes]]]:
 
 def _at(ordinal: int) -> str:
     if ordinal & MIXED:
-        return f" at call {ordinal - MIXED} of that name, whatever its class"
+        return f" at use {ordinal - MIXED} of that name, whatever its class"
     return f" at {ordinal}" if ordinal else ""
 
 
 def _add(floor: Floor, role: int, ports: int, names: tuple[str, ...]) -> None:
     owner, member = names[:2]
-    if role == Role.SHARES:
+    if role == Role.SHARES and not owner:
         floor.readers.append(f"{domain_name(member)} shares with {domain_name(names[2])}")
     elif role == Role.STRICT:
         floor.strict.append(domain_name(member))
@@ -119,9 +119,10 @@ def _add(floor: Floor, role: int, ports: int, names: tuple[str, ...]) -> None:
         length = " with its length" if role == Role.SECRET | Role.LENGTH else ""
         fields.append(f"{owner}.{member}{length}")
     elif names[3]:
-        rules = floor.releases if role == Role.RELEASE else floor.sources
+        rules = floor.sources if role == Role.SOURCE else floor.releases
+        name = "read " * (role == Role.RELEASED_READ) + str(MethodName(*names[:3]))
         if ports != MIXED:  # That one only stands behind another, which has the number.
-            rules.append(f"{MethodName(*names[:3])} in {MethodName(*names[3:])}{_at(ports)}")
+            rules.append(f"{name} in {MethodName(*names[3:])}{_at(ports)}")
     elif role == Role.RELEASE:
         floor.releases.append(str(MethodName(*names[:3])))
     else:

@@ -10,7 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
+from ifverifier.analyses.flow.depth import depth_of
 from ifverifier.analyses.flow.lattice import Level
+from ifverifier.certificate.format import Type
 from ifverifier.containers.classfile import ClassFile, field_type
 from ifverifier.errors import InputError
 from ifverifier.platform import Platform
@@ -80,6 +82,8 @@ def bind(
         binder.site_source(site_source)
     for release in policy.releases:
         binder.release(release)
+    for release in policy.released_reads:
+        binder.released_read(release)
     rules.shares = _unique(binder.share(owner, reader) for owner, reader in policy.shares)
     rules.strict = _unique(map(binder.domain, policy.strict))
     if policy.ports is not None:
@@ -322,6 +326,25 @@ class _Binder:
         else:
             within: list[MethodName | None] = [*callers] or [None]
             self.rules.releases += [Release(m, each, reason) for m in released for each in within]
+
+    def released_read(self, stated: Declassify) -> None:
+        name, caller, reason, at = stated
+        assert caller is not None
+        found = self.fields(name.parts)
+        if not found:
+            self.no_member(name, mismatch.no_field(self.lookup, name), [name.parts])
+        if any(depth_of(field_type(key[2])) is Type.DEEP for key in found):
+            raise InputError(
+                f"{name.where}: {name} holds an object; only a number, a string or an array of "
+                "numbers can be released as it is read"
+            )
+        owner = found[0][0] if found else conventional_class(name.parts[:-1])
+        field = MethodName(owner, name.parts[-1])
+        callers = self.as_declared(caller, self.callers(caller))
+        if at:
+            self.rules.released_reads += self.sites.released_read(stated, field, callers)
+        else:
+            self.rules.released_reads += (Release(field, each, reason) for each in callers)
 
     def as_declared(self, name: Name, found: dict[str, list[Declared]]) -> list[MethodName]:
         """What a name that permits stands for: never a method that the named class overrides."""

@@ -109,6 +109,9 @@ class Imports:
                 return list(map(self.full, names))
             return [each for name in names for each in self.readings(name)]
 
+        def release(each: Declassify) -> Declassify:
+            return each._replace(method=one(each.method), within=each.within and one(each.within))
+
         return replace(
             policy,
             secrets=every(policy.secrets),
@@ -122,10 +125,8 @@ class Imports:
                 for within in every([each.within])
             ],
             sinks=every(policy.sinks),
-            releases=[
-                Declassify(one(method), within and one(within), reason, at)
-                for method, within, reason, at in policy.releases
-            ],
+            releases=list(map(release, policy.releases)),
+            released_reads=list(map(release, policy.released_reads)),
             shares=[(one(owner), one(reader)) for owner, reader in policy.shares],
             strict=every(policy.strict),
         )

@@ -95,6 +95,8 @@ class Rules:
     )
     """Each name after `source`, where it stands, and what it covers."""
     releases: list[Release] = field(default_factory=list)
+    released_reads: list[Release] = field(default_factory=list)
+    """In these, `method` names a field, by the class that declares it."""
     shares: list[tuple[str, str]] = field(default_factory=list)
     """(owner, reader). Here and in `strict`, a package's name ends in a slash."""
     strict: list[str] = field(default_factory=list)

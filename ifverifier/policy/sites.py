@@ -10,9 +10,10 @@ So `at` is turned into an ordinal here. Where the classes are not at hand it is 
 and then fits only a call that is not MIXED, for which the two counts agree.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import TypeVar
 
 from ifverifier.certificate.format import MIXED
 from ifverifier.containers.classfile import parameter_list
@@ -26,20 +27,30 @@ from ifverifier.program.actions import Operator
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Hierarchy, Member
 from ifverifier.program.refusal import Unresolved
-from ifverifier.program.symbols import Lambda, MethodSymbol
+from ifverifier.program.symbols import FieldSymbol, Lambda, MethodSymbol
 
+_Use = TypeVar("_Use")
 _Fits = Callable[[MethodSymbol, Operator], bool]
 
 
 def numbered_calls(routine: ir.Routine) -> Iterator[tuple[ir.Invoke, int]]:
     """Each call with its ordinal, as the checker counts."""
+    return _numbered((at, at.method) for at in routine.instructions if isinstance(at, ir.Invoke))
+
+
+def numbered_reads(routine: ir.Routine) -> Iterator[tuple[ir.Get, int]]:
+    return _numbered((at, at.field) for at in routine.instructions if isinstance(at, ir.Get))
+
+
+def _numbered(
+    uses: Iterable[tuple[_Use, MethodSymbol | FieldSymbol]],
+) -> Iterator[tuple[_Use, int]]:
     earlier: dict[str, tuple[int, int, bool]] = {}
-    for call in routine.instructions:
-        if isinstance(call, ir.Invoke):
-            count, first, is_mixed = earlier.get(call.method.name, (0, call.method.number, False))
-            count, is_mixed = count + 1, is_mixed or first != call.method.number
-            earlier[call.method.name] = count, first, is_mixed
-            yield call, count | MIXED * is_mixed if count < MIXED else MIXED
+    for use, symbol in uses:
+        count, first, is_mixed = earlier.get(symbol.name, (0, symbol.number, False))
+        count, is_mixed = count + 1, is_mixed or first != symbol.number
+        earlier[symbol.name] = count, first, is_mixed
+        yield use, count | MIXED * is_mixed if count < MIXED else MIXED
 
 
 def selects(rule: int | None, ordinal: int) -> bool:
@@ -85,22 +96,56 @@ class Sites:
             callees = self._hierarchy.select(named, symbol.key, named=True)[0]
             return all(any(releases(m, named, callee) for m in methods) for callee in callees)
 
+        such = _among(methods, fits)
+
+        def nth(member: Member) -> list[tuple[Sequence[MethodName], int]]:
+            return [
+                ([each for each in methods if each.covers(*call.method.key)], ordinal)
+                for _, call, ordinal in self._nth([member], such, stated.at)
+            ]
+
+        return self._one(stated, methods, callers, nth)
+
+    def released_read(
+        self, stated: Declassify, field: MethodName, callers: Sequence[MethodName]
+    ) -> list[Release]:
+        """The same for a field."""
+
+        def fits(symbol: FieldSymbol) -> bool:
+            declaring = self._hierarchy.find(symbol.owner.name).declaring(symbol.key)
+            return declaring is not None and declaring.name == field.owner
+
+        def nth(member: Member) -> list[tuple[Sequence[MethodName], int]]:
+            routine = member.routine()
+            reads = numbered_reads(routine) if routine else ()
+            such = [n for read, n in reads if read.field.name == field.name and fits(read.field)]
+            return [([field], ordinal) for ordinal in such[stated.at - 1 : stated.at]]
+
+        return self._one(stated, [field], callers, nth)
+
+    def _one(
+        self,
+        stated: Declassify,
+        names: Sequence[MethodName],
+        callers: Sequence[MethodName],
+        nth: Callable[[Member], list[tuple[Sequence[MethodName], int]]],
+    ) -> list[Release]:
+        """`nth` gives the use that `at` names, if a method has it: its names, and its ordinal."""
         at, reason = stated.at, stated.reason
         try:
-            found = list(self._nth(self._members(callers), _among(methods, fits), at))
+            found = [(member, *use) for member in self._members(callers) for use in nth(member)]
         except Unresolved:
-            return [Release(m, within, reason, at, at) for m in methods for within in callers]
+            return [Release(name, within, reason, at, at) for name in names for within in callers]
         if len(found) > 1:
             raise InputError(
-                f"{stated.method.where}: {len(found)} overloads of {stated.within} have such a "
-                f"call; name one, as in {_exactly(found[0][0])}"
+                f"{stated.method.where}: `at {at}` fits {len(found)} overloads of {stated.within}; "
+                f"name one, as in {_exactly(found[0][0])}"
             )
         if not found:
-            return [Release(methods[0], callers[0], reason, at, None)]
-        caller, call, ordinal = found[0]
+            return [Release(names[0], callers[0], reason, at, None)]
+        caller, names, ordinal = found[0]
         _check_countable(stated.method, ordinal)
-        named = (each for each in methods if each.covers(*call.method.key))
-        return [Release(method, _exactly(caller), reason, at, ordinal) for method in named]
+        return [Release(name, _exactly(caller), reason, at, ordinal) for name in names]
 
     def sources(
         self,

@@ -178,6 +178,8 @@ class Policy:
     site_sources: list[Source] = field(default_factory=list)
     sinks: list[Name] = field(default_factory=list)
     releases: list[Declassify] = field(default_factory=list)
+    released_reads: list[Declassify] = field(default_factory=list)
+    """In these, `method` names a field."""
     shares: list[tuple[Name, Name]] = field(default_factory=list)
     strict: list[Name] = field(default_factory=list)
     outside: list[Name] = field(default_factory=list)

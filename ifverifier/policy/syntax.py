@@ -120,10 +120,15 @@ class _Parser(AccessParser):
 
     def declassify(self) -> None:
         line = self.peek(-1).line
-        methods = self.several(self.method)
+        is_read = self.keyword("read")
+        methods = self.several(self.field if is_read else self.method)
         callers, places = self.calls()
+        if is_read and not callers:
+            raise self.refusal("say where the field is read, as in `in Class.method`")
         if self.accept("after"):
-            events = tuple(Event("call", Path(each), tuple(callers)) for each in methods)
+            events = tuple(
+                Event("read" if is_read else "call", Path(each), tuple(callers)) for each in methods
+            )
             rule = Require(self.file, line, events, self.conditions(), "declassify")
             self.policy.access.append(rule)
         self.expect("because", what="'because' and a reason")
@@ -132,7 +137,8 @@ class _Parser(AccessParser):
         if not reason:
             raise InputError(f"{self.file}:{quoted.line}: a release needs a reason")
         within: list[Name | None] = [*callers]
-        self.policy.releases += [
+        releases = self.policy.released_reads if is_read else self.policy.releases
+        releases += [
             Declassify(method, caller, reason, at)
             for method, caller, at in product(methods, within or [None], places)
         ]

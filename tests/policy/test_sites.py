@@ -29,6 +29,7 @@ def release(text):
         ("source A.m in A.n at 128;", "from 1 to 127"),
         ("source A.m in A.n at -1;", "from 1 to 127"),
         ("source A.m in A.n at first;", "from 1 to 127"),
+        ('declassify read A.f because "why";', "say where the field is read"),
         ("sink A.m in A.n;", "expected ';'"),
     ],
 )
@@ -61,6 +62,8 @@ def test_a_place_becomes_the_checkers_ordinal(rules, text, ordinals, strict):
             release("Calls.get in Calls.overloaded at 1"),
             r"name one, as in sites.Calls.overloaded\(",
         ),
+        (release("read Calls.other in Calls.plain"), "holds an object"),
+        (release("read Calls.others in Calls.plain"), "no field matches"),
         ("source sites.Calls.get in sites.Calls.plain at 3;", "has no call 3 of"),
         ("source sites.Calls.Other.get in sites.Calls.plain;", "has no call of"),
         ("source sites.Calls.get in sites.Calls.referring;", "method reference"),
@@ -90,6 +93,7 @@ def test_the_floor_is_read_back(rules):
     ("name", "accepted"),
     [
         ("OneCallOfTwo", True),
+        ("ArrayLentAtOneRead", True),
         ("SourceAtOneCall", True),
         ("SourceInOneMethod", True),
         ("SameNameInAnotherClass", False),
@@ -108,6 +112,7 @@ def test_a_store_that_is_made_before_its_classes_takes_plain_counts_only(read, n
         ("OneCallOfTwo", " at 1", ""),
         ("OneCallOfTwo", " at 1", " at 1, 2"),
         ("OneCallAmongOverloads", " at 2", " at 2, 3"),
+        ("ArrayLentAtOneRead", " at 1", ""),
         ("SourceAtOneCall", " at 2", " at 1"),
         ("SourceInOneMethod", "source SourceInOneMethod.sensor in SourceInOneMethod.read;", ""),
         ("SourceInALambda", "source SourceInALambda.sensor in SourceInALambda.run;", ""),

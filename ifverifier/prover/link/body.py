@@ -52,6 +52,7 @@ class Body(Provider):
     """By the number of a method's symbol, and whether the call is special."""
     sites: dict[int, Link] = field(default_factory=dict, repr=False)
     """The calls that do not go by `links`, since each has an assumption of its own."""
+    released_reads: set[int] = field(default_factory=set, repr=False)
 
     def assume_at(self, offset: int, link: Link) -> None:
         """Rule [call-site]. The link must lead to the same methods as the call's ordinary one."""

@@ -30,7 +30,7 @@ from ifverifier.prover.link.linker import Linker, Offer
 from ifverifier.prover.link.references import References
 from ifverifier.prover.link.roles import Roles
 from ifverifier.prover.link.scope import Scope
-from ifverifier.prover.link.sites import mark_sources
+from ifverifier.prover.link.sites import mark_sources, released_reads
 
 _ALL_GROUPS = 0xFF
 
@@ -77,8 +77,9 @@ class Program(Scope):
                 self.drop(body, cause)
         self.assumed = [each for pair in self.published.items() for each in self._assumed(*pair)]
         self.linker.close()
-        for body in self.bodies if rules.site_sources else ():
+        for body in self.bodies if rules.site_sources or rules.released_reads else ():
             mark_sources(body, self.linker)
+            body.released_reads.update(offset for _, offset in released_reads(body, self.roles))
 
     def drop(self, body: Body, cause: Unresolved) -> None:
         """Refuses a method before any is solved. Its callers then find that it calls nothing."""

@@ -149,6 +149,9 @@ class Roles:
             if is_there and selects(each.ordinal, ordinal) and releases(each.method, cls, callee):
                 yield each
 
+    def reads_released_in(self, reader: Member) -> list[Release]:
+        return [r for r in self._rules.released_reads if r.within and _is_named(reader, r.within)]
+
     def counts_calls(self, caller: Member) -> bool:
         """Whether a release names one of its calls by `at`."""
         return any(_is_named(caller, within) for within in self._counting)

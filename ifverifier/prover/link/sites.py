@@ -1,14 +1,15 @@
-"""Rule [call-site]: the calls that the policy treats apart from others of the same method."""
+"""Rule [call-site]: the calls and reads that the policy treats apart from others like them."""
 
 from collections.abc import Iterator
 
-from ifverifier.policy import MethodName
+from ifverifier.policy import MethodName, Release
 from ifverifier.policy.rules import SiteSource
-from ifverifier.policy.sites import numbered_calls, releases, selects
+from ifverifier.policy.sites import numbered_calls, numbered_reads, releases, selects
 from ifverifier.program import ir
 from ifverifier.program.actions import Operator
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.linker import Linker
+from ifverifier.prover.link.roles import Roles
 
 
 def mark_sources(body: Body, linker: Linker) -> None:
@@ -32,12 +33,27 @@ def _names(rules: list[SiteSource], call: ir.Invoke, ordinal: int) -> list[Metho
     return [rule.method for rule in fitting if rule.method.covers(*call.method.key)]
 
 
+def released_reads(body: Body, roles: Roles) -> Iterator[tuple[Release, int]]:
+    """Rule [released-read]. Each rule, with the offset of each read that it names."""
+    rules = roles.reads_released_in(body.method)
+    for read, ordinal in numbered_reads(body.routine) if rules else ():
+        key = body.fields[read.offset].key
+        for rule in rules:
+            if key and key[:2] == rule.method[:2] and selects(rule.ordinal, ordinal):
+                yield rule, read.offset
+
+
 def position(body: Body, offset: int) -> tuple[int, int]:
     """The N that `declassify C.m in ... at N` needs for a call, and how many such calls there are.
-    C is the class that declares the callee, and m has no parameter types."""
-    link = body.calls[offset].link
-    assert link is not None and link.resolved is not None
-    offsets = list(_calls_of(body, MethodName(link.resolved.owner.name, link.resolved.name)))
+    C is the class that declares the callee, and m has no parameter types. Likewise for a read."""
+    if use := body.fields.get(offset):
+        reads = (read.offset for read, _ in numbered_reads(body.routine))
+        offsets = [each for each in reads if body.fields[each].key == use.key]
+    else:
+        link = body.calls[offset].link
+        assert link is not None and link.named is not None and link.resolved is not None
+        owner = link.named if link.resolved.is_outside else link.resolved.owner
+        offsets = list(_calls_of(body, MethodName(owner.name, link.resolved.name)))
     return sum(each <= offset for each in offsets), len(offsets)
 
 

@@ -27,7 +27,7 @@ typedef struct {
     uint8_t flags;    /* a MODE_, and CLAIM_ bits */
     uint8_t groups;   /* the callback group that it is about, or ALL_GROUPS for a call */
     address class;    /* that the constant names, once it is loaded */
-    /* With CLAIM_LOCAL it is about one call: its method, and its place among those of its name. */
+    /* With CLAIM_LOCAL it is about one call or read: its method, and its ordinal there. */
     address within_name, within_type;
     uint8_t ordinal;
 } assumption;
@@ -121,7 +121,7 @@ enum {                                               /* a class's: */
 uint24 ifv_call_note(uint16_t summary, uint8_t flags);
 uint24 ifv_assume_method(checker *c, pair *p, address class_name, uint16_t summary, uint8_t flags);
 uint24 ifv_link_call(checker *c, pair *p, uint16_t constant, uint16_t summary, uint8_t flags);
-uint24 ifv_link_field(checker *c, pair *p, uint16_t constant, uint16_t label);
+uint24 ifv_link_field(checker *c, pair *p, uint16_t constant, uint16_t label, uint8_t flags);
 uint24 ifv_link_class(checker *c, pair *p, uint16_t constant, bool is_inert);
 
 #endif

@@ -1,8 +1,9 @@
 """Claims about one call, and the floor's rules with `in` and `at`."""
 
 from native.draft import CONTRACT, Draft, signature
-from native.scenario import Scenario, named, policy
+from native.scenario import Scenario, in_both_orders, named, policy
 
+from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.section.model import Assumption
 from ifverifier.certificate.format import MIXED, Mode
 from ifverifier.loader.checker import Status as S
@@ -36,7 +37,34 @@ def giving(ordinal, within="A.m"):
     return policy(site_sources=[SiteSource(m, named(within), ordinal=ordinal) for m in callees])
 
 
+def reading(*released, descriptor="[B", flows="R; IO^s <- v:Static v:Static^s"):
+    """`A.m` reads the secret `B.get` twice, and keeps the second in a public field."""
+    draft = Draft().field("kept", descriptor).assumes_label(f"A kept {descriptor}", Label.PUBLIC)
+    draft.assumes_label(f"B get {descriptor}", Label.CONTENTS)
+    get = f"getstatic B get {descriptor}"
+    code = f"{get}; pop; {get}; putstatic A kept {descriptor}; return"
+    draft.method(code=code, flows=f"{flows}; Static <- r:Static")
+    claim = Assumption(Mode.EXACT, None, released=True)
+    draft.certificate.methods[0].sites = {4 * (n - 1): claim for n in released}
+    return draft
+
+
+def lending(ordinal, within="A.m"):
+    return policy(released_reads=[Release(named("B.get"), named(within), "", ordinal=ordinal)])
+
+
+def holder(descriptor="[B"):
+    return Draft("B").field("get", descriptor, Label.CONTENTS)
+
+
+_READS = {
+    "the read that is released": (S.OK, reading(2), lending(2)),
+    "that read and the one before": (S.WEAK_POLICY, reading(1, 2), lending(2)),
+    "that read of another method": (S.WEAK_POLICY, reading(2), lending(2, "A.other")),
+    "a read for a call of that name": (S.WEAK_POLICY, reading(2), releasing(2)),
+}
 _CASES = {
+    "a call for a read of that name": (S.WEAK_POLICY, calling("BB", {2: RELEASED}), lending(2)),
     "the call that is released": (S.OK, calling("BBB", {2: RELEASED}), releasing(2)),
     "the call before it": (S.WEAK_POLICY, calling("BBB", {1: RELEASED}), releasing(2)),
     "that call and the next": (
@@ -77,6 +105,19 @@ SCENARIOS = {
         for title, (status, user, floor) in _CASES.items()
         if "another class" not in title
     },
+    **{
+        name: scenario
+        for title, (status, user, floor) in _READS.items()
+        for name, scenario in in_both_orders(
+            title, status, holder(), user=user, floor=floor, floorless=S.OK
+        ).items()
+    },
+    "a released read that does not say what it releases": Scenario(
+        S.BAD_SIGNATURE, holder(), reading(2, flows="R; IO^s <- v:Static"), floor=lending(2)
+    ),
+    "a released read of an array of objects": Scenario(
+        S.BAD_SIGNATURE, holder("[[B"), reading(2, descriptor="[[B"), floor=lending(2)
+    ),
     "a count that would wrap round": Scenario(
         S.WEAK_POLICY,
         *CALLEES,

@@ -5,7 +5,7 @@ from ifverifier.analyses.flow.rules.method import MethodFacts
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.section.model import Assumption, Certificate, MethodCertificate
 from ifverifier.analyses.flow.signature import KEY_READER, Signature
-from ifverifier.certificate.format import Bounds, Init
+from ifverifier.certificate.format import Bounds, Init, Mode
 from ifverifier.program.hierarchy import Class, Member
 from ifverifier.program.symbols import MethodSymbol
 from ifverifier.prover.link.body import Body
@@ -70,6 +70,7 @@ def _method(flows: Flows, member: Member) -> MethodCertificate:
             offset: Assumption(link.mode, flows.signatures[link], link.released)
             for offset, link in provider.sites.items()
         }
+        own.sites |= dict.fromkeys(provider.released_reads, Assumption(Mode.EXACT, None, True))
     return own
 
 

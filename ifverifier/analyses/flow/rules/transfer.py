@@ -173,6 +173,13 @@ class FlowRules(ControlRules):
             cause |= value & DATA
         return self.fail(at.offset, state, fault=cause, errs=False)
 
+    def _released(self, value: int, selects: int, kind: Type) -> int:
+        """Rule [released-read]. An array then passes for a public one, so that no secret can be
+        written through this reference unseen."""
+        self.heap.handle(value)
+        self.heap.flow(nodes.IO_SECRET, self.heap.reach(value) & DATA)
+        return selects | _STATIC * (kind is Type.FLAT)
+
     def _field(self, at: ir.FieldAccess, state: State) -> Outcome[State]:
         """Rule [secret-field]. A public field is in its object's public part, and a secret one in
         the secret part, or in a family's node. Of one whose contents alone are secret, the
@@ -193,7 +200,10 @@ class FlowRules(ControlRules):
             value = selects | heap.load(holder) | owner & heap.riders
             value |= nodes.explicit(nodes.SEC) * (label is Label.SECRET and not family)
             value = value & DATA | secret if label is Label.CONTENTS else value
-            self.push_loaded(state, self._as(value, kind), size)
+            value = self._as(value, kind)
+            if at.offset in self.body.released_reads:
+                value = self._released(value, selects, kind)
+            self.push_loaded(state, value, size)
         elif label is Label.CONTENTS:
             heap.store(holder, value & DATA | selects & DEPENDS)
             heap.store(secret, value & POINTS)

@@ -98,6 +98,7 @@ enum {
 
 /* sites.c */
 uint16_t ifv_claimed_signature(checker *c, uint24 claim);
+uint24 ifv_own_claim(checker *c, address claims, const instruction *use);
 uint24 ifv_assumed_at(checker *c, address claims, const instruction *call);
 void ifv_link_sites(checker *c, address methods, pair *p);
 

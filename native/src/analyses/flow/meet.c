@@ -19,6 +19,12 @@ APART static void meet_label(checker *c, const pair *p) {
                 LABEL_FAMILY(assumed) ==
                     (uint8_t)(node == NODE_SEC ? 0 : node - NODE_FIRST_PARAMETER + 1),
             WHY_OTHER_LABEL);
+    /* Rule [released-read]. */
+    REQUIRE(c,
+            !(p->assumed.flags & CLAIM_LOCAL) || !c->floor ||
+                (p->actual.owner &&
+                 ifv_floor(c, p->actual.owner, &p->member, &p->assumed) & ROLE_RELEASED_READ),
+            WHY_READ_RELEASED);
 }
 
 /* The first node that a source fills if it writes it. The program's own method may fill `this`.

@@ -129,7 +129,7 @@ static uint24 link_label(checker *c, pair *p, uint24 label) {
                 WHY_CLAIMED_LABEL);
         ifv_has_secrets(c);
     }
-    return ifv_link_field(c, p, c->place.constant, (uint16_t)label);
+    return ifv_link_field(c, p, c->place.constant, (uint16_t)label, 0);
 }
 
 /* A method that is never called needs no claim. Its note is then 0, which has no mode. */

@@ -96,6 +96,17 @@ static uint8_t take_holder(checker *c, flow *f, uint8_t planes) {
     return label;
 }
 
+/* Rule [released-read]. All that was read goes to the row of IO^s. What is pushed depends only on
+ * what chose the object, which is in `fault`. An array then passes for one in Static^p, so that no
+ * secret can be written through this reference unseen. */
+static void release_read(checker *c, flow *f) {
+    ifv_reach(c, f, f->result);
+    ifv_write_row(c, f, NODE_IO_SECRET, f->result, DATA);
+    ifv_clear(f, f->result, EVERYTHING);
+    ifv_join(f, f->result, f->fault, DATA);
+    if (f->walker.at.kind == TYPE_FLAT) ifv_set(f->result, NODE_STATIC, POINTS);
+}
+
 /* Rule [secret-field]. With LABEL_CONTENTS the reference is public, and points into the secret. */
 static void get_field(checker *c, flow *f) {
     uint8_t label = take_holder(c, f, DATA);
@@ -107,6 +118,8 @@ static void get_field(checker *c, flow *f) {
     }
     if (label == LABEL_SECRET) ifv_set(f->result, NODE_SEC, DATA);
     finish_load(c, f);
+    if (f->walker.at.kind != TYPE_DEEP && ifv_own_claim(c, f->assumptions, &f->walker.at))
+        release_read(c, f);
 }
 
 static void put_field(checker *c, flow *f) {

@@ -11,6 +11,8 @@ public class Calls {
         }
     }
 
+    static Other other;
+
     static int get() {
         return 0;
     }

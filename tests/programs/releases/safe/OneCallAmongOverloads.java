@@ -1,6 +1,7 @@
 // With no parameter types, `at` counts the calls of every overload together.
 // policy: secret OneCallAmongOverloads.secret; entry OneCallAmongOverloads.run; sink Out.put;
 // policy: declassify OneCallAmongOverloads.parity in OneCallAmongOverloads.run at 2 because "one bit";
+// runs: differ (one bit is released)
 public class OneCallAmongOverloads {
     static int secret;
 

@@ -1,6 +1,7 @@
 // The bridge that javac adds to the caller is not an overload of it.
 // policy: secret OneCallBehindABridge.secret; entry OneCallBehindABridge.run; sink Out.put;
 // policy: declassify OneCallBehindABridge.parity in OneCallBehindABridge.Reader.get at 1 because "one bit";
+// runs: differ (one bit is released)
 public class OneCallBehindABridge {
     static int secret;
 

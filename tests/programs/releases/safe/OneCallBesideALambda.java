@@ -1,6 +1,7 @@
 // A call in a lambda is in another method: it is neither counted nor released.
 // policy: secret OneCallBesideALambda.secret; entry OneCallBesideALambda.run; sink Out.put;
 // policy: declassify OneCallBesideALambda.parity in OneCallBesideALambda.run at 1 because "one bit";
+// runs: differ (one bit is released)
 public class OneCallBesideALambda {
     static int secret;
 

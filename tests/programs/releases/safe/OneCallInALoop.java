@@ -1,6 +1,7 @@
 // The released call is in a loop, and how often that runs is not released.
 // policy: secret OneCallInALoop.secret; entry OneCallInALoop.run; sink Out.put;
 // policy: declassify OneCallInALoop.parity in OneCallInALoop.run at 2 because "one bit";
+// runs: differ (one bit is released)
 public class OneCallInALoop {
     static int secret;
 

@@ -1,6 +1,7 @@
 // A call through a subclass counts, and a call of an override does not.
 // policy: secret OneCallOfAnInheritedMethod.secret; entry OneCallOfAnInheritedMethod.run; sink Out.put;
 // policy: declassify OneCallOfAnInheritedMethod.Base.parity in OneCallOfAnInheritedMethod.run at 2 because "one bit";
+// runs: differ (one bit is released)
 public class OneCallOfAnInheritedMethod {
     static int secret;
 

@@ -1,6 +1,7 @@
 // `at` does not count a method of the same name in another class.
 // policy: secret SameNameInAnotherClass.secret; entry SameNameInAnotherClass.run; sink Out.put;
 // policy: declassify SameNameInAnotherClass.parity in SameNameInAnotherClass.run at 1 because "one bit";
+// runs: differ (one bit is released)
 public class SameNameInAnotherClass {
     static int secret;
 
