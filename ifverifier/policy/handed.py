@@ -23,11 +23,14 @@ class Handed(NamedTuple):
 def handed_out(lookup: Lookup, entries: Iterable[MethodName]) -> Handed:
     """Rule [handed-out]. The public instance members of each class that the caller may get, and so
     on through them. It can cast what it gets, so subclasses count: for `Object`, all classes."""
+    named: dict[str, dict[str, list[MethodName]]] = defaultdict(lambda: defaultdict(list))
+    for entry in entries:
+        named[entry.owner][entry.name].append(entry)
     waiting = [
         name
-        for entry in entries
-        for _, member in _members(lookup, entry.owner)
-        if entry.covers(member.name, member.descriptor)
+        for owner, by_name in named.items()
+        for _, member in _members(lookup, owner)
+        if any(entry.covers(member.name, member.descriptor) for entry in by_name[member.name])
         for name in (*_given(lookup, member), *_UNCHECKED)
     ]
     below: dict[str, list[str]] = defaultdict(list)

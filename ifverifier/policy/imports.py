@@ -10,9 +10,10 @@ from functools import cached_property
 
 from ifverifier.errors import InputError
 from ifverifier.policy.lookup import Lookup
-from ifverifier.policy.names import splits, suggestion
+from ifverifier.policy.mismatch import no_import
+from ifverifier.policy.names import splits
 from ifverifier.policy.statements import Declassify, Import, Name, Policy, Source
-from ifverifier.program.names import java_name, package_of
+from ifverifier.program.names import package_of
 
 _CARD_API = ("javacard/", "javacardx/")
 """Always imported. GlobalPlatform is not: many applets have a `SecureChannel` of their own."""
@@ -40,9 +41,7 @@ class Imports:
             or lookup.is_platform("/".join(name.parts) + "/")
         ):
             return
-        kind, known = ("package", self._packages) if each.is_package else ("class", lookup.classes)
-        hint = suggestion(str(name), (java_name(each.rstrip("/")) for each in known))
-        unmatched(name, f"no {kind} matches {name}{hint}")
+        unmatched(name, no_import(lookup, name, self._packages, is_package=each.is_package))
 
     @cached_property
     def _packages(self) -> set[str]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ifverifier.containers.classfile import (
     ClassFile,
@@ -30,6 +30,7 @@ from ifverifier.program.types import PRIMITIVES, ValueType
 
 INITIALISERS = (CONSTRUCTOR, INITIALISER)
 _MAX_SPELLINGS = 32
+_T = TypeVar("_T")
 
 
 class Declared(NamedTuple):
@@ -49,6 +50,11 @@ class Lookup:
     def __init__(self, classes: Mapping[str, ClassFile], platform: Platform) -> None:
         self.classes = classes
         self.platform = platform
+        # A policy may have thousands of statements, so none may cost a pass over a whole class.
+        self._fields_named = cache(self._index_fields)
+        self._methods_named = cache(self._index_methods)
+        self._calls_named = cache(self._index_calls)
+        self._constants = cache(self._find_constants)
 
     def knows(self, name: str) -> bool:
         return name in self.classes or self.platform.get(name) is not None
@@ -83,16 +89,21 @@ class Lookup:
 
     def find_fields(self, owner: str, name: str) -> list[FieldKey]:
         """The fields of that name in the nearest class that has one. Obfuscators make several."""
-        found = [key for key in self.fields(owner) if key[1] == name]
+        found = self._fields_named(owner).get(name, [])
         return [key for key in found if key[0] == found[0][0]]
 
+    def _index_fields(self, owner: str) -> dict[str, list[FieldKey]]:
+        return _by_name((key[1], key) for key in self.fields(owner))
+
     def is_constant(self, key: FieldKey) -> bool:
-        return any(
-            attribute.name == "ConstantValue"
-            for field in self.classes[key[0]].fields
-            if (field.name, field.descriptor) == key[1:]
-            for attribute in field.attributes
-        )
+        return key[1:] in self._constants(key[0])
+
+    def _find_constants(self, owner: str) -> set[tuple[str, str]]:
+        return {
+            (field.name, field.descriptor)
+            for field in self.classes[owner].fields
+            if any(attribute.name == "ConstantValue" for attribute in field.attributes)
+        }
 
     def methods(self, owner: str) -> Iterator[Declared]:
         """Its own methods, then those that it inherits or overrides, nearest first."""
@@ -112,34 +123,36 @@ class Lookup:
 
     def find_methods(self, owner: str, name: Name) -> list[Declared]:
         """The methods of `owner` that fit the name, overridden ones included."""
-        wanted = name.parts[-1]
-        methods = list(self.methods(owner))
-        if wanted == simple_name(owner) and all(method.name != wanted for method in methods):
+        wanted, methods = name.parts[-1], self._methods_named(owner)
+        if wanted == simple_name(owner) and wanted not in methods:
             wanted = CONSTRUCTOR
-        found = [m for m in methods if m.name == wanted and self._fits(m, owner, name.types)]
+        found = [m for m in methods.get(wanted, ()) if self._fits(m, owner, name.types)]
         if not found or (name.types is None and self.is_platform(owner)):
             # A contract need not list every method, but a call proves that one exists.
             listed = {method.descriptor for method in found}
             found += [
                 method
-                for method in self._called(owner, wanted)
+                for method in self._calls_named(owner).get(wanted, ())
                 if method.descriptor not in listed and self._fits(method, owner, name.types)
             ]
         return found
 
-    def _called(self, owner: str, name: str) -> list[Declared]:
-        """The methods of that name which some code calls on `owner`."""
+    def _index_methods(self, owner: str) -> dict[str, list[Declared]]:
+        return _by_name((method.name, method) for method in self.methods(owner))
+
+    def _index_calls(self, owner: str) -> dict[str, list[Declared]]:
+        """The methods that some code calls on `owner`."""
         called = set()
         for cls in self.classes.values():
-            if not (cls.mentions(owner) and cls.mentions(name)):
+            if not cls.mentions(owner):
                 continue
             symbols = symbols_of(cls).of_kind(MethodSymbol)
-            wanted = [each for each in symbols if (each.owner.name, each.name) == (owner, name)]
+            wanted = [each for each in symbols if each.owner.name == owner]
             calls = _calls(cls, cls.methods if wanted else ())
             static = {each.method for each in calls if each.dispatch is Operator.STATIC}
             for symbol in wanted:
                 called.add(Declared(owner, *symbol.key, ACC_STATIC * (symbol in static)))
-        return sorted(called)
+        return _by_name((method.name, method) for method in sorted(called))
 
     def super_calls(self, owner: str, name: str) -> Iterator[tuple[Declared, Declared]]:
         """Each method of a class or its supertypes that calls `super.name`, but for the overrides
@@ -199,7 +212,7 @@ class Lookup:
         nested = "$".join(parts)
         local = [package_of(owner) + nested, f"{owner}${nested}"]
         if len(parts) == 1:
-            names = [*self._platform_names.get(base, ()), *local, base]
+            names = [*self.platform_names.get(base, ()), *local, base]
         elif self.platform.is_platform(conventional_class(parts)):
             names = [conventional_class(parts)]
         else:
@@ -207,15 +220,25 @@ class Lookup:
         return [ValueType(name, True, dimensions) for name in dict.fromkeys(names)]
 
     @cached_property
-    def _platform_names(self) -> dict[str, list[str]]:
-        by_simple_name: dict[str, list[str]] = {}
-        for name in sorted(self.platform.names()):
-            by_simple_name.setdefault(simple_name(name), []).append(name)
-        return by_simple_name
+    def platform_names(self) -> dict[str, list[str]]:
+        """The platform's classes, by their simple names."""
+        return _by_name((simple_name(name), name) for name in sorted(self.platform.names()))
+
+    @cached_property
+    def class_names(self) -> dict[str, list[str]]:
+        """The classes at hand, by their simple names."""
+        return _by_name((simple_name(name), name) for name in sorted(self.classes))
 
 
 def simple_name(class_name: str) -> str:
     return class_name.rpartition("/")[2].rpartition("$")[2]
+
+
+def _by_name(items: Iterable[tuple[str, _T]]) -> dict[str, list[_T]]:
+    index: dict[str, list[_T]] = {}
+    for name, item in items:
+        index.setdefault(name, []).append(item)
+    return index
 
 
 def _calls(cls: ClassFile, methods: Iterable[Method]) -> Iterator[ir.Invoke]:

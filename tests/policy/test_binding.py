@@ -5,6 +5,7 @@ import pytest
 from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.errors import InputError
 from ifverifier.policy import MethodName, Release, Rules
+from ifverifier.policy.lookup import Lookup
 from ifverifier.policy.rules import secret_label
 
 WALLET, BASE = "com/acme/Wallet", "com/acme/Base"
@@ -221,3 +222,35 @@ def test_an_unseen_name_that_permits_stands_for_the_conventional_split(rules):
     method = MethodName("a/B$C", "f", "(Ljavacard/framework/APDU;La/D;)")
     assert bound.releases == [Release(method, MethodName("a/B", "<init>"), "x")]
     assert (bound.shares, bound.strict) == ([("a/b/", "a/B$C")], ["a/B"])
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "secret com.acme.Ledger.balance",
+        "secret com.acme.Walet.colour",
+        "sink org.other.Journal.put",
+        "import com.acme.Ledger",
+        "import com.zebra.*",
+        "com.zebra strict secret",
+    ],
+)
+def test_nothing_is_suggested_for_a_name_that_is_like_none(rules, statement):
+    (warning,) = rules(f"{statement};", strict=False).warnings
+    assert " matches " in warning and "did you mean" not in warning
+
+
+def test_more_statements_take_no_more_passes_over_a_class(rules, monkeypatch):
+    passes = []
+    for method in ("fields", "methods"):
+        whole = getattr(Lookup, method)
+        monkeypatch.setattr(Lookup, method, lambda *a, f=whole: passes.append(a) or f(*a))
+
+    def passes_for(times):
+        passes.clear()
+        rules(
+            "secret com.acme.Wallet.balance; sink com.acme.Wallet.write; entry Main.main;" * times
+        )
+        return len(passes)
+
+    assert 0 < passes_for(1) == passes_for(50)
