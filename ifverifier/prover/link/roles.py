@@ -34,9 +34,11 @@ class Roles:
     def __init__(self, scope: Scope) -> None:
         classes, published, rules = scope.classes, scope.published, scope.rules
         self._rules = rules
-        self._named: dict[str, list[tuple[MethodName, int]]] = {}
+        self._named: dict[str, dict[str, list[tuple[MethodName, int]]]] = {}
+        """By class, and then by the method's name."""
         for method, role in roles_of(rules):
-            self._named.setdefault(method.owner, []).append((method, role))
+            of_class = self._named.setdefault(method.owner, {})
+            of_class.setdefault(method.name, []).append((method, role))
         self._releases: dict[str, list[Release]] = {}
         for release in rules.releases:
             self._releases.setdefault(release.method.name, []).append(release)
@@ -50,8 +52,7 @@ class Roles:
         }
         self._declared = dict(self._published)
         for cls in classes:
-            for named in self._named.get(cls.name, ()):
-                self._declare(cls, *named)
+            self._declare(cls)
         self._pass_up(classes)
         for member in [each for cls in classes for each in cls.methods.values()]:
             if member.owner not in published and self.release(member.owner, member, None):
@@ -63,14 +64,22 @@ class Roles:
         self.has_releases = bool(rules.releases)
         self.matter = bool(self._named) or any(self._declared.values())
 
-    def _declare(self, cls: Class, name: MethodName, role: int) -> None:
+    def _declare(self, cls: Class) -> None:
         """A rule may name a method through a class that only inherits it."""
         seen = set()
-        for supertype in [cls] if name.name.startswith("<") else [*cls.chain(), *cls.supertypes]:
+        for supertype in [*cls.chain(), *cls.supertypes] if cls.name in self._named else ():
             for key, member in supertype.methods.items():
-                if name.covers(*key) and key not in seen and member.declaration:
+                is_member = supertype is cls or not member.name.startswith("<")
+                if is_member and key not in seen and member.declaration:
                     seen.add(key)
-                    self._declared[member] = self._declared.get(member, 0) | role
+                    if roles := self._stated(cls.name, key):
+                        self._declared[member] = self._declared.get(member, 0) | roles
+
+    def _stated(self, owner: str, key: Key) -> int:
+        roles = 0
+        for name, role in self._named.get(owner, {}).get(key[0], ()):
+            roles |= role * name.covers(*key)
+        return roles
 
     def _pass_up(self, classes: list[Class]) -> None:
         """Rule [inherited-role]. A method that is a source or a sink in a class that inherits it is
@@ -99,12 +108,11 @@ class Roles:
     def _roles_in(self, classes: list[Class], key: Key) -> int:
         roles = 0
         for cls in classes:
-            for name, role in self._named.get(cls.name, ()):
-                roles |= role * name.covers(*key)
+            roles |= self._stated(cls.name, key)
             if member := cls.methods.get(key):
                 roles |= self._declared.get(member, 0) & INHERITED
-            for name, role in self._named.get("", ()) if cls.flags & Is.LOOSE else ():
-                roles |= role * name.covers(*key)
+            if cls.flags & Is.LOOSE:
+                roles |= self._stated("", key)
         return roles
 
     def outgrows_certificate(self, cls: Class, inherited: Member) -> bool:
