@@ -17,14 +17,16 @@ from ifverifier.containers.classfile import ClassFile
 from ifverifier.policy import Rules
 from ifverifier.prover.certify import annotated
 from ifverifier.prover.explain.access import findings_of_breaches
-from ifverifier.prover.explain.leaks import explained, findings_of
+from ifverifier.prover.explain.leaks import explained
 from ifverifier.prover.explain.summary import summarise
+from ifverifier.prover.explain.telling import findings_of
 from ifverifier.prover.findings import Analysis
 from ifverifier.prover.infer.inference import Labels, Search
 from ifverifier.prover.infer.sharing import choose_readers
 from ifverifier.prover.infer.spills import refuse_spills
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.solve import fixpoint
+from ifverifier.prover.solve.progress import Progress, begin, counted
 
 Classes = Mapping[str, ClassFile]
 
@@ -40,7 +42,7 @@ def analyse(
     rules: Rules,
     *,
     target: str = "host",
-    progress: fixpoint.Progress | None = None,
+    progress: Progress | None = None,
 ) -> Analysis:
     bounds, certificates = HOST if target == "host" else SMALL, _certificates(libraries)
 
@@ -51,6 +53,7 @@ def analyse(
 
     def solve(labels: Labels) -> Flows:
         def unsolved(readers: Readers) -> Flows:
+            begin(progress, "linking")
             program = _link(classes, libraries, certificates, rules, labels)
             return Flows(program, certificates, labels, readers, bounds)
 
@@ -64,20 +67,23 @@ def analyse(
         flows.hold_to_libraries()
         return flows
 
-    attempt = Search(rules, solve, explained).run()
+    attempt = Search(rules, solve, lambda flows: explained(flows, progress)).run()
     flows = attempt.flows
     _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
-    books, findings = _solve_books(flows), findings_of(attempt)
-    findings += findings_of_breaches(flows.program, books)
-    analysis = Analysis(rules.level, findings, classes=annotated(flows, books, bounds))
+    books = _solve_books(flows, progress)
+    analysis = Analysis(rules.level, findings_of_breaches(flows.program, books))
+    analysis.classes = annotated(flows, books, bounds, progress)
     analysis.refusals = list(flows.program.refusals)
     summarise(flows, analysis)
+    # Last, since trying a remedy adds links that no certificate may mention.
+    analysis.findings[:0] = findings_of(attempt, progress)
     return analysis
 
 
-def _solve_books(flows: Flows) -> list[Access]:
+def _solve_books(flows: Flows, progress: Progress | None) -> list[Access]:
     program = flows.program
-    books = [Access(flows, each).run() for each in books_of(program) if not program.refusals]
+    stated = counted(list(books_of(program)), progress, "solving access rules")
+    books = [Access(flows, each).run() for each in stated if not program.refusals]
     for each in books:
         refuse_unseen(each)
     return books

@@ -10,16 +10,19 @@ from ifverifier.analyses.flow.rules.certify import excess, section_of
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.certificate.envelope import TooLarge, attach
 from ifverifier.certificate.format import Bounds, Section
+from ifverifier.prover.solve.progress import Progress, counted
 
 
-def annotated(flows: Flows, books: Iterable[Access], bounds: Bounds) -> dict[str, bytes]:
+def annotated(
+    flows: Flows, books: Iterable[Access], bounds: Bounds, progress: Progress | None = None
+) -> dict[str, bytes]:
     """By name. There are none if any class is refused, which one that passes `bounds` is."""
     program = flows.program
     for body, method in flows.methods.items():
         if cause := excess(method, bounds):
             program.refuse_method(body.method, cause)
     classes, parts = {}, [parts_of(each) for each in books if not program.refusals]
-    for cls in program.inputs if not program.refusals else ():
+    for cls in counted([] if program.refusals else program.inputs, progress, "making certificates"):
         assert cls.file is not None
         try:
             if len(cls.supertypes) > bounds.supertypes:

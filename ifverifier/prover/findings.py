@@ -88,6 +88,9 @@ class Finding:
     # These are for leaks only.
     lead_in: int = 0
     """So many steps of the trace are only the calls that lead to the secret."""
+    alike: tuple["Finding", ...] = ()
+    """The other places where the same secret is copied to the same field, or the same value is
+    tested. Each is among the consequences too."""
 
     @property
     def is_leak(self) -> bool:

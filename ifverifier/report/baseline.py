@@ -11,7 +11,10 @@ from ifverifier.atomic import replacing
 from ifverifier.errors import InputError
 from ifverifier.prover.findings import Finding
 
-VERSION = 1
+VERSION = 2
+_ANY_PLACE = ""
+"""Format 1 had an entry for each place that a decision on a secret reached, where there is now one
+finding for the decision. That may name another of those places, so such an entry accepts any."""
 _KEYS = ("class", "method", "descriptor", "kind", "secret", "target")
 _LAMBDA_NUMBER = re.compile(r"(lambda\$[^\s.]+?\$)\d+")
 
@@ -39,27 +42,39 @@ def identity(finding: Finding) -> Identity:
 
 
 def entries_of(findings: Iterable[Finding]) -> Baseline:
-    """A broken access rule has one for each command. To accept that one command reaches an
-    operation is not to accept that another does."""
+    """A broken access rule has one for each command, and a leak one for each place that is alike.
+    To accept that one command reaches an operation is not to accept that another does."""
     entries = Baseline()
     for finding in findings:
         key = identity(finding)
         commands = () if finding.is_leak else finding.commands
         by_command = [key._replace(target=f"{key.target} by {each}") for each in commands]
-        entries.update(by_command or [key])
+        entries.update([*(by_command or [key]), *map(identity, finding.alike)])
     return entries
 
 
-def split(findings: Iterable[Finding], baseline: Baseline) -> tuple[list[Finding], list[Finding]]:
-    """The new findings and the accepted ones. An entry accepts as many as it counts."""
+class Split(NamedTuple):
+    new: list[Finding]
+    accepted: list[Finding]
+    stale: int
+    """How many of the baseline's entries no finding has."""
+
+
+def split(findings: Iterable[Finding], baseline: Baseline) -> Split:
+    """An entry accepts as many as it counts."""
     left = baseline.copy()
+
+    def take(key: Identity) -> bool:
+        key = key if left[key] > 0 else key._replace(target=_ANY_PLACE)
+        left[key] -= 1
+        return left[key] >= 0
+
     new: list[Finding] = []
     accepted: list[Finding] = []
     for finding in findings:
-        wanted = entries_of([finding])
-        (accepted if all(left[key] > 0 for key in wanted) else new).append(finding)
-        left.subtract(wanted)
-    return new, accepted
+        taken = [take(key) for key in entries_of([finding]).elements()]
+        (accepted if all(taken) else new).append(finding)
+    return Split(new, accepted, (+left).total())
 
 
 def write(path: Path, findings: Iterable[Finding]) -> Baseline:
@@ -85,16 +100,19 @@ def read(path: Path) -> Baseline:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: is not a baseline: {error}") from error
     match document:
-        case {"version": int(version)} if version != VERSION:
+        case {"version": int(version)} if not 1 <= version <= VERSION:
             raise InputError(
-                f"{path}: the baseline has format {version}; this release reads {VERSION}"
+                f"{path}: the baseline has format {version}; this release reads 1 and {VERSION}"
             )
-        case {"version": int(), "findings": list(entries)}:
+        case {"version": int(version), "findings": list(entries)}:
             baseline = Baseline()
             for number, entry in enumerate(entries, 1):
                 if not _is_entry(entry):
                     raise InputError(f"{path}: finding {number} needs {', '.join(_KEYS)} and count")
-                baseline[Identity(*(entry[key] for key in _KEYS))] += entry["count"]
+                known = Identity(*(entry[key] for key in _KEYS))
+                if version == 1 and known.kind == "implicit":
+                    known = known._replace(target=_ANY_PLACE)
+                baseline[known] += entry["count"]
             return baseline
     raise InputError(f"{path}: is not a baseline; --write-baseline makes one")
 

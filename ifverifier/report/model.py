@@ -63,10 +63,8 @@ class Report:
 
     @staticmethod
     def of(analysis: Proved, sources: Sources, known: baseline.Baseline | None = None) -> Report:
-        known = known or baseline.Baseline()
-        new, accepted = baseline.split(analysis.findings, known)
-        stale = known - baseline.entries_of(analysis.findings)
-        return Report(analysis, sources, new, accepted, stale.total())
+        split = baseline.split(analysis.findings, known or baseline.Baseline())
+        return Report(analysis, sources, *split)
 
     @property
     def ok(self) -> bool:

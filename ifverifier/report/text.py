@@ -1,8 +1,10 @@
 """`prove`'s report for a terminal or a log."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from ifverifier.prover.findings import Finding, Refusal, Step
+from ifverifier.prover.commands.naming import listed
+from ifverifier.prover.findings import Finding, Place, Refusal, Step
 from ifverifier.report import claim, verdict
 from ifverifier.report.model import (
     Report,
@@ -46,37 +48,59 @@ def of_refusal(refusal: Refusal, style: Style) -> str:
 def of_finding(finding: Finding, sources: Sources, style: Style) -> Iterator[str]:
     where = style(f"{sources.location(finding.place)}:", "bold")
     yield f"{where} {style(f'{title(finding)}:', 'red')} {style(headline(finding), 'bold')}"
-    yield style(f"  in {method_of(finding.place)}, reached from {finding.entry}")
+    yield style(f"  in {method_of(finding.place)}, reached from {finding.entry}{_calls(finding)}")
     if finding.rule:
         yield style(f"  the rule: {stated(finding.rule)}")
-    if all(step.place != finding.place for step in finding.trace) and (
-        line := sources.line(finding.place)
-    ):
+    steps = finding.trace[finding.lead_in :]
+    if all(step.place != finding.place for step in steps) and (line := sources.line(finding.place)):
         yield style(f"     | {line}", "cyan")
     quoted = None
-    for number, step in enumerate(finding.trace, 1):
+    for number, step in enumerate(steps, 1):
         yield f"{number:>3}. {_step(step, sources, style)}"
         line = sources.line(step.place)
         if line and line != quoted:
             yield style(f"     | {line}", "cyan")
         quoted = line
-    if finding.consequences:
-        more = count(len(finding.consequences), "more follows", "more follow")
-        yield "  Other ways there:" if finding.kind == "access" else f"  From it {more}:"
-        for step in finding.consequences[:_FOLDED]:
-            yield f"     {_step(step, sources, style)}"
-        if len(finding.consequences) > _FOLDED:
-            yield f"     and {len(finding.consequences) - _FOLDED:,} more"
-    if finding.remedies:
-        yield "  To settle it:"
-    for remedy in finding.remedies:
-        yield style(f"   - {remedy.text}")
-        if remedy.statement:
-            yield style(f"       {remedy.statement}", "green")
+    yield from _consequences(finding, sources, style)
+    for number, remedy in enumerate(finding.remedies):
+        left = "" if remedy.left is None else f" That leaves {_leaks(remedy.left)}."
+        yield style(f"  {'Or:' if number else 'To settle it:'} {remedy.text}{left}")
+        for statement in re.split("(?<=;)\n", remedy.statement) if remedy.statement else ():
+            yield style(f"       {statement}", "green")
+
+
+def _leaks(number: int) -> str:
+    return count(number, "leak") if number else "no leak"
+
+
+def _calls(finding: Finding) -> str:
+    """The start of a leak's trace, on one line."""
+    calls = finding.trace[: finding.lead_in]
+    is_command = finding.is_leak and finding.commands and finding.entry.endswith(".process")
+    words = f" by {listed(finding.commands)}" if is_command else ""
+    places = (f"{method_of(each.place)}:{each.place.line or '?'}" for each in calls)
+    return f"{words}, through the calls at {' > '.join(places)}" if calls else words
+
+
+def _consequences(finding: Finding, sources: Sources, style: Style) -> Iterator[str]:
+    steps = finding.consequences
+    rest = f"and {len(steps) - _FOLDED:,} more" * (len(steps) > _FOLDED)
+    if steps and finding.is_leak:
+        places = ", ".join(_short(each.place, sources) for each in steps[:_FOLDED])
+        more = count(len(steps), "more follows", "more follow")
+        yield style(f"  From it {more}: at {places} {rest}".rstrip())
+    elif steps:
+        yield "  Other ways there:"
+        yield from (f"     {_step(step, sources, style)}" for step in steps[:_FOLDED])
+        yield from [f"     {rest}"] if rest else ()
+
+
+def _short(place: Place, sources: Sources) -> str:
+    return sources.location(place).rpartition("/")[2]
 
 
 def _step(step: Step, sources: Sources, style: Style) -> str:
-    where = f"({method_of(step.place)}, {sources.location(step.place).rpartition('/')[2]})"
+    where = f"({method_of(step.place)}, {_short(step.place, sources)})"
     return f"{style(step.text)} {style(where, 'dim')}"
 
 

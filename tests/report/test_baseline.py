@@ -59,7 +59,7 @@ def test_a_bom_and_crlf_change_nothing(file):
         (b"\xff\xfe", "is not a baseline"),
         (b"[]", "is not a baseline"),
         pytest.param(b"[" * 100_000, "is not a baseline", id="deep"),
-        (b'{"version": 2}', "has format 2"),
+        (b'{"version": 3}', "has format 3"),
         (b'{"version": 1, "findings": [{"class": "A"}]}', "finding 1 needs"),
     ],
 )

@@ -26,8 +26,8 @@ def test_a_finding_has_its_place_way_source_and_remedy():
 
 def test_consequences_are_folded():
     printed = render(analysis(finding(follow=200)))
-    assert "From it 200 more follow:" in printed
-    assert printed.count("consequence") == 3
+    places = "Vault.java:20, Vault.java:21, Vault.java:22"
+    assert f"  From it 200 more follow: at {places} and 197 more\n" in printed
 
 
 def test_the_summary_names_what_the_verdict_rests_on():

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Level
-from ifverifier.analyses.flow.nodes import EX, FAULT, RESULT, THROWN
 from ifverifier.analyses.flow.rules.judge import Leak
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.signature import Signature
-from ifverifier.prover.explain.tracing import Applied, Trace, Write
+from ifverifier.prover.explain.tracing import Term, Trace, Write, lands
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.graph import Link
+from ifverifier.prover.link.graph import Implementation, Link
+from ifverifier.prover.solve.progress import Progress, counted
 
 
 class Site(NamedTuple):
@@ -47,70 +47,66 @@ class Crossing(NamedTuple):
     """None if the entry has no code here."""
 
 
-class Term(NamedTuple):
-    """One entry of a callee's signature."""
-
-    applied: Applied
-    target: int
-    node: int
-    bits: int
-    """Of the caller's value, that it accounts for."""
+_Row = tuple[Body, int, int]
+"""A body, a row of its signature, and some bits in it."""
+_Entries = list[tuple[int, int, dict[int, int]]]
+"""Each row and node of an implementation's signature, and the rows that it gives the call's."""
 
 
 class Navigator:
     """Moves between a call and the code that it runs."""
 
-    def __init__(self, flows: Flows) -> None:
+    def __init__(self, flows: Flows, earlier: Navigator | None = None) -> None:
+        """What an `earlier` one has found out about a link holds wherever the signatures agree."""
         self.flows, self._signatures = flows, flows.signatures
-        self._traces: dict[Body, Trace] = {}
+        self.traces: dict[Body, Trace] = {}
+        self._inside: dict[tuple[Link, int, int, int], list[_Row]] = {}
+        self._sites: dict[_Row, list[Site]] = {}
+        self._entries: dict[tuple[Link, Implementation, Signature], _Entries] = (
+            earlier._entries if earlier else {}
+        )
 
     def trace(self, body: Body) -> Trace:
-        if body not in self._traces:
-            self._traces[body] = Trace(self.flows.methods[body], self.flows.callees)
-        return self._traces[body]
+        if body not in self.traces:
+            self.traces[body] = self._traced(body)
+        return self.traces[body]
 
-    def terms(self, trace: Trace, offset: int, target: int | None, bits: int) -> list[Term]:
-        """How the callees at an offset bring some bits to a target, or with None to anything."""
-        terms = []
-        for applied in trace.calls.get(offset, {}).values():
-            application = applied.application
-            for row, value in application.plan.signature.rows:
-                if target is not None and not _lands(applied, row, target):
-                    continue
-                masks = dict(application.terms(row))
-                for node, kind in nodes.entries(value):
-                    fixed = application.plan.rows[row][0] & kind << 3 * node
-                    brought = fixed or (
-                        masks.get(node, 0) and application.expand(node) & masks[node]
-                    )
-                    if brought & bits:
-                        terms.append(Term(applied, row, node, brought & bits))
-        return terms
+    def _traced(self, body: Body) -> Trace:
+        return Trace(self.flows.methods[body], self.flows.callees)
 
-    def inside(self, term: Term) -> list[tuple[Body, int, int]]:
-        """The bodies that have the flow of a term: each with its own row, and the bits in it."""
-        found = []
-        wanted = 7 if term.bits & nodes.POINTS else 3 if term.bits & nodes.EXPLICIT else 1
-        queue: list[tuple[Link, int, int]] = [(term.applied.link, term.target, term.node)]
+    def inside(self, term: Term, wanted: int) -> list[_Row]:
+        """The bodies that have the flow of a term, with at least the planes that are wanted."""
+        key = term.applied.link, term.target, term.node, wanted
+        if key in self._inside:
+            return self._inside[key]
+        found = self._inside[key] = []
+        queue = [key[:3]]
         for link, target, node in queue:
             for callee in link.implementations:
                 provider = callee.provider
-                if not isinstance(provider, Body | Link):
-                    continue
-                bare = self.flows.adapt(link, callee, Signature()).row(target) or 0
-                for row, value in self._signatures[provider].rows:
-                    for own, bits in nodes.entries(value):
-                        alone = Signature(
-                            ((row, bits << 3 * own),), self._signatures[provider].flags
-                        )
-                        seen = self.flows.adapt(link, callee, alone).row(target) or 0
-                        if (seen & ~bare) >> 3 * node & wanted != wanted:
-                            continue
-                        if isinstance(provider, Body):
-                            found.append((provider, row, wanted << 3 * own))
-                        elif (provider, row, own) not in queue:
-                            queue.append((provider, row, own))
+                for row, own, seen in self._entries_of(link, callee):
+                    if seen.get(target, 0) >> 3 * node & wanted != wanted:
+                        continue
+                    if isinstance(provider, Body):
+                        found.append((provider, row, _strongest(wanted) << 3 * own))
+                    elif isinstance(provider, Link) and (provider, row, own) not in queue:
+                        queue.append((provider, row, own))
         return found
+
+    def _entries_of(self, link: Link, callee: Implementation) -> _Entries:
+        if not isinstance(callee.provider, Body | Link):
+            return []
+        signature = self._signatures[callee.provider]
+        key = link, callee, signature
+        if key not in self._entries:
+            bare = dict(self.flows.adapt(link, callee, Signature()).rows)
+            self._entries[key] = entries = []
+            for row, value in signature.rows:
+                for own, bits in nodes.entries(value):
+                    alone = Signature(((row, bits << 3 * own),), signature.flags)
+                    seen = self.flows.adapt(link, callee, alone).rows
+                    entries.append((row, own, {to: of & ~bare.get(to, 0) for to, of in seen}))
+        return self._entries[key]
 
     def writers(self, site: Site) -> Iterator[tuple[Body, int]]:
         """The bodies that a call runs, each with a row that lands on the site's target."""
@@ -119,7 +115,7 @@ class Navigator:
             rows = [
                 row
                 for row, _ in self._signatures[link].rows
-                if _lands(applied, row, site.write.target)
+                if lands(applied, row, site.write.target)
             ]
             for callee in link.implementations:
                 body = callee.provider
@@ -129,33 +125,32 @@ class Navigator:
                         yield body, row
 
     def sites(self, body: Body, target: int, bits: int) -> list[Site]:
-        trace = self.trace(body)
-        bits |= (bits & nodes.DEPENDS) << 1
-        writes = trace.writes(target)
-        if body.released:
-            bits &= nodes.POINTS if not nodes.is_secret(target) else -1
-            if target == nodes.IO_SECRET:
-                writes = [each for each in trace.writes() if each.target < trace.heap.first_private]
-        return [Site(trace, each, each.value & bits) for each in writes if each.value & bits]
+        key = body, target, bits
+        if key not in self._sites:
+            trace = self.trace(body)
+            bits |= (bits & nodes.DEPENDS) << 1
+            writes = trace.writes(target)
+            if body.released:
+                bits &= nodes.POINTS if not nodes.is_secret(target) else -1
+                if target == nodes.IO_SECRET:
+                    writes = [w for w in trace.writes() if w.target < trace.heap.first_private]
+            self._sites[key] = [Site(trace, w, w.value & bits) for w in writes if w.value & bits]
+        return self._sites[key]
 
     def descend(self, term: Term) -> Iterator[Site]:
-        for body, target, bits in self.inside(term):
-            yield from self.sites(body, target, _counted(bits))
+        """The writes in the callees that have the term's strongest kind of flow."""
+        for row in self.inside(term, _planes(term.bits)[0]):
+            yield from self.sites(*row)
 
 
-def _counted(bits: int) -> int:
-    """Only the strongest plane of each node: the weaker ones come with it."""
-    return sum((1 << kind.bit_length() - 1) << 3 * node for node, kind in nodes.entries(bits))
+def _planes(bits: int) -> list[int]:
+    """The kinds of flow that a value has, each with the weaker ones. The strongest is first."""
+    kinds = ((nodes.POINTS, 7), (nodes.EXPLICIT, 3), (nodes.DEPENDS, 1))
+    return [kind for plane, kind in kinds if bits & plane]
 
 
-def _lands(applied: Applied, row: int, target: int) -> bool:
-    if row < 0 or target < 0:
-        return row == target and row in (EX, FAULT)
-    if row == THROWN == target:
-        return True
-    if row in (RESULT, THROWN) and row not in applied.application.plan.allocating:
-        return False
-    return bool(applied.application.expand(row) & nodes.pointer(target))
+def _strongest(kind: int) -> int:
+    return 1 << kind.bit_length() - 1
 
 
 def is_known_secret(term: Term) -> bool:
@@ -173,11 +168,14 @@ def _offending(leak: Leak) -> int:
     )
 
 
-def crossings(navigator: Navigator) -> list[Crossing]:
+def crossings(navigator: Navigator, progress: Progress | None = None) -> list[Crossing]:
+    """Those of a leak are found together, the nearest to the entry first."""
     flows = navigator.flows
     ignored = nodes.DEPENDS if flows.program.rules.level is Level.EXPLICIT else 0
-    found, seen = [], set()
-    for leak in flows.judge.leaks():
+    found: list[Crossing] = []
+    seen: set[object] = set()
+    leaks = list(flows.judge.leaks())
+    for leak in counted(leaks, progress, "tracing leaks"):
         bits = _offending(leak)
         bits ^= bits & ignored
         providers = [leak.entry.provider]
@@ -191,23 +189,33 @@ def crossings(navigator: Navigator) -> list[Crossing]:
         ]
         if not sites:
             found.append(Crossing(leak, None))
-        pending = [CallPath(site, None) for site in sites]
-        for route in pending:
-            trace, write, bits = route.site
-            if (trace, write.offset, write.target, bits) in seen:
+        found += (Crossing(leak, route) for route in _below(navigator, sites, seen))
+    # The verdict goes by the findings, so a leak that cannot be placed must still make one.
+    return found or [Crossing(leak, None) for leak in leaks]
+
+
+def _below(navigator: Navigator, sites: list[Site], seen: set[object]) -> Iterator[CallPath]:
+    pending = [CallPath(site, None) for site in sites]
+    for route in pending:
+        trace, write, bits = route.site
+        if (trace, write.offset, write.target, bits) in seen:
+            continue
+        seen.add((trace, write.offset, write.target, bits))
+        rows: dict[tuple[Body, int], int] = {}
+        explained = handed = direct = 0
+        for term in trace.terms(write.offset, write.target, bits):
+            if not is_known_secret(term):
+                handed, direct = handed | term.bits, direct | term.direct
                 continue
-            seen.add((trace, write.offset, write.target, bits))
-            deeper, explained = [], 0
-            terms = navigator.terms(trace, write.offset, write.target, bits)
-            for term in filter(is_known_secret, terms):
-                if inner := list(navigator.descend(term)):
-                    deeper += inner
-                    explained |= term.bits
-            pending += (CallPath(site, route) for site in deeper)
-            here = bits & ~explained | bits & write.pc
-            for term in terms:
-                if not is_known_secret(term):
-                    here |= term.bits
-            if here:
-                found.append(Crossing(leak, CallPath(Site(trace, write, here), route.caller)))
-    return found
+            # A weaker flow is looked for too, or it would show only once the stronger is mended.
+            for wanted in _planes(term.bits):
+                for body, target, own in navigator.inside(term, wanted):
+                    if navigator.sites(body, target, own):
+                        rows[body, target] = rows.get((body, target), 0) | own
+                        explained |= term.bits
+        for (body, target), own in rows.items():
+            pending += (CallPath(site, route) for site in navigator.sites(body, target, own))
+        if here := bits & ~explained | bits & write.pc | handed:
+            if explained:
+                write = write._replace(direct=write.direct & ~explained | direct)
+            yield CallPath(Site(trace, write, here), route.caller)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.nodes import DEPENDS, EX, FAULT, RESULT, THROWN
 from ifverifier.analyses.flow.rules.callees import Callees
 from ifverifier.analyses.flow.rules.calls import Application
 from ifverifier.analyses.flow.rules.edges import State
@@ -20,6 +21,9 @@ from ifverifier.prover.link.graph import Link
 from ifverifier.prover.solve.interface import Outcome
 from ifverifier.prover.solve.walker import walk
 
+CONDITION = -4
+"""The target of a `Write` that stands for a branch."""
+
 
 class Write(NamedTuple):
     offset: int
@@ -29,16 +33,39 @@ class Write(NamedTuple):
     """The reference that is written through."""
     pc: int
     """Before the instruction opened any region of its own."""
+    direct: int
+    """`value`, less the secrets that have come only by way of a decision in this method."""
 
 
 class Applied(NamedTuple):
     link: Link
     application: Application
-    context: int
+
+
+class Term(NamedTuple):
+    """One entry of a callee's signature."""
+
+    applied: Applied
+    target: int
+    node: int
+    bits: int
+    """Of the caller's value, that it accounts for."""
+    direct: int
+    """The same, less what has come only by way of a decision."""
 
 
 class _TracedHeap(Heap):
     trace: Trace
+
+    def __init__(self, method: MethodFacts) -> None:
+        super().__init__(method)
+        # Marks lie above the private nodes, and a value costs time by its highest bit.
+        makers = sum(
+            isinstance(at, ir.New | ir.NewArray) for at in method.body.routine.instructions
+        )
+        self.end = self.first_private + makers + len(method.body.calls) + 1
+        self.pointers &= nodes.span(0, self.end)
+        self.private &= self.pointers
 
     def flow(self, target: int, value: int) -> None:
         self.trace.wrote(target, value, 0)
@@ -56,7 +83,11 @@ class _TracedHeap(Heap):
 class Trace(FlowRules):
     """Each instruction that moves a value has a mark: one more node, above all the real ones. A
     value holds the marks of the last instructions that it passed, and `inputs` leads on from there.
-    Parameter n is marked as offset -1 - n."""
+    Parameter n is marked as offset -1 - n.
+
+    A *decision* is a branch on a secret itself. It has a node too, which takes the secret's place
+    in all that depends on the branch. So a write shows each decision behind it, and a second
+    decision is not hidden by the first."""
 
     most_regions = sys.maxsize  # Marks make conditions differ that are really the same.
 
@@ -64,31 +95,52 @@ class Trace(FlowRules):
         heap, instructions = _TracedHeap(method), method.body.routine.instructions
         heap.trace = self
         self.real = nodes.span(0, heap.end)
-        heap.riders = nodes.span(heap.end, heap.end + len(instructions) + method.arity)
+        """The bits that stay with a value: the analysis's own nodes, and those of decisions."""
+        self.secret = nodes.secret_bits(method.arity)
+        if heap.families:
+            self.secret |= nodes.span(nodes.FIRST_FAMILY, heap.first_private)
+        heap.riders = nodes.span(heap.end, heap.end + 2 * len(instructions) + method.arity)
         self.instructions = {each.offset: each for each in instructions}
         self._offset, self._pc = 0, 0
         """Of the present instruction, before it opened any region of its own."""
         self.inputs: dict[int, int] = {}
+        self._pcs: dict[int, int] = {}
         self._marked: list[int] = []
         self._marks: dict[int, int] = {}
-        self._writes: dict[tuple[int, int], Write] = {}
+        self._deciding: dict[int, int] = {}
+        self._decided = 0
+        self._found: dict[tuple[int, int], tuple[int, int, int]] = {}
         self.calls: dict[int, dict[Link, Applied]] = {}
+        self._terms: dict[tuple[int, int | None], list[Term]] = {}
+        self._behind: dict[int, tuple[list[int], int]] = {}
         super().__init__(heap, callees)
-        walk(self)
+        self.steps = walk(self).steps
+
+        self._writes: dict[int | None, list[Write]] = {None: []}
+        self.decisions: dict[int, Write] = {}
+        for (offset, target), (value, through, pc) in sorted(self._found.items()):
+            write = Write(offset, target, self._whole(value), through, self._whole(pc), value)
+            if target == CONDITION:
+                self.decisions[offset] = write
+            else:
+                self._writes.setdefault(target, []).append(write)
+                self._writes[None].append(write)
+
+    # The walk
 
     def entry(self) -> State:
         state = super().entry()
         for at, value in enumerate(state.slots):
             if value:
                 first = next(node for node, _ in nodes.entries(value) if node)
-                self._offset = -1 - (first - nodes.FIRST_PARAMETER) // 3
+                self._offset, self._pc = -1 - (first - nodes.FIRST_PARAMETER) // 3, 0
                 state.slots[at] = self.mark(value)
         return state
 
     def transfer(self, instruction: ir.Instruction, state: State) -> Outcome[State]:
         self._offset, self._pc = instruction.offset, state.pc
         outcome = super().transfer(instruction, state)
-        if isinstance(instruction, ir.Store):
+        if type(instruction) is ir.Store:
             for local in range(instruction.local, instruction.local + instruction.takes):
                 state.slots[local] = self.mark(state.slots[local])
         return outcome
@@ -100,38 +152,133 @@ class Trace(FlowRules):
     def push_loaded(self, state: State, value: int, size: int) -> None:
         super().push_loaded(state, self.mark(value), size)
 
+    def fail(
+        self,
+        offset: int,
+        state: State,
+        *,
+        thrown: int | None = None,
+        fault: int | None = None,
+        errs: bool = True,
+    ) -> Outcome[State]:
+        """What a handler catches must lead back to where it was thrown."""
+        if self.body.catches and self.body.covering(offset):
+            thrown, fault = thrown and self.mark(thrown), fault and self.mark(fault)
+        return super().fail(offset, state, thrown=thrown, fault=fault, errs=errs)
+
     def mark(self, value: int) -> int:
         """The value passes through the present instruction."""
         if not value & self.real:
             return 0
-        if self._offset not in self._marks:
-            self._marks[self._offset] = 7 << 3 * (self.heap.end + len(self._marked))
-            self._marked.append(self._offset)
-        self.inputs[self._offset] = self.inputs.get(self._offset, 0) | value
-        return value & self.real | self._marks[self._offset]
+        offset = self._offset
+        if offset not in self._marks:
+            self._marks[offset] = self._new_node()
+        self.inputs[offset] = self.inputs.get(offset, 0) | value
+        self._pcs[offset] = self._pc
+        return value & self.real | self._marks[offset]
+
+    def _new_node(self) -> int:
+        self._marked.append(self._offset)
+        return 7 << 3 * (self.heap.end + len(self._marked) - 1)
 
     def branch(self, offset: int, state: State, condition: int) -> None:
-        """Only the first branch on a secret need be remembered, not all that repeat it."""
-        if (condition | state.pc) & self.real & nodes.DEPENDS != state.pc & self.real:
-            super().branch(offset, state, self.mark(condition))
+        """Of the branches that only pass a decision on, just the first is marked."""
+        kept = condition & self.real & DEPENDS
+        if secret := kept & self.secret:
+            self.wrote(CONDITION, condition, 0)
+            kept = kept ^ secret | self._decision(offset)
+        elif (kept | state.pc) & self._decided != state.pc & self._decided:
+            kept = self.mark(condition)
+        super().branch(offset, state, kept)
+
+    def _decision(self, offset: int) -> int:
+        if offset not in self._deciding:
+            node = self._new_node()
+            self._deciding[offset] = node & DEPENDS
+            self._decided |= node & DEPENDS
+            self.real |= node
+            self.heap.riders ^= node
+        return self._deciding[offset]
 
     def write(self, callee: Link, application: Application, context: int) -> None:
-        self.calls.setdefault(self._offset, {})[callee] = Applied(callee, application, context)
+        self.calls.setdefault(self._offset, {})[callee] = Applied(callee, application)
         super().write(callee, application, context)
 
     def wrote(self, target: int, value: int, through: int) -> None:
-        old = self._writes.get((self._offset, target))
-        if old:
-            value, through = value | old.value, through | old.through
-        self._writes[self._offset, target] = Write(self._offset, target, value, through, self._pc)
+        if old := self._found.get((self._offset, target)):
+            value, through = value | old[0], through | old[1]
+        self._found[self._offset, target] = value, through, self._pc
+
+    # What it found
 
     def writes(self, target: int | None = None) -> list[Write]:
-        return sorted(each for each in self._writes.values() if target in (None, each.target))
+        return self._writes.get(target, [])
+
+    def _decisions_in(self, value: int) -> tuple[list[int], int]:
+        """Their offsets, and the secrets that they are about."""
+        value &= self._decided
+        if value not in self._behind:
+            offsets, secrets = sorted(self._offsets(value)), 0
+            for offset in offsets:
+                secrets |= self._found[offset, CONDITION][0]
+            self._behind[value] = offsets, secrets & self.secret & DEPENDS
+        return self._behind[value]
+
+    def _whole(self, value: int) -> int:
+        return value | self._decisions_in(value)[1] if value & self._decided else value
+
+    def decisions_behind(self, write: Write, bits: int) -> Iterator[Write]:
+        """Those by which some secrets came into a write."""
+        found = map(self.decisions.__getitem__, self._decisions_in(write.value)[0])
+        return (each for each in found if each.direct & bits)
+
+    def terms(self, offset: int, target: int | None, bits: int) -> list[Term]:
+        """How the callees at an offset bring some bits to a target, or with None to anything."""
+        if (offset, target) not in self._terms:
+            self._terms[offset, target] = list(self._all_terms(offset, target))
+        return [
+            Term(each.applied, each.target, each.node, each.bits & bits, each.direct & bits)
+            for each in self._terms[offset, target]
+            if each.bits & bits
+        ]
+
+    def _all_terms(self, offset: int, target: int | None) -> Iterator[Term]:
+        for applied in self.calls.get(offset, {}).values():
+            application = applied.application
+            for row, value in application.plan.signature.rows:
+                if target is not None and not lands(applied, row, target):
+                    continue
+                fixed, masks = application.plan.rows[row][0], dict(application.terms(row))
+                for node, kind in nodes.entries(value):
+                    mask = masks.get(node, 0)
+                    brought = fixed & kind << 3 * node or (mask and application.expand(node) & mask)
+                    yield Term(applied, row, node, self._whole(brought), brought)
+
+    def _offsets(self, value: int) -> Iterator[int]:
+        for node, _ in nodes.entries(value >> 3 * self.heap.end):
+            yield self._marked[node]
 
     def sources(self, value: int) -> Iterator[int]:
         """The offsets that a value has just come from."""
-        for node, _ in nodes.entries(value >> 3 * self.heap.end):
-            yield self._marked[node]
+        return self._offsets(value & self.heap.riders)
+
+    def between(self, decision: int, write: Write) -> list[int]:
+        """The offsets that a decision's outcome passes on its way to a write."""
+        bit = self._deciding[decision]
+        way: list[int] = []
+        value, pc = write.value, write.pc
+        while True:
+            # In the decision's own region every value depends on it, and none need be named.
+            carriers = (
+                at
+                for at in self.sources(pc if pc & bit else value)
+                if self.inputs[at] & bit and not pc & self._pcs[at] & bit and at not in way
+            )
+            at = max(carriers, default=decision)
+            if at == decision:
+                return way[::-1]
+            way.append(at)
+            value, pc = self.inputs[at], self._pcs[at]
 
     def paths(self, value: int, bits: int, ends: Callable[[int], bool]) -> Iterator[list[int]]:
         """The shortest ways by which some bits came into a value, each from an offset at which
@@ -163,3 +310,16 @@ class Trace(FlowRules):
                 queued |= self.inputs[at] & self.heap.riders
         if not found:
             yield path(last)
+
+
+def lands(applied: Applied, row: int, target: int) -> bool:
+    """Whether a row of a callee's signature goes to a target of the caller."""
+    if target == CONDITION:
+        return row == EX or (row == FAULT and applied.application.covered)
+    if row < 0 or target < 0:
+        return row == target and row in (EX, FAULT)
+    if row == THROWN == target:
+        return True
+    if row in (RESULT, THROWN) and row not in applied.application.plan.allocating:
+        return False
+    return bool(applied.application.expand(row) & nodes.pointer(target))

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label
-from ifverifier.analyses.flow.nodes import FIRST_PARAMETER, POINTS, RESULT
+from ifverifier.analyses.flow.nodes import EX, FAULT, FIRST_PARAMETER, POINTS, RESULT, THROWN, R
 from ifverifier.policy import FieldKey
 from ifverifier.program import ir
-from ifverifier.prover.explain.crossings import CallPath, Navigator, Site, Term, is_known_secret
-from ifverifier.prover.explain.tracing import Trace
+from ifverifier.prover.explain.crossings import CallPath, Navigator, Site, is_known_secret
+from ifverifier.prover.explain.tracing import Term, Trace
 from ifverifier.prover.link.body import FieldUse
 
 _MOST_HOLDERS = 8
@@ -55,6 +55,9 @@ class Stop(NamedTuple):
         return isinstance(self.instruction, ir.Branch | ir.Switch | ir.Resume)
 
 
+Way = tuple[Stop, ...]
+
+
 def stop_of(site: Site) -> Stop:
     return Stop(site.trace, site.write.offset)
 
@@ -76,15 +79,40 @@ def _passed(trace: Trace, value: int) -> set[int]:
     return found
 
 
+class Decided(NamedTuple):
+    """A decision, the write that it reaches in its own method, and the way on from that write."""
+
+    decision: Site
+    site: Site
+    onwards: Way
+
+    def way(self) -> Way:
+        """From just after the decision."""
+        trace, write, _ = self.site
+        between = trace.between(self.decision.write.offset, write)
+        return (*(Stop(trace, at) for at in between if at != write.offset), *self.onwards)
+
+
+def _brings_secret(term: Term) -> bool:
+    return is_known_secret(term) and not nodes.is_secret(term.target)
+
+
+def _stays(trace: Trace, term: Term) -> bool:
+    """Whether the caller can go on to use what a callee gives in this term."""
+    if term.target in (R, RESULT):
+        return True
+    if term.target in (EX, FAULT, THROWN):
+        return term.applied.application.covered
+    return bool(term.applied.application.expand(term.target) & trace.heap.private)
+
+
 class Ways:
     def __init__(self, navigator: Navigator) -> None:
-        self._navigator = navigator
+        self.navigator = navigator
 
-    def _secret_terms(self, trace: Trace, offset: int, target: int | None, bits: int) -> list[Term]:
-        terms = self._navigator.terms(trace, offset, target, bits)
-        return [
-            each for each in terms if is_known_secret(each) and not nodes.is_secret(each.target)
-        ]
+    def _secret_terms(self, trace: Trace, offset: int, bits: int) -> list[Term]:
+        terms = trace.terms(offset, None, bits)
+        return [each for each in terms if _brings_secret(each) and _stays(trace, each)]
 
     def _starts(self, trace: Trace, offset: int, bits: int) -> bool:
         if offset < 0:
@@ -92,37 +120,67 @@ class Ways:
         stop = Stop(trace, offset)
         if isinstance(stop.instruction, ir.Get):
             return bool(stop.label)
-        return bool(self._secret_terms(trace, offset, None, bits))
+        return bool(self._secret_terms(trace, offset, bits))
 
-    def towards(self, site: Site) -> list[Stop]:
-        """From where the secret is read to just before the site."""
-        way: list[Stop] = []
-        seen = {stop_of(site)}
-        while True:
-            trace, write, bits = site
-            bits = _strongest(bits)
-            terms = self._secret_terms(trace, write.offset, write.target, bits)
-            if not terms and not self._starts(trace, write.offset, 0):
-                ends = partial(self._starts, trace, bits=bits)
-                path = [at for at in next(trace.paths(write.value, bits, ends)) if at >= 0]
-                way[:0] = (Stop(trace, at) for at in path if at != write.offset)
-                # With no way to it, the call's own fault decides whether it writes.
-                terms = self._secret_terms(trace, path[0] if path else write.offset, None, bits)
-            inner = (each for term in terms for each in self._navigator.descend(term))
-            deeper = next((each for each in inner if stop_of(each) not in seen), None)
-            if deeper is None:
-                return way
-            site = deeper
-            seen.add(stop_of(site))
-            way.insert(0, stop_of(site))
+    def is_start(self, stop: Stop) -> bool:
+        return self._starts(stop.trace, stop.offset, -1)
+
+    def towards(self, site: Site, *, is_crossing: bool) -> Iterator[Way | Decided]:
+        """How secrets come to a site: each way that passes no decision, from where the secret is
+        read to the site itself; and the last decision on each of the others. What a callee does by
+        itself at a crossing is left out, since that is a crossing of its own."""
+        pending: list[tuple[Site | None, Way]] = [(site, (stop_of(site),))]
+        seen = {(stop_of(site), site.write.target)}
+        while pending:
+            at, way = pending.pop()
+            if at is None:
+                yield way
+                continue
+            trace, write, bits = at
+            for branch in trace.decisions_behind(write, bits & nodes.DEPENDS):
+                decision = Site(trace, branch, branch.direct & bits & nodes.DEPENDS)
+                yield Decided(decision, at, way)
+            if not write.direct & bits:
+                continue
+            found: list[tuple[Site | None, Way]] = []
+            for start, terms in self._sources(at, way, is_crossing and at is site):
+                inner = [list(self.navigator.descend(term)) for term in terms]
+                for each in (each for sites in inner for each in sites):
+                    if (key := (stop_of(each), each.write.target)) not in seen:
+                        seen.add(key)
+                        found.append((each, (stop_of(each), *start)))
+                if not (inner and all(inner)):
+                    found.append((None, start))
+            pending += reversed(found)
+
+    def _sources(self, site: Site, way: Way, is_crossing: bool) -> list[tuple[Way, list[Term]]]:
+        """Where a site's own method gets the secret, and if from a call, by which terms."""
+        trace, write, bits = site
+        bits = _strongest(write.direct & bits)
+        if self._starts(trace, write.offset, 0):
+            return [(way, [])]
+        own = list(filter(_brings_secret, trace.terms(write.offset, write.target, bits)))
+        if is_crossing:
+            own = [term for term in own if not any(self.navigator.descend(term))]
+        found = [(way, own)] if own else []
+        ends = partial(self._starts, trace, bits=bits)
+        for path in trace.paths(write.value, bits, ends):
+            if found and not (path and ends(path[0])):
+                break
+            stops = (Stop(trace, at) for at in path if at >= 0 and at != write.offset)
+            start = path[0] if path else write.offset
+            # With no way to it, the call's own fault decides whether it writes.
+            terms = self._secret_terms(trace, start, bits)
+            found.append(((*stops, *way), terms))
+        return found
 
     def onwards(self, route: CallPath) -> CallPath:
         """Into the callees that are handed the secret, as far as the write itself."""
         seen = {stop_of(route.site)}
         while True:
             trace, write, bits = route.site
-            terms = self._navigator.terms(trace, write.offset, write.target, bits)
-            inner: Iterable[Site] = (s for term in terms for s in self._navigator.descend(term))
+            terms = trace.terms(write.offset, write.target, bits)
+            inner: Iterable[Site] = (s for term in terms for s in self.navigator.descend(term))
             if not terms:
                 inner = self._under_context(route.site)
             deeper = next((each for each in inner if stop_of(each) not in seen), None)
@@ -133,8 +191,8 @@ class Ways:
 
     def _under_context(self, site: Site) -> Iterator[Site]:
         """Every write of a callee depends on the condition under which it is called."""
-        for body, target in self._navigator.writers(site):
-            trace = self._navigator.trace(body)
+        for body, target in self.navigator.writers(site):
+            trace = self.navigator.trace(body)
             yield from (Site(trace, write, 0) for write in trace.writes(target))
 
     def holders(self, route: CallPath, pointer: int) -> list[Stop]:
@@ -185,10 +243,8 @@ class Ways:
                 for argument in arguments[-1 - offset :][:1] or arguments[:1]:
                     pending.append((caller.site.trace, argument, caller.caller))
             return
-        terms = [
-            t for t in self._navigator.terms(trace, offset, None, POINTS) if t.target == RESULT
-        ]
-        inner = [site for term in terms for site in self._navigator.descend(term)]
+        terms = [t for t in trace.terms(offset, None, POINTS) if t.target == RESULT]
+        inner = [site for term in terms for site in self.navigator.descend(term)]
         call = (
             CallPath(Site(trace, inner[0].write._replace(offset=offset), 0), caller)
             if inner

@@ -113,9 +113,11 @@ class Linker:
                 self.callback_offers.setdefault(group, []).append(offer)
 
     def close(self) -> None:
-        """Once every offer is known. A method that nothing implements yet, or a hook that waits
-        for a subclass, leaves room for any harmless implementation to be loaded later."""
-        for link, cls, resolved in self._calls:
+        """Once every offer is known, and again after any later `link`. A method that nothing
+        implements yet, or a hook that waits for a subclass, leaves room for any harmless
+        implementation to be loaded later."""
+        calls, self._calls = self._calls, []
+        for link, cls, resolved in calls:
             if link.mode is Mode.VIRTUAL and cls.flags & (Is.INTERFACE | Is.PLATFORM):
                 self._add_offers(link, self.offers.get(resolved.key, []))
             is_hook = link.mode is Mode.VIRTUAL and _is_hook(cls, resolved)

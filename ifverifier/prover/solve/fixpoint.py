@@ -1,7 +1,7 @@
 """Finds an analysis's signatures for a whole program: callees first, recursion by iteration."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Container, Iterable
 from heapq import heappop, heappush
 from typing import Generic
 
@@ -26,6 +26,31 @@ def solve(analysis: ProgramAnalysis[Summary], progress: Progress | None = None) 
         done += len(solved)
         if progress and solved:
             progress(done, total)
+
+
+def solve_again(
+    analysis: ProgramAnalysis[Summary], touched: Container[Provider], above: Collection[Provider]
+) -> None:
+    """After a change to some methods of a solved program. `above` has those, and all that depends
+    on them. Of these it solves only the ones that a change reaches, each from nothing, so that a
+    signature can shrink too. It makes no proofs."""
+    fixpoint, signatures = _Fixpoint(analysis), analysis.signatures
+    needed: dict[Provider, Iterable[Provider]] = {}
+    changed: set[Provider] = set()
+
+    def needs(provider: Provider) -> list[Provider]:
+        needed[provider] = fixpoint.needs(provider)
+        return [each for each in needed[provider] if each in above or each not in signatures]
+
+    def is_stale(provider: Provider) -> bool:
+        is_new = provider in touched or provider not in signatures
+        return is_new or not changed.isdisjoint(needed[provider])
+
+    for component in components(above, needs):
+        if any(map(is_stale, component)):
+            old = {each: signatures.pop(each, None) for each in component}
+            fixpoint.solve(component)
+            changed.update(each for each in component if signatures[each] != old[each])
 
 
 class _Fixpoint(Generic[Summary]):

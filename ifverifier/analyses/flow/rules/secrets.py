@@ -29,7 +29,7 @@ class Secrets:
         labels: Mapping[FieldKey, Label],
         readers: Readers,
     ) -> None:
-        self.domains, self._published = program.domains, published
+        self.domains, self._published, self.chosen = program.domains, published, readers
         self.families: list[Family] = []
         self._nodes: dict[Family, int] = {}
         self.readers = {reader for _, reader in program.rules.shares}

@@ -1,0 +1,210 @@
+"""Puts each leak in words: the calls from the entry, the secret's way, and what follows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from itertools import pairwise
+
+from ifverifier.analyses.access.breaches import Site
+from ifverifier.analyses.flow import nodes
+from ifverifier.analyses.flow.rules.judge import Leak
+from ifverifier.analyses.flow.rules.plugin import Flows
+from ifverifier.policy import FieldKey
+from ifverifier.program import ir
+from ifverifier.program.names import java_name
+from ifverifier.prover.commands.dispatch import Dispatch, is_process, providers_of
+from ifverifier.prover.commands.naming import is_dispatched, listed, names_of
+from ifverifier.prover.commands.routes import Arrival, arrivals
+from ifverifier.prover.explain import wording
+from ifverifier.prover.explain.leads import Lead
+from ifverifier.prover.explain.leaks import Explained
+from ifverifier.prover.explain.remedies import remedies_for
+from ifverifier.prover.explain.ways import Stop, stop_of
+from ifverifier.prover.explain.wording import field_name, line_of, place_of, step_at
+from ifverifier.prover.findings import Finding, LeakKind, Place, Step
+from ifverifier.prover.infer.forecast import Passage
+from ifverifier.prover.infer.inference import Attempt
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.link.graph import Link, Provider
+from ifverifier.prover.solve.progress import Progress, counted
+
+_Call = tuple[Body, int, Body]
+"""The caller, the call's offset, and the callee."""
+
+
+def findings_of(attempt: Attempt[Explained], progress: Progress | None = None) -> list[Finding]:
+    teller = _Teller(attempt)
+    findings = [teller.finding(each) for each in counted(attempt.leaks, progress, "explaining")]
+    remedies = remedies_for(attempt.leaks, progress)
+    return [replace(found, remedies=own) for found, own in zip(findings, remedies, strict=True)]
+
+
+class _Teller:
+    def __init__(self, attempt: Attempt[Explained]) -> None:
+        self._attempt, self._flows = attempt, attempt.flows
+        self._dispatch = Dispatch(attempt.flows.program)
+        self._arrivals = cache(self._arrivals_from)
+
+    def finding(self, explained: Explained) -> Finding:
+        if explained.lead is None:
+            return _without_code(explained.leak)
+        found = _bare(explained.lead)
+        found = replace(
+            found,
+            consequences=wording.apart_from(list(self._consequences(explained)), found.place),
+            alike=tuple(_bare(each.shown) for each in explained.alike),
+        )
+        return self._traced_back(explained, self._by_commands(explained.lead, found))
+
+    def _consequences(self, explained: Explained) -> Iterator[Step]:
+        """The other crossings, and then where the public places are read or sent."""
+        told = [each for cause in explained.causes for each in (cause.lead, *cause.others)]
+        lines = {line_of(explained.shown.place)}
+        for lead in (*told, *(each for cause in explained.causes for each in cause.followers)):
+            if (line := line_of(lead.place)) not in lines:
+                lines.add(line)
+                yield Step(lead.place, f"reaches {self._target(lead)}")
+        copies = [each for each in told if each.kind != "implicit" and each.holders]
+        for lead in copies:
+            yield from wording.sends(lead.here, lead.holders[0])
+        for key in dict.fromkeys(each.holders[0].field_key for each in copies):
+            for body, offset in self._reads.get(key, ()) if key else ():
+                assert key is not None
+                yield Step(place_of(body, offset), f"uses {field_name(key)}")
+
+    def _target(self, lead: Lead) -> str:
+        """One decision may have hundreds of crossings behind it, so those are not followed on."""
+        if lead.kind != "implicit":
+            return lead.target
+        own = [lead.here] * lead.here.puts
+        return wording.target(self._flows, lead.leak, lead.route, lead.here, own, False)
+
+    @cached_property
+    def _reads(self) -> dict[FieldKey | None, list[tuple[Body, int]]]:
+        reads: dict[FieldKey | None, list[tuple[Body, int]]] = {}
+        for body in self._flows.program.bodies:
+            for at in body.routine.instructions:
+                if type(at) is ir.Get:
+                    reads.setdefault(body.fields[at.offset].key, []).append((body, at.offset))
+        return reads
+
+    def _arrivals_from(self, entry: Body) -> dict[Body, list[Arrival]]:
+        found: dict[Body, list[Arrival]] = {}
+        for each in arrivals(self._dispatch, entry, 0, lambda *_: 0):
+            found.setdefault(each.body, []).append(each)
+        return found
+
+    def _by_commands(self, lead: Lead, found: Finding) -> Finding:
+        """Names all the commands that reach the crossing. The trace has those that go its way."""
+        calls, here = _calls_to(lead), lead.here
+        entry = calls[0][0] if calls else here.trace.body
+        if not is_process(entry.method):
+            return replace(found, commands=names_of(entry.method, 0))
+        commands = 0
+        for each in self._arrivals(entry).get(here.trace.body, ()):
+            commands |= each.commands & each.visit.reached.get(here.offset, 0)
+        first = lead.way[0]
+        way = [Site(body.method, offset) for body, offset, _ in calls]
+        reaching = self._dispatch.along([*way, Site(first.trace.body.method, first.offset)])
+        steps = list(found.trace)
+        if reaching[-1] and is_dispatched(reaching[-1]):
+            at = reaching.index(reaching[-1])
+            names = listed(names_of(entry.method, reaching[-1]))
+            steps[at] = replace(steps[at], text=f"for {names}, {steps[at].text}")
+        return replace(found, trace=tuple(steps), commands=names_of(entry.method, commands))
+
+    def _traced_back(self, explained: Explained, found: Finding) -> Finding:
+        """Through the inferred fields, to a secret that the policy names."""
+        history = list(self._attempt.history(explained))
+        parts, lead_in, secret = [found.trace], found.lead_in, found.secret
+        for reason in history:
+            if isinstance(reason, Passage):
+                secret = field_name(reason.origin) if reason.origin else "a source or a key"
+                text = (
+                    f"{secret} reaches {field_name(reason.field)}, which is inferred to be secret"
+                )
+                calls = self._calls_from_entry(reason.body) if reason is history[-1] else []
+                lead_in = len(calls)
+                parts.append((*_steps_of(calls), Step(place_of(reason.body, reason.offset), text)))
+            else:
+                earlier = _bare(reason.shown)
+                lead_in, secret = earlier.lead_in, earlier.secret
+                parts.append(earlier.trace)
+        trace = tuple(step for part in reversed(parts) for step in part)
+        return replace(found, secret=secret, trace=trace, lead_in=lead_in)
+
+    def _calls_from_entry(self, body: Body) -> list[_Call]:
+        """The body may be that of another attempt, which linked the classes anew."""
+        method = body.method.owner.name, body.method.key
+        at = next((b for b in self._callers if (b.method.owner.name, b.method.key) == method), None)
+        calls = []
+        while at and (call := self._callers[at]):
+            calls.append(call)
+            at = call[0]
+        return calls[::-1]
+
+    @cached_property
+    def _callers(self) -> dict[Body, _Call | None]:
+        """For each method, the last call on a shortest way from an entry."""
+        return _shortest_calls(self._flows)
+
+
+def _shortest_calls(flows: Flows) -> dict[Body, _Call | None]:
+    def bodies(provider: Provider) -> list[Body]:
+        found = providers_of(provider) if isinstance(provider, Link) else [provider]
+        return [each for each in found if isinstance(each, Body)]
+
+    pending = [body for entry in flows.judge.judged() for body in bodies(entry.provider)]
+    callers: dict[Body, _Call | None] = dict.fromkeys(pending)
+    for body in pending:
+        for offset, call in body.calls.items():
+            for callee in bodies(call.link) if call.link else ():
+                if callee not in callers:
+                    callers[callee] = body, offset, callee
+                    pending.append(callee)
+    return callers
+
+
+def _calls_to(lead: Lead) -> list[_Call]:
+    """From the entry down to the crossing's method, and on down to where the secret is read."""
+    stops = [stop_of(each) for each in lead.route.sites()][::-1]
+    inwards = () if lead.keeps_public else lead.way[::-1]
+    pairs = [*pairwise(stops), *((a, b) for a, b in pairwise(inwards) if a.trace is not b.trace)]
+    return [(call.trace.body, call.offset, inner.trace.body) for call, inner in pairs]
+
+
+def _steps_of(calls: Sequence[_Call]) -> list[Step]:
+    return [Step(place_of(body, at), f"calls {callee.method}") for body, at, callee in calls]
+
+
+def _step_after(previous: Stop | None, stop: Stop) -> Step:
+    if previous and previous.trace is not stop.trace:
+        return step_at(stop, f"comes back from {previous.trace.body.method}")
+    return step_at(stop)
+
+
+def _bare(lead: Lead) -> Finding:
+    way = (lead.here,) if lead.keeps_public else lead.way
+    steps = [*map(_step_after, (None, *way), way), *map(step_at, lead.onwards[1:])]
+    steps[-1] = replace(steps[-1], text=f"{steps[-1].text}, which reaches {lead.target}")
+    calls = _steps_of(_calls_to(lead))
+    return Finding(
+        lead.kind,
+        lead.place,
+        wording.secret_name(lead.start),
+        lead.target,
+        str(lead.leak.entry.provider.member or "a lambda"),
+        (*calls, *wording.one_to_a_line(steps)),
+        lead_in=len(calls),
+    )
+
+
+def _without_code(leak: Leak) -> Finding:
+    member, cls = leak.entry.provider.member, java_name(leak.entry.owner.name)
+    name, descriptor = (member.name, member.descriptor) if member else ("a lambda", "")
+    place = Place(cls, name, descriptor, None, None, 0)
+    step = Step(place, "has no code here, and its signature has the flow")
+    kind: LeakKind = "value" if leak.bits & nodes.EXPLICIT else "implicit"
+    return Finding(kind, place, "a secret", "a public place", f"{cls}.{name}", (step,))
