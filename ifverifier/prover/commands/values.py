@@ -37,21 +37,21 @@ Value = int | Varying | Buffer | Origins | None
 """None is anything else."""
 
 
-def _signed(number: int, bits: int) -> int:
+def signed(number: int, bits: int) -> int:
     half = 1 << bits - 1
     return (number + half) % (2 * half) - half
 
 
-INS = Varying(tuple(_signed(byte, 8) for byte in (*range(256), 0xA4)))
+INS = Varying(tuple(signed(byte, 8) for byte in (*range(256), 0xA4)))
 IS_SELECTING = Varying((0,) * SELECTING + (1,))
 
-_UNARY: dict[Operator, Callable[[int], int]] = {
+UNARY: dict[Operator, Callable[[int], int]] = {
     Operator.NEG: operator.neg,
-    Operator.TO_BYTE: lambda number: _signed(number, 8),
-    Operator.TO_SHORT: lambda number: _signed(number, 16),
+    Operator.TO_BYTE: lambda number: signed(number, 8),
+    Operator.TO_SHORT: lambda number: signed(number, 16),
     Operator.TO_CHAR: lambda number: number & 0xFFFF,
 }
-_BINARY: dict[Operator, Callable[[int, int], int]] = {
+BINARY: dict[Operator, Callable[[int, int], int]] = {
     Operator.ADD: operator.add,
     Operator.SUB: operator.sub,
     Operator.MUL: operator.mul,
@@ -62,7 +62,7 @@ _BINARY: dict[Operator, Callable[[int, int], int]] = {
     Operator.SHR: lambda number, by: number >> (by & 31),
     Operator.USHR: lambda number, by: (number & 0xFFFFFFFF) >> (by & 31),
 }
-_TESTS: dict[Operator, Callable[[int, int], bool]] = {
+TESTS: dict[Operator, Callable[[int, int], bool]] = {
     Operator.EQ: operator.eq,
     Operator.NE: operator.ne,
     Operator.LT: operator.lt,
@@ -98,11 +98,11 @@ def only(value: Value, commands: int) -> Value:
 
 
 def converted(action: Operator, value: Value) -> Value:
-    function = _UNARY.get(action)
+    function = UNARY.get(action)
     if function is None or not isinstance(value, int | Varying):
         return None
     if isinstance(value, int):
-        return _signed(function(value), 32)
+        return signed(function(value), 32)
     kept = _KEPT.get(action, ALL_BITS)
     known = ALL_BITS if value.known & kept == kept else value.known & _KEPT.get(action, 0)
     table = tuple(None if each is None else function(each) for each in value.by_command)
@@ -110,11 +110,11 @@ def converted(action: Operator, value: Value) -> Value:
 
 
 def computed(action: Operator, first: Value, second: Value) -> Value:
-    function = _BINARY.get(action)
+    function = BINARY.get(action)
     if not (function and isinstance(first, int | Varying) and isinstance(second, int | Varying)):
         return None
     if isinstance(first, int) and isinstance(second, int):
-        return _signed(function(first, second), 32)
+        return signed(function(first, second), 32)
     known = _known(first) & _known(second)
     if action is Operator.AND:  # A bit that a constant clears is known to be zero.
         known |= ~first if isinstance(first, int) else ~second if isinstance(second, int) else 0
@@ -123,7 +123,7 @@ def computed(action: Operator, first: Value, second: Value) -> Value:
     elif known != ALL_BITS:
         return None
     table = tuple(
-        None if a is None or b is None else _signed(function(a, b), 32)
+        None if a is None or b is None else signed(function(a, b), 32)
         for a, b in zip(_table(first), _table(second), strict=True)
     )
     return Varying(table, known)
@@ -142,7 +142,7 @@ def short_of(high: Value, low: Value) -> Value:
 
 def may_answer(test: Operator, first: Value, second: Value, answer: bool) -> int:
     """The commands for which a comparison can come out in this way."""
-    function = _TESTS.get(test)
+    function = TESTS.get(test)
     if not (function and isinstance(first, int | Varying) and isinstance(second, int | Varying)):
         return EVERY_COMMAND
     if isinstance(first, int) and isinstance(second, int):
