@@ -53,6 +53,7 @@ def prove(
 ) -> Proved:
     """Analyses classes, and writes them annotated to `output` if nothing leaks, or if forced."""
     from ifverifier.prover.analysis import analyse
+    from ifverifier.report.idle import idle_releases
     from ifverifier.report.model import Proved
 
     _known(target)
@@ -74,6 +75,8 @@ def prove(
         rules = rules_for_inputs(rules, bundle.classes, libraries, given is not None, warn)
     analysis = analyse(bundle.classes, libraries, rules, target=target, progress=progress)
     _refuse_stubs(analysis, bundle.classes, libraries, statements)
+    for message in idle_releases(analysis):
+        warn(printable(message))
     if target != "host":
         _refuse_crowded(analysis, libraries)
     if out and is_written(analysis, force):

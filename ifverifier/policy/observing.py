@@ -5,7 +5,7 @@ from ifverifier.platform import Platform
 from ifverifier.policy.rules import MethodName, Observed, Release, Rules
 
 _UNOBSERVED = {"java/io/PrintStream": ("print", "println", "flush"), "java/lang/System": ("exit",)}
-_REASON = "the RIFL file does not name it"
+UNOBSERVED_REASON = "the RIFL file does not name it"
 
 
 def observe(rules: Rules, observed: Observed, platform: Platform) -> None:
@@ -24,4 +24,4 @@ def observe(rules: Rules, observed: Observed, platform: Platform) -> None:
             )
             if name in names and not named:
                 method = MethodName(owner, name, parameter_list(method_type(descriptor).parameters))
-                rules.releases.append(Release(method, None, _REASON))
+                rules.releases.append(Release(method, None, UNOBSERVED_REASON))

@@ -17,7 +17,9 @@ from ifverifier.containers.classfile import ClassFile
 from ifverifier.policy import Rules
 from ifverifier.prover.certify import annotated
 from ifverifier.prover.explain.access import findings_of_breaches
+from ifverifier.prover.explain.coverage import cover
 from ifverifier.prover.explain.leaks import explained
+from ifverifier.prover.explain.provenance import Provenance
 from ifverifier.prover.explain.summary import summarise
 from ifverifier.prover.explain.telling import findings_of
 from ifverifier.prover.findings import Analysis
@@ -75,6 +77,13 @@ def analyse(
     analysis.classes = annotated(flows, books, bounds, progress)
     analysis.refusals = list(flows.program.refusals)
     summarise(flows, analysis)
+
+    def provenance() -> Provenance:
+        begin(progress, "finding what the releases cover")
+        program = _link(classes, libraries, certificates, rules, flows.labels)
+        return Provenance(program, certificates, flows.labels)
+
+    cover(flows, analysis, provenance)
     # Last, since trying a remedy adds links that no certificate may mention.
     analysis.findings[:0] = findings_of(attempt, progress)
     return analysis

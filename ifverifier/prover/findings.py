@@ -126,6 +126,11 @@ class Released:
     within: str | None
     reason: str
     built_in: bool = False
+    at: int | None = None
+    sites: tuple[Place, ...] = ()
+    """The calls, or the reads, at which it holds."""
+    secrets: tuple[str, ...] | None = None
+    """Those that go through it. None if it is built in, or its code was not analysed here."""
 
 
 @dataclass
@@ -154,6 +159,8 @@ class Analysis:
     pins: list[str] = field(default_factory=list)
     other_secrets: list[str] = field(default_factory=list)
     """In words, the secrets that no field's type or label shows."""
+    keyed: list[str] = field(default_factory=list)
+    """The labelled secrets that a key or a PIN is set from. Built-in releases then cover them."""
     exposed: list[str] = field(default_factory=list)
     """The unlabelled persistent arrays whose contents reach an output."""
     would_leak: list[str] = field(default_factory=list)

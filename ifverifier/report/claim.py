@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ifverifier.prover.findings import Analysis
+from ifverifier.prover.findings import Analysis, Released
 from ifverifier.report.words import count
 
 EXPOSED = "Unlabelled lasting arrays that reach an output"
@@ -36,7 +36,7 @@ def protected(analysis: Analysis) -> str:
         if names:
             parts.append(f"{many if names[1:] else one} {_listed([short[n] for n in names])}")
     if sources:
-        parts.append(f"what comes from {_listed([_in_class(name) for name in sources])}")
+        parts.append(f"what comes from {_listed([_source(name) for name in sources])}")
     if analysis.other_secrets:
         parts.append(" and ".join(analysis.other_secrets))
     elif not parts and analysis.secrets:
@@ -59,6 +59,30 @@ def releases(analysis: Analysis) -> str:
     )
 
 
+def coverage(release: Released) -> str:
+    """Such as `covers Card.balance, at Card.java:41, Card.java:57`."""
+    places = (
+        f"{site.file.rpartition('/')[2]}:{site.line}"
+        if site.file and site.line
+        else f"{_in_class(f'{site.class_name}.{site.method}')} offset {site.offset}"
+        for site in release.sites
+    )
+    parts = [f"at {_listed(list(places))}"] if release.sites else []
+    if release.secrets is not None:
+        names = [_in_class(name) for name in release.secrets]
+        parts.insert(0, f"covers {_listed(names) or 'no secret'}")
+    return ", ".join(parts)
+
+
+def keyed(analysis: Analysis) -> str:
+    """It names every one, since the verdict says less of them than of any other secret."""
+    names = ", ".join(map(_in_class, analysis.keyed))
+    return (
+        f"Keys or PINs are set from {names}. The built-in releases let anyone test a guess at "
+        "such a secret, so it is protected only if it is too long to guess, or tries are counted."
+    )
+
+
 def scope(analysis: Analysis, *, with_names: bool = True) -> list[str]:
     """The sentences that go with the conclusion."""
     if what := protected(analysis):
@@ -70,6 +94,8 @@ def scope(analysis: Analysis, *, with_names: bool = True) -> list[str]:
         ]
     else:
         sentences = []
+    if analysis.keyed:
+        sentences.append(keyed(analysis))
     if names := analysis.trusted:
         listed = ", ".join(names) if with_names else "see above"
         sentences.append(f"The access rules rest on {count(len(names), 'trusted test')}: {listed}.")
@@ -93,6 +119,12 @@ def _shortened(names: Iterable[str]) -> dict[str, str]:
 
 def _in_class(name: str) -> str:
     return ".".join(name.partition("(")[0].split(".")[-2:])
+
+
+def _source(name: str) -> str:
+    """Such as `Cipher.doFinal in Card.unwrap at 2`."""
+    calls, at, number = name.partition(" at ")
+    return " in ".join(map(_in_class, calls.split(" in "))) + at + number
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from ifverifier.prover.findings import Finding, Place, Refusal, Step
+from ifverifier.prover.findings import Finding, Place, Refusal, Released, Step
 from ifverifier.report import claim
 from ifverifier.report.model import Report, headline
 from ifverifier.report.sources import Sources
@@ -28,7 +28,8 @@ def render(report: Report) -> str:
             "pins": analysis.pins,
             "exposed": analysis.exposed,
             "would_leak": analysis.would_leak,
-            "releases": [asdict(release) for release in analysis.releases],
+            "releases": [release(each, sources) for each in analysis.releases],
+            "keyed": analysis.keyed,
             "rules": [asdict(rule) for rule in analysis.rules],
             "trusted": analysis.trusted,
             "unreached": analysis.unreached,
@@ -59,6 +60,10 @@ def finding(found: Finding, sources: Sources) -> dict[str, object]:
         "consequences": [step(each, sources) for each in found.consequences],
         "remedies": [asdict(remedy) for remedy in found.remedies],
     }
+
+
+def release(released: Released, sources: Sources) -> dict[str, object]:
+    return asdict(released) | {"sites": [_place(site, sources) for site in released.sites]}
 
 
 def refusal(refused: Refusal) -> dict[str, object]:

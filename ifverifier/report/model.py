@@ -128,4 +128,5 @@ def refused_name(refusal: Refusal) -> str:
 
 
 def released_name(release: Released) -> str:
-    return f"{release.method} in {release.within}" if release.within else release.method
+    name = f"{release.method} in {release.within}" if release.within else release.method
+    return f"{name} at {release.at}" if release.at else name

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from ifverifier import __version__
 from ifverifier.prover.findings import Finding, Place, Refusal, Step
-from ifverifier.report import claim
+from ifverifier.report import claim, json
 from ifverifier.report.baseline import identity
 from ifverifier.report.kinds import KINDS, Kind
 from ifverifier.report.model import Report, headline, refused_name, released_name, stated
@@ -46,7 +46,11 @@ def render(report: Report) -> str:
         }
         results.append(result)
     notes = [f"{report.conclusion}.", *claim.scope(analysis)]
-    notes += (f"Release: {released_name(each)}: {each.reason}" for each in analysis.releases)
+    for release in analysis.releases:
+        covered = claim.coverage(release)
+        notes.append(
+            f"Release: {released_name(release)}: {release.reason}" + f" ({covered})" * bool(covered)
+        )
     notes += (f"Access rule: {stated(each)}" for each in analysis.rules)
     notifications = [{"level": "note", "message": _message(note)} for note in notes]
     if warning := path_warning(report):
@@ -59,7 +63,8 @@ def render(report: Report) -> str:
         "results": results,
         "properties": {
             "protected": claim.protected(analysis) or None,
-            "releases": [asdict(release) for release in analysis.releases],
+            "releases": [json.release(each, report.sources) for each in analysis.releases],
+            "keyed": analysis.keyed,
             "rules": [asdict(rule) for rule in analysis.rules],
             "trusted": analysis.trusted,
             "exposed": analysis.exposed,

@@ -116,8 +116,12 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     yield from _section("Secrets", secrets, style, _LISTED)
     if inferred := [secret.name for secret in analysis.secrets if secret.origin == "inferred"]:
         yield from _section("Inferred secrets", inferred, style)
-    declared = [f'{released_name(r)}: "{r.reason}"' for r in analysis.releases if not r.built_in]
-    yield from _section("Releases", declared, style)
+    declared = [each for each in analysis.releases if not each.built_in]
+    yield f"Releases: {len(declared):,}"
+    for release in declared:
+        yield style(f'  {released_name(release)}: "{release.reason}"', "dim")
+        if covered := claim.coverage(release):
+            yield style(f"    {covered}", "dim")
     if built_in := [released_name(r) for r in analysis.releases if r.built_in]:
         yield from _section("Built-in releases", built_in, style, _LISTED)
     if analysis.rules:

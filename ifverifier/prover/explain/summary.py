@@ -12,7 +12,7 @@ from ifverifier.program.names import java_name
 from ifverifier.program.refusal import Unresolved
 from ifverifier.prover.explain.access import stated_rules
 from ifverifier.prover.explain.wording import field_name
-from ifverifier.prover.findings import Analysis, Released, Secret
+from ifverifier.prover.findings import Analysis, Secret
 from ifverifier.prover.infer.exposure import exposed_arrays
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.entries import Entry, Manner
@@ -29,10 +29,11 @@ def summarise(flows: Flows, analysis: Analysis) -> None:
         for key in sorted(flows.labels)
     ]
     analysis.secrets += (Secret(str(each), "source") for each in rules.sources)
-    analysis.releases = [
-        Released(str(each.method), each.within and str(each.within), each.reason)
-        for each in rules.releases
-    ]
+    at_calls = (each for each in rules.site_sources if each.method.owner)
+    analysis.secrets += dict.fromkeys(
+        Secret(f"{method} in {within}" + f" at {at}" * bool(at), "source")
+        for method, within, at, _ in at_calls
+    )
     analysis.rules = stated_rules(rules.books)
     analysis.trusted = list(rules.trusted)
     contracts = sorted(program.linker.contracts, key=str)
@@ -40,9 +41,6 @@ def summarise(flows: Flows, analysis: Analysis) -> None:
         str(each) for each in contracts if each.contract and each.contract.flags & HANDLES_SECRETS
     )
     analysis.secrets += (Secret(name, "platform") for name in dict.fromkeys(giving))
-    kept = (each for each in contracts if each not in program.linker.withdrawn)
-    built_in = (Released(str(each), None, each.release, True) for each in kept if each.release)
-    analysis.releases += dict.fromkeys(built_in)
 
     bodies = [body for body in program.bodies if body.method.owner in inputs]
     reached = [entry.provider for entry in flows.judge.judged()]

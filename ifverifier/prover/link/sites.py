@@ -33,6 +33,21 @@ def _names(rules: list[SiteSource], call: ir.Invoke, ordinal: int) -> list[Metho
     return [rule.method for rule in fitting if rule.method.covers(*call.method.key)]
 
 
+def released_calls(body: Body, roles: Roles) -> Iterator[tuple[Release, int]]:
+    """Each release, with the offset of each call at which it holds."""
+    for call, ordinal in numbered_calls(body.routine) if roles.has_releases else ():
+        link = body.calls[call.offset].link
+        assert link is not None and link.named is not None and link.resolved is not None
+        found: list[Release] = []
+        if link.released:
+            found += roles.releases(link.named, link.resolved, body.method, ordinal)
+            found += roles.releases(link.named, link.resolved, None)
+        for member in (each.provider.member for each in link.implementations):
+            if member and roles.is_released(member):
+                found += roles.releases(member.owner, member, None)
+        yield from ((release, call.offset) for release in dict.fromkeys(found))
+
+
 def released_reads(body: Body, roles: Roles) -> Iterator[tuple[Release, int]]:
     """Rule [released-read]. Each rule, with the offset of each read that it names."""
     rules = roles.reads_released_in(body.method)
