@@ -2,12 +2,14 @@ cmake_minimum_required(VERSION 3.18)
 project(ifverifier LANGUAGES C)
 
 option(IFV_SMALL "Use a device's bounds, not the host's" ${CMAKE_CROSSCOMPILING})
+option(IFV_CAP "Check load files, not class files" OFF)
 option(IFV_WERROR "Treat warnings as errors" ON)
 
 file(GLOB IFV_SOURCES CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/native/src/*.c")
 add_library(ifverifier STATIC ${IFV_SOURCES})
 target_include_directories(ifverifier PUBLIC native/include)
-target_compile_definitions(ifverifier PUBLIC $<$<BOOL:${IFV_SMALL}>:IFV_SMALL>)
+target_compile_definitions(ifverifier PUBLIC
+    $<$<BOOL:${IFV_SMALL}>:IFV_SMALL> $<$<BOOL:${IFV_CAP}>:IFV_CAP>)
 target_compile_options(ifverifier PRIVATE
     -ffreestanding -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes
     $<$<BOOL:${IFV_WERROR}>:-Werror>)

@@ -6,6 +6,7 @@ from pathlib import Path
 from setuptools import setup
 from setuptools.command.build_py import build_py
 
+BUILDS = ("host", "small", "cap", "cap_small")
 FIRMWARE_SOURCES = ("native", "firmware", "CMakeLists.txt")
 
 
@@ -28,6 +29,6 @@ class BuildWithSources(build_py):
 
 
 setup(
-    cffi_modules=[f"ifverifier/loader/build_checker.py:{bounds}" for bounds in ("host", "small")],
+    cffi_modules=[f"ifverifier/loader/build_checker.py:{build}" for build in BUILDS],
     cmdclass={"build_py": BuildWithSources},
 )

@@ -45,6 +45,8 @@ class Section(IntEnum):
 
     FLOW = 1
     ACCESS = 2
+    PACKAGE = 7
+    """No analysis's, but the outline of a load file."""
 
 
 FIRST_OPTIONAL_SECTION = 2
@@ -83,6 +85,8 @@ class Role(IntEnum):
     STRICT = 128
     RELEASED_READ = SHARES
     """Of a field. It is not RELEASE, which would also name a method that is called the same."""
+    BUILD = LENGTH | STRICT
+    """Of a package: the checksum of the one build that the floor's symbols are for."""
     BOOK = SHARES | STRICT
     """Of a floor's rule whose second name is a book of access rules."""
     CARRIED_BOOK = BOOK | LENGTH

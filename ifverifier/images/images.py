@@ -61,21 +61,59 @@ def _contracts_image(sets: tuple[str, ...]) -> bytes:
     return _Contracts(Hierarchy({}, platform(sets))).image()
 
 
-class _Contracts:
+class RomWriter:
+    """A contracts' image: its header, its records and their hash table."""
+
+    def __init__(self, buckets: int) -> None:
+        self.data = bytearray(Rom.OPCODES)
+        self.buckets = [0] * buckets
+
+    def point(self, field: Rom) -> int:
+        """Makes a field of the header the address of what comes next."""
+        struct.pack_into(">I", self.data, field, _ROM | len(self.data))
+        return _ROM | len(self.data)
+
+    def record(
+        self,
+        kind: Record,
+        hashed: int,
+        tail: bytes,
+        owner: int = 0,
+        data: int = 0,
+        flags: int = 0,
+        groups: int = 0,
+        *,
+        captured: int = 0,
+        item: int = 0,
+    ) -> int:
+        at, hashed = _ROM | len(self.data), hashed & 0xFFFF
+        bucket = (hashed + kind) % len(self.buckets)
+        head = (self.buckets[bucket], hashed, kind, 0, At.NAMES + len(tail))
+        self.data += RECORD.pack(*head, owner, data, flags, groups, captured, item) + tail
+        self.buckets[bucket] = at
+        return at
+
+    def finish(self, fingerprint: int) -> bytes:
+        self.point(Rom.BUCKETS)
+        self.data += struct.pack(f">{len(self.buckets)}I", *self.buckets)
+        struct.pack_into(">H", self.data, Rom.MASK, len(self.buckets) - 1)
+        struct.pack_into(">I", self.data, Rom.LAYOUT, fingerprint)
+        struct.pack_into(">I", self.data, Rom.ID, zlib.crc32(self.data))
+        return bytes(self.data)
+
+
+class _Contracts(RomWriter):
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.hierarchy = hierarchy
         self.classes = [hierarchy.find(each) for each in (*hierarchy.platform.names(), ARRAY)]
         self.classes.sort(key=lambda cls: len(cls.supertypes))
-        self.data = bytearray(Rom.OPCODES)
         self.addresses: dict[Class, int] = {}
-        self.buckets = [0] * (
-            1 << (sum(len(cls.methods) for cls in self.classes) // 2).bit_length()
-        )
+        super().__init__(1 << (sum(len(cls.methods) for cls in self.classes) // 2).bit_length())
 
     def image(self) -> bytes:
         self.data += layout.opcode_table()
         self.data += b"".join(encoded_names(known.value) for known in Name)
-        self._point(Rom.PREFIXES)
+        self.point(Rom.PREFIXES)
         self._prefixes()
 
         pool = PoolWriter(None)
@@ -83,7 +121,7 @@ class _Contracts:
         special[Rom.KEY_READER] = KEY_READER
         contracts = [method.contract for cls in self.classes for method in cls.methods.values()]
         offsets = {each: pool.signature(each) for each in (*special.values(), *contracts) if each}
-        pool_at = self._point(Rom.POOL)
+        pool_at = self.point(Rom.POOL)
         self.data += len(pool.data).to_bytes(2) + pool.data
 
         for cls in self.classes:
@@ -91,36 +129,24 @@ class _Contracts:
             above += (self.addresses[each] for each in cls.supertypes[1:])
             tail = encoded_names(cls.name) + struct.pack(f">{len(above)}I", *above)
             hashed = name_hash(cls.name)
-            at = self._record(Record.CLASS, hashed, tail, pool_at, len(above) - 1, cls.flags)
+            at = self.record(Record.CLASS, hashed, tail, pool_at, len(above) - 1, cls.flags)
             self.addresses[cls] = at
             for key, method in cls.methods.items():
                 assert method.contract is not None
                 roles = Role.ENTRY * method.is_entry | BUILT_IN_RELEASE * bool(method.release)
                 flags = roles << 8 | method.access & 31
                 fields = (at, offsets[method.contract], flags, method.groups)
-                self._record(
-                    Record.METHOD, hashed + _member_hash(key), encoded_names(*key), *fields
-                )
+                self.record(Record.METHOD, hashed + _member_hash(key), encoded_names(*key), *fields)
         groups, traits = self.hierarchy.callback_groups(), self.hierarchy.platform.traits
         for key in sorted({*groups, *traits}):
             details = (traits.get(key, 0), groups.get(key, 0))
-            self._record(Record.KEY, _member_hash(key), encoded_names(*key), 0, 0, *details)
+            self.record(Record.KEY, _member_hash(key), encoded_names(*key), 0, 0, *details)
         owner = self.addresses[self.hierarchy.find(OBJECT)]
         for field, signature in special.items():
-            self._point(field)
-            self._record(Record.METHOD, 0, encoded_names("", ""), owner, offsets[signature])
+            self.point(field)
+            self.record(Record.METHOD, 0, encoded_names("", ""), owner, offsets[signature])
 
-        self._point(Rom.BUCKETS)
-        self.data += struct.pack(f">{len(self.buckets)}I", *self.buckets)
-        struct.pack_into(">H", self.data, Rom.MASK, len(self.buckets) - 1)
-        struct.pack_into(">I", self.data, Rom.LAYOUT, layout.fingerprint())
-        struct.pack_into(">I", self.data, Rom.ID, zlib.crc32(self.data))
-        return bytes(self.data)
-
-    def _point(self, field: Rom) -> int:
-        """Makes a field of the header the address of what comes next."""
-        struct.pack_into(">I", self.data, field, _ROM | len(self.data))
-        return _ROM | len(self.data)
+        return self.finish(layout.fingerprint())
 
     def _prefixes(self) -> None:
         prefixes = sorted((*self.hierarchy.platform.prefixes, ARRAY), key=lambda each: each[0])
@@ -131,23 +157,6 @@ class _Contracts:
             )
             self.data += letter.encode("ascii") + len(entries).to_bytes(2) + entries
         self.data += bytes(3)
-
-    def _record(
-        self,
-        kind: Record,
-        hashed: int,
-        tail: bytes,
-        owner: int = 0,
-        data: int = 0,
-        flags: int = 0,
-        groups: int = 0,
-    ) -> int:
-        at, hashed = _ROM | len(self.data), hashed & 0xFFFF
-        bucket = (hashed + kind) % len(self.buckets)
-        head = (self.buckets[bucket], hashed, kind, 0, At.NAMES + len(tail))
-        self.data += RECORD.pack(*head, owner, data, flags, groups, 0, 0) + tail
-        self.buckets[bucket] = at
-        return at
 
 
 def policy_image(rules: Rules | None) -> bytes:

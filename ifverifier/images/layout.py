@@ -1,6 +1,7 @@
 """The numbers that the checker is compiled with, and that its contracts' image must agree with."""
 
 import zlib
+from collections.abc import Iterator, Mapping
 from enum import IntEnum, IntFlag
 
 from ifverifier.analyses.flow import nodes, signature
@@ -12,13 +13,13 @@ from ifverifier.certificate.numbers import encoded_names
 from ifverifier.containers.classfile import Tag
 from ifverifier.containers.classfile.semantics import SEMANTICS
 from ifverifier.images import records
+from ifverifier.images.cap import records as cap
 from ifverifier.images.reasons import REASONS
 from ifverifier.platform import Trait
 from ifverifier.program.actions import Action, Operator, Range
 from ifverifier.program.flags import Is
 
 _ENUMS: dict[str, type[IntEnum | IntFlag]] = {
-    "TAG": Tag,
     "ACTION": Action,
     "OPERATOR": Operator,
     "RANGE": Range,
@@ -47,10 +48,8 @@ _ENUMS: dict[str, type[IntEnum | IntFlag]] = {
     "AT": records.At,
     "IS": Is,
     "ACCESS": records.Access,
-    "STORE": records.Store,
     "SLOT_AT": records.StoreSlot,
     "ROM": records.Rom,
-    "OPCODE_AT": records.Opcode,
 }
 _NODES = "DEEP STATIC IO RESULT THROWN SEC STATIC_SECRET IO_SECRET FIRST_PARAMETER"
 _FLAGS = "OPEN HANDLES_SECRETS FOLDED COPIES KEY ELEMENTS"
@@ -68,23 +67,50 @@ def name_offsets() -> dict[records.Name, int]:
     return offsets
 
 
-def definitions() -> str:
-    """As C text."""
-    groups = [
+def _groups(enums: Mapping[str, type[IntEnum | IntFlag]]) -> list[dict[str, int]]:
+    return [
         {f"{prefix}_{key}": int(member) for key, member in enum.__members__.items()}
-        for prefix, enum in _ENUMS.items()
+        for prefix, enum in enums.items()
     ]
+
+
+def _enums(groups: list[dict[str, int]]) -> Iterator[str]:
+    for group in groups:
+        yield from ("", "enum {", *(f"    {key} = {value}," for key, value in group.items()), "};")
+
+
+def _of_container(groups: list[dict[str, int]], numbers: Mapping[str, int]) -> str:
+    defined = (
+        f"#define {name} {value}u" + "l" * (value > 0xFFFF) for name, value in numbers.items()
+    )
+    return "\n".join((*_enums(groups), "", *defined)) + "\n"
+
+
+def class_definitions() -> str:
+    groups = _groups({"TAG": Tag, "STORE": records.Store, "OPCODE_AT": records.Opcode})
+    groups.append({f"NAME_{known.name}": at for known, at in name_offsets().items()})
+    return _of_container(
+        groups, {"OPCODES": len(SEMANTICS), "OPCODE_ROW_BYTES": len(records.Opcode)}
+    )
+
+
+def cap_definitions() -> str:
+    groups = [
+        {f"{prefix}_{key}": int(value) for key, value in enum.items()}
+        for prefix, enum in cap.ENUMS.items()
+    ]
+    return _of_container(groups, cap.NUMBERS)
+
+
+def definitions() -> str:
+    """As C text, for both containers."""
+    groups = _groups(_ENUMS)
     groups.append({f"WHY_{each.name}": status << 8 | n for (status, n), each in REASONS.items()})
     groups.append({f"NODE_{each}": getattr(nodes, each) for each in _NODES.split()})
     groups.append({f"SIGNATURE_{each}": getattr(signature, each) for each in _FLAGS.split()})
-    groups.append({f"NAME_{known.name}": at for known, at in name_offsets().items()})
-    lines: list[str] = []
-    for group in groups:
-        lines += ["", "enum {", *(f"    {key} = {value}," for key, value in group.items()), "};"]
-    lines += [
+    lines = [
+        *_enums(groups),
         "",
-        f"#define OPCODES {len(SEMANTICS)}u",
-        f"#define OPCODE_ROW_BYTES {len(records.Opcode)}u",
         f"#define FIRST_OPTIONAL_SECTION {fmt.FIRST_OPTIONAL_SECTION}u",
         f"#define FLOOR_SECTIONS_SHIFT {records.FLOOR_SECTIONS_SHIFT}u",
         f"#define CERTIFICATE_FORMAT {fmt.CERTIFICATE_VERSION}u",
@@ -110,4 +136,8 @@ def definitions() -> str:
 def fingerprint() -> int:
     """It changes with any of those numbers, and with any name or opcode that the image holds."""
     held = [known.value for known in records.Name], opcode_table()
-    return zlib.crc32(f"{definitions()}{held}".encode())
+    return zlib.crc32(f"{definitions()}{class_definitions()}{held}".encode())
+
+
+def cap_fingerprint() -> int:
+    return zlib.crc32(f"{definitions()}{cap_definitions()}{cap.FIXED_PART.hex()}".encode())

@@ -1,4 +1,4 @@
-"""Why the checker rejects. Each reason is one `REQUIRE` in native/src, where it is `WHY_` and its
+"""Why the checker rejects. Each reason is one `REQUIRE` in a build, where it is `WHY_` and its
 name. In `ifv_place` it is its position under its status, from 1, so add a new one at the end."""
 
 from typing import NamedTuple
@@ -38,14 +38,45 @@ _WORDS = {
         "STACK_OVERFLOW": "the stack grows past its declared size",
         "STACK_UNDERFLOW": "an instruction takes more than the stack holds",
         "RUNS_OFF_END": "control runs past the end of the code",
+        "CUT_COMPONENT": "its last component is cut short",
+        "COMPONENT_TWICE": "a component is there twice",
+        "COMPONENT_MISSING": "a component that every package has is missing",
+        "PAST_COMPONENT": "a component ends before its contents do",
+        "POOL_LENGTH": "its constants do not fill their component",
+        "AID": "its AID has under 5 bytes, or over 16",
+        "NO_SUCH_CONSTANT": "it names a constant that it does not have",
+        "SIZES": "a `dup_x` or a `swap_x` has sizes that the VM does not allow",
+        "HANDLER_OUTSIDE": "a handler does not lie within one method",
+        "HANDLERS_APART": "a method's handlers do not follow each other",
+        "STOP_BIT": "a handler ends the search, though a later one covers the same code",
+        "TABLE_RANGE": "a table of methods goes past token 127",
+        "STATIC_IN_TABLE": "a static method is in a table of virtual ones",
+        "TWO_TOKENS": "one method has two virtual tokens",
+        "CALLED_BY_OFFSET": "a virtual method is also called by its offset",
+        "HIDDEN_IMPLEMENTATION": "a package-private method implements an interface's",
+        "SUPERTYPE_KIND": "a class extends or implements what it may not",
+        "INTERFACE_OMITTED": "a class omits an interface that one of its interfaces extends",
+        "APPLET_EXPORTS": "a package with an applet exports more than Shareable interfaces",
+        "OVERRIDES_FINAL": "it overrides a final method",
+        "UNRESOLVED": "a constant names a class or a member that is not there",
+        "NO_SUCH_METHOD": "a constant names a method that is not there",
+        "INTERFACE_CALL": "a call takes a class for an interface, or the reverse",
+        "FOREIGN_TOKEN": "it calls a package-private method of another package",
+        "NOT_IMPLEMENTED": "a class lacks a method of one of its interfaces",
     },
     Status.UNSUPPORTED: {
         "CLASS_VERSION": "its version is not between 45.3 and 69, or it is over 16 MB",
-        "OPCODE": "an opcode is not the JVM's",
+        "OPCODE": "an opcode is not the VM's",
         "SUBROUTINE": "a subroutine does not start by storing its return address",
+        "CAP_VERSION": "its format is not 2.1, 2.2 or 2.3",
+        "EXTENDED": "it has the extended format, and only the compact one is read",
+        "UNKNOWN_COMPONENT": "it has a component of no known kind",
+        "METHOD_FLAGS": "a method has flags of no known meaning",
+        "REMOTE": "it has a remote class",
+        "TOKEN_MAPPING": "it gives an inherited method another token",
     },
     Status.NO_CERTIFICATE: {
-        "NO_CERTIFICATE": "it has no IFVerifier attribute",
+        "NO_CERTIFICATE": "none is where one is carried",
     },
     Status.BAD_VERSION: {
         "FORMAT": "its first byte names another format",
@@ -90,6 +121,21 @@ _WORDS = {
         "RESULT_CASES": "an access summary's result has cases",
         "SUMMARY_LENGTH": "an access summary has another length than it says",
         "BOOK_CLASS": "an entry names a class that its book does not list",
+        "PAYLOAD_LENGTH": "it is longer than what carries it",
+        "NO_OUTLINE": "it has no outline of the package",
+        "OUTLINE_LENGTH": "its outline is shorter than its counts say",
+        "OUTLINE_INTERFACES": "its outline does not end where the interfaces do",
+        "INTERFACE_ROWS": "its outline has too few methods for the interfaces",
+        "METHOD_ORDER": "its outline puts a method inside another",
+        "NOT_A_START": "its outline has no method where the package names one",
+        "METHOD_WORDS": "its outline gives a method other arguments than its header does",
+        "OTHER_RESULT": "its outline gives a method another result than its code does",
+        "NUMBER_AS_REFERENCE": "its outline calls a parameter a number that is read as a reference",
+        "RECEIVER": "its outline and a call disagree on whether a method is static",
+        "CALL_WORDS": "its outline and a call disagree on the arguments",
+        "INSTALL": "its outline does not say that `install` is static",
+        "UNLISTED_CALL": "its outline omits a call through an interface",
+        "NO_SUCH_FIELD": "its outline lists a field that is not there",
     },
     Status.NO_FRAME: {
         "JUMP_OUT": "a jump leaves the code",
@@ -144,9 +190,17 @@ _WORDS = {
         "NOT_COVERED": "the assumed signature does not cover it",
         "NOT_FINAL": "a method that is assumed to be final can be overridden",
         "NOT_INERT": "an initialiser that is assumed to be inert is not",
+        "OTHER_TYPE": "it has other arguments or another result than the method that is called",
     },
     Status.BAD_LABEL: {
         "OTHER_LABEL": "its kind or its readers differ",
+    },
+    Status.NOT_LOADED: {
+        "NO_IMPORT": "it imports that package, or another major version of it",
+        "NOT_LOADED": "there is none with that AID",
+    },
+    Status.IN_USE: {
+        "IN_USE": "delete that one first",
     },
     Status.LEAK: {
         "ENTRY_LEAKS": "the entry is in this class",
@@ -175,6 +229,7 @@ _WORDS = {
         "READER": "it shares a secret with an applet that the policy does not",
         "NOT_STRICT": "a secret that must be strict is not",
         "FLOOR_NEEDS_ANALYSIS": "the policy needs an analysis that this checker was built without",
+        "OTHER_BUILD": "the policy was compiled for another build of this package",
     },
     Status.NOT_SHARED: {
         "NOT_A_READER": "that applet or instance is not among its readers",
@@ -219,6 +274,7 @@ _WORDS = {
         "NATIVE_RULED": "a native method could get round the rules",
         "SITE_RULED": "a bootstrap method could get round the rules",
         "SITE_READS_RULED": "a record's own method reads a field that the rules name",
+        "STARTS_NOT_NEW": "a static field starts with an array that a rule needs to be new",
     },
     Status.TOO_MANY_NODES: {
         "NODES": "see IFV_MAX_NODES",
@@ -236,6 +292,7 @@ _WORDS = {
     Status.TOO_MANY_SUPERTYPES: {
         "INTERFACES": "it names more interfaces than IFV_MAX_SUPERTYPES",
         "SUPERTYPES": "see IFV_MAX_SUPERTYPES",
+        "IMPORTS": "it uses over 255 packages",
     },
     Status.TOO_MANY_VALUES: {
         "VALUES": "see IFV_FLIGHT_BYTES",
@@ -255,10 +312,10 @@ _WORDS = {
         "HEADER": "the header is not of this format and these contracts",
         "PAST_AREA": "an address is outside its area",
         "SHORT_RECORD": "a record is shorter than its head",
-        "EMPTY_RECORD": "a record has no size",
         "RECORD_CIRCLE": "a bucket's links do not lead back",
         "CLASS_CIRCLE": "a class comes before its superclass",
         "LOADER_TREE": "a loader's parent does not have a lower number",
+        "MOVE": "a deletion would move records to outside the log",
     },
     Status.BAD_CONTRACTS: {
         "LAYOUT": "its fingerprint differs",

@@ -31,6 +31,7 @@ class Record(IntEnum):
     """What the contracts say of any member with one name and type."""
     TABLE = 11
     """A part of an analysis's section."""
+    PACKAGE = 12
 
 
 class At(IntEnum):
@@ -77,7 +78,8 @@ class Store(IntEnum):
     CONTRACTS = 1
     MASK = 5
     FLOOR = 7
-    SELECTOR = 8
+    DIRTY = 8
+    """Not 0 while a change is under way. The second slot then counts, and otherwise the first."""
     SLOTS = 9
     BUCKETS = 35
 

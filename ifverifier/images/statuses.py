@@ -24,6 +24,8 @@ class Status(IntEnum):
     NO_SUPERTYPE = 31
     BAD_ASSUMPTION = 32
     BAD_LABEL = 33
+    NOT_LOADED = 34
+    IN_USE = 35
     LEAK = 40
     WEAK_POLICY = 41
     NOT_SHARED = 42

@@ -1,4 +1,5 @@
-"""Builds the C checker as two extension modules: with the host's bounds, and with a device's."""
+"""Builds the C checker as extension modules: for each container, with the host's bounds and with
+a device's."""
 
 from pathlib import Path
 
@@ -23,10 +24,16 @@ uint8_t ifv_flow_join(uint8_t, uint8_t);
 uint8_t ifv_flow_meet(uint8_t, uint8_t);
 """
 
+_FOR_CAP = """
+typedef struct { uint8_t aid[16], aid_length, major, minor, has_applets; } ifv_package_info;
+ifv_status ifv_delete(ifv_workspace *, const ifv_config *);
+uint8_t ifv_package(ifv_workspace *, const ifv_config *, uint16_t, ifv_package_info *);
+"""
+
 
 def _builder(module: str, *options: str) -> FFI:
     builder = FFI()
-    builder.cdef(_DECLARATIONS)
+    builder.cdef(_DECLARATIONS + _FOR_CAP * ("-DIFV_CAP" in options))
     builder.set_source(
         f"ifverifier.loader.{module}",
         '#include "ifverifier.h"',
@@ -41,3 +48,5 @@ def _builder(module: str, *options: str) -> FFI:
 
 host = _builder("_checker", "-O2", "-flto")
 small = _builder("_checker_small", "-O1", "-DIFV_SMALL")
+cap = _builder("_checker_cap", "-O2", "-DIFV_CAP")
+cap_small = _builder("_checker_cap_small", "-O1", "-DIFV_CAP", "-DIFV_SMALL")

@@ -2,12 +2,14 @@
 
 import mmap
 from collections.abc import Iterable
+from types import ModuleType
 from typing import NamedTuple
 
 from ifverifier.errors import InputError
+from ifverifier.images.cap.contracts import cap_contracts
 from ifverifier.images.images import contracts_image
 from ifverifier.images.statuses import Status
-from ifverifier.loader import _checker, _checker_small
+from ifverifier.loader import _checker, _checker_cap, _checker_cap_small, _checker_small
 from ifverifier.platform import SETS
 
 _INPUT, _CONTRACTS, _STORE, _SCRATCH = range(4)
@@ -42,12 +44,16 @@ class HostChecker:
 
         A `small` checker has a device's bounds.
         """
-        module = _checker_small if small else _checker
+        self._open(_checker_small if small else _checker, contracts_image(sets), policy, store)
+
+    def _open(
+        self, module: ModuleType, contracts: bytes, policy: bytes, store: bytes | None
+    ) -> None:
         ffi, lib = self._ffi, self._lib = module.ffi, module.lib
         self._workspace, self._config = ffi.new("ifv_workspace *"), ffi.new("ifv_config *")
         self._buffers: dict[int, object] = {}
         self._store = mmap.mmap(-1, STORE_BYTES)
-        self._map(_CONTRACTS, contracts_image(sets))
+        self._map(_CONTRACTS, contracts)
         self._map(_STORE, self._store)
         self._map(_SCRATCH, mmap.mmap(-1, _SCRATCH_BYTES))
         self._map(_INPUT, policy)
@@ -83,3 +89,30 @@ class HostChecker:
             None if at == _NOWHERE else at for at in (place.method, place.offset, place.constant)
         )
         return Outcome(Status(status), method, offset, constant, place.record or None, place.reason)
+
+
+class CapChecker(HostChecker):
+    """The checker of load files."""
+
+    def __init__(
+        self,
+        policy: bytes = b"",
+        *,
+        store: bytes | None = None,
+        contracts: bytes | None = None,
+        small: bool = False,
+    ) -> None:
+        """Without `contracts`, the card has the standard API and no more."""
+        module = _checker_cap_small if small else _checker_cap
+        self._open(module, contracts or cap_contracts(), policy, store)
+
+    def delete(self, aid: bytes) -> Outcome:
+        self._map(_INPUT, aid)
+        return self._outcome(self._lib.ifv_delete(self._workspace, self._config))
+
+    def packages(self) -> list[bytes]:
+        """The AIDs of those that are loaded, in that order."""
+        found, aids = self._ffi.new("ifv_package_info *"), list[bytes]()
+        while self._lib.ifv_package(self._workspace, self._config, len(aids), found):
+            aids.append(bytes(found.aid[0 : found.aid_length]))
+        return aids

@@ -87,7 +87,7 @@ class Dictionaries:
 
     def _records(self) -> Iterator[tuple[int, _Entry]]:
         image = self._image
-        slot = Store.SLOTS + (image[Store.SELECTOR] & 1) * STORE_SLOT_BYTES
+        slot = Store.SLOTS + bool(image[Store.DIRTY]) * STORE_SLOT_BYTES
         end = Cursor(image, slot).fixed(4) & _OFFSET
         at = Store.BUCKETS + 4 * (Cursor(image, Store.MASK).fixed(2) + 1)
         while at < end:

@@ -32,6 +32,8 @@ STATUSES = {
     Status.NO_SUPERTYPE: "a supertype is not loaded",
     Status.BAD_ASSUMPTION: "a method does something that a caller's proof does not allow for",
     Status.BAD_LABEL: "a field's label is not the one that another class's proof assumes",
+    Status.NOT_LOADED: "a package is not loaded",
+    Status.IN_USE: "another package imports it",
     Status.LEAK: "an entry lets a secret reach a public place",
     Status.WEAK_POLICY: "it was proved under a weaker policy than the one in force",
     Status.NOT_SHARED: "a secret reaches an applet or an instance that may not have it",

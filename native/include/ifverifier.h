@@ -15,6 +15,9 @@ extern "C" {
 /* Define IFV_FLOWS_ONLY to leave out access rules. The checker then rejects any class, and any
  * policy, that has some. */
 
+/* Define IFV_CAP, for the library and its users alike, to check a card's load files in place of
+ * class files. What is said of a class here then holds of a package. */
+
 /* Bounds. Define IFV_SMALL, for the library and its users alike, to get a device's. */
 #ifdef IFV_SMALL
 #define IFV_MAX_NODES 64       /* in one method */
@@ -35,7 +38,11 @@ extern "C" {
 #endif
 
 /* The scratch area that a class with so many constants needs. */
+#ifdef IFV_CAP /* Each interface method that a package calls counts as a constant. */
+#define IFV_SCRATCH_BYTES(constants) (5 * (uint32_t)(constants) + 6)
+#else
 #define IFV_SCRATCH_BYTES(constants) (8 * (uint32_t)(constants))
+#endif
 
 typedef enum ifv_status {
     IFV_OK = 0,
@@ -59,6 +66,8 @@ typedef enum ifv_status {
     IFV_NO_SUPERTYPE = 31,    /* a supertype is not loaded */
     IFV_BAD_ASSUMPTION = 32,  /* a method or initialiser does more than a class assumes */
     IFV_BAD_LABEL = 33,       /* a field's label is not the one assumed */
+    IFV_NOT_LOADED = 34,      /* no such package: of an import, or to delete */
+    IFV_IN_USE = 35,          /* another package imports the one to delete */
     /* The policy is not met. */
     IFV_LEAK = 40,            /* an entry lets a secret reach a public place */
     IFV_WEAK_POLICY = 41,     /* proved under a weaker policy than the store's */
@@ -96,7 +105,8 @@ typedef struct ifv_config {
     void *context; /* passed to the callbacks */
     /* Reads one byte of an area that has no `memory`. Only IFV_SMALL allows such an area. */
     uint8_t (*read)(void *context, ifv_area area, uint32_t offset);
-    /* Writes one byte, and returns 0 if it did. Writes must take effect whole, and in order.
+    /* Writes one byte, and returns 0 if it did. Writes must take effect in order. One that
+     * is cut short may leave any value in its byte, but must change no other.
      * If it is NULL, the store and the scratch area are written through `memory`, in any order. */
     int (*write)(void *context, ifv_area area, uint32_t offset, uint8_t byte);
     uint32_t size[4];         /* of each area, at most IFV_MAX_AREA_BYTES */
@@ -145,6 +155,25 @@ ifv_status ifv_verdict(ifv_workspace *workspace, const ifv_config *config);
 
 /* The bytes of the store that are in use, or 0 if it is not a store. */
 uint32_t ifv_store_used(ifv_workspace *workspace, const ifv_config *config);
+
+#ifdef IFV_CAP
+#define IFV_MAX_AID_BYTES 16
+
+/* Deletes the package whose AID is the input, whole or not at all. It needs free room in the store
+ * for a copy of what later packages hold there. If power is cut, the next call may need that copy,
+ * so make it with the same store before anything else is written to that room. */
+ifv_status ifv_delete(ifv_workspace *workspace, const ifv_config *config);
+
+typedef struct ifv_package_info {
+    uint8_t aid[IFV_MAX_AID_BYTES], aid_length;
+    uint8_t major, minor;
+    uint8_t has_applets;
+} ifv_package_info;
+
+/* Describes the index-th package in the order of loading, and returns 1; or 0 past the last. */
+uint8_t ifv_package(ifv_workspace *workspace, const ifv_config *config, uint16_t index,
+                    ifv_package_info *out);
+#endif
 
 /* The lattice of flow bytes. */
 uint8_t ifv_flow_join(uint8_t a, uint8_t b);

@@ -10,24 +10,54 @@
 #include "store/log.c"
 #include "store/records.c"
 
+#include "container/jumps.c"
+#ifdef IFV_CAP
+#include "container/cap/classes.c"
+#include "container/cap/code.c"
+#include "container/cap/components.c"
+#include "container/cap/constants.c"
+#include "container/cap/handlers.c"
+#include "container/cap/outline.c"
+#include "container/cap/types.c"
+#else
 #include "container/classfile/call_sites.c"
 #include "container/classfile/code.c"
 #include "container/classfile/constants.c"
 #include "container/classfile/types.c"
 #include "container/classfile/unit.c"
+#endif
 
-#include "link/assumptions.c"
-#include "link/classes.c"
-#include "link/constants.c"
-#include "link/members.c"
-#include "link/selection.c"
+#include "link/common.c"
+#ifdef IFV_CAP
+#include "link/cap/assumptions.c"
+#include "link/cap/classes.c"
+#include "link/cap/deletion.c"
+#include "link/cap/packages.c"
+#include "link/cap/selection.c"
+#include "link/cap/symbols.c"
+#else
+#include "link/classfile/assumptions.c"
+#include "link/classfile/classes.c"
+#include "link/classfile/constants.c"
+#include "link/classfile/members.c"
+#include "link/classfile/selection.c"
+#endif
 
+#ifndef IFV_CAP
 #include "se/call_sites.c"
 #include "se/hidden.c"
+#endif
 
-#include "policy/entries.c"
 #include "policy/floor.c"
-#include "policy/roles.c"
+#include "policy/judge.c"
+#ifdef IFV_CAP
+#include "policy/cap/entries.c"
+#include "policy/cap/rules.c"
+#else
+#include "policy/classfile/entries.c"
+#include "policy/classfile/roles.c"
+#include "policy/classfile/rules.c"
+#endif
 
 #include "walk/edges.c"
 #include "walk/slots.c"
@@ -57,6 +87,11 @@
 #include "analyses/access/method.c"
 #include "analyses/access/section.c"
 #include "analyses/access/transfer.c"
+#ifdef IFV_CAP
+#include "analyses/access/tokens.c"
+#else
+#include "analyses/access/names.c"
+#endif
 #endif
 
 #include "analyses/dispatch.c"

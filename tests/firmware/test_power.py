@@ -19,8 +19,8 @@ def contents(device):
     log = bank + at["DICTIONARY_BYTES"]
     kept = int.from_bytes(send(device.board, Instruction.GET_USAGE).data[4:])
     image = bytearray(device.image())
-    # The header's spare slot means nothing until a commit selects it.
-    spare = Store.SLOTS + (~image[Store.SELECTOR] & 1) * STORE_SLOT_BYTES
+    # The header's second slot means nothing between loads.
+    spare = Store.SLOTS + STORE_SLOT_BYTES
     image[spare : spare + STORE_SLOT_BYTES] = bytes(STORE_SLOT_BYTES)
     return bytes(image), bytes(nvm[log : log + kept])
 

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 from collections import Counter
+from functools import cache
 from graphlib import TopologicalSorter
 
 import pytest
@@ -60,13 +61,16 @@ def included_by(path):
     return [each for each in found if each.name != "generated.h"]
 
 
-HEADERS = {layer_of(path): path for path in FILES if path.suffix == ".h"}
+PRIVATE = SOURCES / "container/cap/cap.h"
+"""The one header that is not a layer's."""
+HEADERS = {layer_of(path): path for path in FILES if path.suffix == ".h" and path != PRIVATE}
+CONTAINERS = {"classfile": [], "cap": ["-DIFV_CAP"]}
 EACH_FILE = pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(SOURCES)))
 
 
 def test_the_layers_have_no_cycle_and_one_header_each():
     TopologicalSorter(INCLUDES).prepare()
-    headers = Counter(layer_of(path) for path in FILES if path.suffix == ".h")
+    headers = Counter(layer_of(path) for path in FILES if path.suffix == ".h" and path != PRIVATE)
     assert headers == dict.fromkeys(INCLUDES, 1)
     assert {layer_of(path) for path in FILES} == set(INCLUDES)
 
@@ -79,7 +83,9 @@ def test_the_lower_layers_know_no_analysis(layer):
 @EACH_FILE
 def test_a_file_includes_only_its_own_header_and_a_header_those_below(path):
     layer = layer_of(path)
-    if path.suffix == ".c":
+    if path.suffix == ".c" and path.parent == PRIVATE.parent:
+        assert included_by(path) == [PRIVATE]
+    elif path.suffix == ".c" or path == PRIVATE:
         assert included_by(path) == [HEADERS[layer]]
     else:
         assert set(included_by(path)) <= {HEADERS[each] for each in below(layer)}
@@ -89,12 +95,28 @@ def test_the_unit_includes_every_file_once():
     assert sorted(included_by(SOURCES / "ifverifier.c")) == [f for f in FILES if f.suffix == ".c"]
 
 
-@pytest.mark.parametrize("bounds", ["host", pytest.param("small", marks=pytest.mark.slow)])
-def test_each_file_compiles_alone_and_calls_only_downwards(tmp_path, bounds):
+@cache
+def preprocessed(container):
+    command = [os.environ.get("CC", "cc"), "-E", *CONTAINERS[container], "-I", NATIVE / "include"]
+    return subprocess.check_output([*command, SOURCES / "ifverifier.c"], text=True)
+
+
+@pytest.mark.parametrize(
+    ("container", "bounds"),
+    [
+        ("classfile", "host"),
+        pytest.param("classfile", "small", marks=pytest.mark.slow),
+        pytest.param("cap", "small", marks=pytest.mark.slow),
+    ],
+)
+def test_each_file_compiles_alone_and_calls_only_downwards(tmp_path, container, bounds):
     command = [os.environ.get("CC", "cc"), "-std=c99", "-Wall", "-Wextra", "-Werror", "-c"]
-    command += [*BOUNDS[bounds], "-I", NATIVE / "include", "-o", tmp_path / "file.o"]
+    command += [*BOUNDS[bounds], *CONTAINERS[container]]
+    command += ["-I", NATIVE / "include", "-o", tmp_path / "file.o"]
     defined, used = {}, set()
     for path in (each for each in FILES if each.suffix == ".c"):
+        if f'"{path}"' not in preprocessed(container):
+            continue
         subprocess.run([*command, path], check=True)
         symbols = subprocess.check_output(["nm", "-gP", tmp_path / "file.o"], text=True)
         for name, kind in re.findall(r"^_?(ifv_\w+) (\w)", symbols, re.MULTILINE):
@@ -111,12 +133,13 @@ def test_each_file_compiles_alone_and_calls_only_downwards(tmp_path, bounds):
 
 def parts_of_the_format(path):
     """Tags, opcodes, access bits, and the letters of descriptors. A method's key may be given the
-    type NAME_VALUE_OF_TYPE, which is only compared."""
+    type NAME_VALUE_OF_TYPE or NAME_CALLBACK_TYPE, and `'A' - 10` is for hexadecimal."""
     private = HEADERS["container"].read_text().partition("Only for the files of classfile/")[2]
     functions = re.findall(r"\bifv_\w+", private)
     assert functions
-    words = [r"(?:TAG|OPCODE|HANDLE|ACC)_\w+", "OPCODES", r"NAME_(?!VALUE_OF_)\w+_TYPE", *functions]
-    return re.findall(rf"\b(?:{'|'.join(words)})\b|'[][()<A-Z]'", code_of(path))
+    words = [r"(?:TAG|OPCODE|HANDLE|ACC)_\w+", "OPCODES", r"NAME_(?!VALUE_OF_|CALLBACK_)\w+_TYPE"]
+    words += functions
+    return re.findall(rf"\b(?:{'|'.join(words)})\b|'[][()<A-Z]'(?! - 10)", code_of(path))
 
 
 @EACH_FILE
@@ -128,10 +151,12 @@ def test_only_the_container_names_an_opcode_a_tag_or_a_descriptor(path):
 
 
 def test_each_reason_is_that_of_one_rejection():
+    """In each build. The two containers share a reason where they check the same thing."""
+    builds = [re.findall(r"ifv_fail\(c, WHY_(\w+)\)", preprocessed(each)) for each in CONTAINERS]
+    assert [[name for name, n in Counter(each).items() if n > 1] for each in builds] == [[], []]
+    assert sorted(set().union(*builds)) == sorted(reason.name for reason in REASONS.values())
     text = "".join(map(code_of, FILES))
-    assert Counter(re.findall(r"\bWHY_(\w+)", text)) == Counter(r.name for r in REASONS.values())
-    assert len({reason.name for reason in REASONS.values()}) == len(REASONS)
-    assert len(re.findall(r"(?<!define )\bREQUIRE\(", text)) == len(REASONS)
+    assert len(re.findall(r"(?<!define )\bREQUIRE\(", text)) == len(re.findall(r"\bWHY_", text))
 
 
 def test_only_a_requirement_rejects():

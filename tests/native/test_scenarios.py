@@ -8,9 +8,8 @@ from ifverifier.loader.checker import Status
 
 
 def dictionaries(image):
-    """All of a store but its spare slot, which a load may fill before it commits."""
-    slot = Store.SLOTS + STORE_SLOT_BYTES * (image[Store.SELECTOR] & 1)
-    return image[: Store.SLOTS], image[slot : slot + STORE_SLOT_BYTES], image[Store.BUCKETS :]
+    """All of a store but its second slot, which a load fills before it starts."""
+    return image[: Store.SLOTS + STORE_SLOT_BYTES], image[Store.BUCKETS :]
 
 
 @pytest.mark.parametrize("run", all_runs(), ids=str)

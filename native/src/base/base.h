@@ -49,8 +49,13 @@ typedef struct {
     address end;
     uint8_t floor; /* the first byte of its policy: a level and FLOOR_ bits, or 0 if it has none */
     store_facts facts;
-    /* The class being loaded. */
-    uint16_t constants, this_class, super_class;
+    /* The class being loaded. With IFV_CAP that is a package, here and in all the shared code. */
+    uint16_t constants;
+#ifdef IFV_CAP
+    address pool, methods, outline; /* its ConstantPool and Method components, and that section */
+#else
+    uint16_t this_class, super_class;
+#endif
     address certificate;
     address class;    /* its record */
     uint8_t declared; /* the level that it was proved at, and CLASS_ bits */
@@ -89,6 +94,7 @@ uint24 ifv_u3(checker *c, address at);
 uint32_t ifv_u4(checker *c, address at);
 address ifv_address(checker *c, address at);
 void ifv_write(checker *c, address at, uint24 number, uint8_t bytes);
+void ifv_copy(checker *c, address to, address from, address bytes);
 
 /* names.c. A name is two bytes of length and then its bytes. `known` is one of the NAME_s. */
 address ifv_after(checker *c, address name);
@@ -101,6 +107,7 @@ uint16_t ifv_package_length(checker *c, address name);
 
 /* certificate.c. Each function that takes a cursor moves it past what it reads. A read is held
  * only to its area, so it is for the caller to stay before a section's `end`. */
+void ifv_check_format(checker *c);
 void ifv_check_envelope(checker *c, uint8_t known_sections);
 address ifv_section(checker *c, uint8_t section, address *end);
 uint24 ifv_number(checker *c, address *cursor);

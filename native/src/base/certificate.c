@@ -16,11 +16,15 @@ static uint8_t next_section(checker *c, address *cursor, address *start) {
     return tag;
 }
 
+void ifv_check_format(checker *c) {
+    REQUIRE(c, ifv_u1(c, c->certificate) == CERTIFICATE_FORMAT, WHY_FORMAT);
+}
+
 /* A section that this build cannot check is refused, so that no one takes it for checked. */
 APART void ifv_check_envelope(checker *c, uint8_t known_sections) {
     address at = c->certificate + 1, start;
     uint8_t last = 0;
-    REQUIRE(c, ifv_u1(c, c->certificate) == CERTIFICATE_FORMAT, WHY_FORMAT);
+    ifv_check_format(c);
     REQUIRE(c, ifv_u1(c, at) == SECTION_FLOW, WHY_NO_FLOW_SECTION);
     do {
         uint8_t tag = next_section(c, &at, &start);

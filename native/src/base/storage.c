@@ -79,3 +79,7 @@ void ifv_write(checker *c, address at, uint24 number, uint8_t bytes) {
     for (; bytes-- && OK(c); rest >>= 8)
         REQUIRE(c, write_byte(c->config, at + bytes, (uint8_t)rest), WHY_WRITE);
 }
+
+void ifv_copy(checker *c, address to, address from, address bytes) {
+    while (bytes-- && OK(c)) ifv_write(c, to++, ifv_u1(c, from++), 1);
+}

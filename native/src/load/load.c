@@ -34,24 +34,27 @@ APART static void link_unit(checker *c, const unit *u, pair *p) {
     ifv_finish(c);
 }
 
+/* Opening the store again undoes what a rejected change has written. */
+static ifv_status conclude_change(checker *c) {
+    uint8_t status = c->status;
+    c->status = IFV_OK;
+    if (status != IFV_OK && status != IFV_WRITE_FAILED) ifv_open(c);
+    return (ifv_status)status;
+}
+
 ifv_status ifv_load(ifv_workspace *workspace, const ifv_config *config) {
     whole_state *s = (whole_state *)(void *)workspace;
     checker *c = &s->checker;
-    uint8_t status;
     prepare(s, config);
     ifv_open(c);
     if (!OK(c)) return (ifv_status)c->status;
     ifv_check_analyses(c, KNOWN_SECTIONS);
     ifv_read_unit(c, &s->shared.linking.unit);
-    if (OK(c)) ifv_check_envelope(c, KNOWN_SECTIONS);
+    if (OK(c)) ifv_check_envelope(c, KNOWN_SECTIONS | CONTAINER_SECTIONS);
     if (OK(c)) link_unit(c, &s->shared.linking.unit, &s->shared.linking.pair);
     ifv_analyses_walk(c, &s->shared.walker, s->shared.linking.unit.methods);
     ifv_commit(c);
-    /* Opening the store again undoes what a rejected class has written. */
-    status = c->status;
-    c->status = IFV_OK;
-    if (status != IFV_OK && status != IFV_WRITE_FAILED) ifv_open(c);
-    return (ifv_status)status;
+    return conclude_change(c);
 }
 
 ifv_status ifv_format(ifv_workspace *workspace, const ifv_config *config, uint16_t buckets) {
@@ -66,7 +69,9 @@ ifv_status ifv_verdict(ifv_workspace *workspace, const ifv_config *config) {
     prepare(s, config);
     ifv_open(&s->checker);
     ifv_check_has_entry(&s->checker);
+#ifndef IFV_CAP
     ifv_check_pending(&s->checker);
+#endif
     return (ifv_status)s->checker.status;
 }
 
@@ -76,3 +81,22 @@ uint32_t ifv_store_used(ifv_workspace *workspace, const ifv_config *config) {
     ifv_open(&s->checker);
     return OK(&s->checker) ? OFFSET(s->checker.end) : 0;
 }
+
+#ifdef IFV_CAP
+ifv_status ifv_delete(ifv_workspace *workspace, const ifv_config *config) {
+    whole_state *s = (whole_state *)(void *)workspace;
+    prepare(s, config);
+    ifv_open(&s->checker);
+    if (!OK(&s->checker)) return (ifv_status)s->checker.status;
+    ifv_delete_package(&s->checker);
+    return conclude_change(&s->checker);
+}
+
+uint8_t ifv_package(ifv_workspace *workspace, const ifv_config *config, uint16_t index,
+                    ifv_package_info *out) {
+    whole_state *s = (whole_state *)(void *)workspace;
+    prepare(s, config);
+    ifv_open(&s->checker);
+    return ifv_describe_package(&s->checker, index, out);
+}
+#endif

@@ -37,21 +37,33 @@ typedef struct {
 void ifv_check_analyses(checker *c, uint8_t known_sections);
 void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections);
 void ifv_check_declared(checker *c);
-uint8_t ifv_floor(checker *c, address class, const key *member, const assumption *call);
-bool ifv_rule_holds_at(checker *c, address rule, const assumption *call);
-bool ifv_has_source_in(checker *c, const assumption *call, address callee);
-bool ifv_rule_covers(checker *c, address names, const key *member);
-void ifv_check_ports(checker *c, const key *method, address owner, uint8_t ports);
-void ifv_admit_field(checker *c, const pair *p, address field);
 
-/* roles.c */
+/* judge.c */
+bool ifv_is_public_entry(checker *c, const implementation *method);
+bool ifv_judge_if_entry(checker *c, const pair *p, const standing *s);
+void ifv_check_has_entry(checker *c);
+
+/* ---- Each container names members in its own way, so classfile/ and cap/ both give these. ---- */
+
+void ifv_admit_members(checker *c, const unit *u, pair *p);
 void ifv_find_standing(checker *c, address class, const key *method, const assumption *call,
                        standing *out);
 bool ifv_is_released(checker *c, const pair *p);
+bool ifv_floor_releases_read(checker *c, const pair *p);
+bool ifv_has_source_in(checker *c, const assumption *call, uint16_t callee);
+void ifv_check_ports(checker *c, const key *method, address owner, uint8_t ports);
 
-/* entries.c */
-void ifv_admit_members(checker *c, const unit *u, pair *p);
+#ifdef IFV_CAP
+bool ifv_floor_releases(checker *c, const key *method, const assumption *call);
+uint8_t ifv_floor_ports(checker *c, const key *method);
+void ifv_admit_fields(checker *c);
+void ifv_check_build(checker *c);
+#else
+uint8_t ifv_floor(checker *c, address class, const key *member, const assumption *call);
+bool ifv_rule_holds_at(checker *c, address rule, const assumption *call);
+bool ifv_rule_covers(checker *c, address names, const key *member);
+void ifv_admit_field(checker *c, const pair *p, address field);
 void ifv_admit_lambda(checker *c, pair *p, bool is_entry);
-void ifv_check_has_entry(checker *c);
+#endif
 
 #endif

@@ -8,8 +8,28 @@ static address bucket(checker *c, uint8_t area, uint8_t kind, uint16_t hash) {
     return first + 4 * (address)((hash + kind) & mask);
 }
 
-address ifv_bucket_of(checker *c, address record) {
-    return bucket(c, IFV_STORE, ifv_u1(c, record + AT_KIND), ifv_u2(c, record + AT_HASH));
+/* Makes it the newest in its bucket. Mending a store finds most links right, and spares those. */
+void ifv_enter_record(checker *c, address record) {
+    address head = bucket(c, IFV_STORE, ifv_u1(c, record + AT_KIND), ifv_u2(c, record + AT_HASH));
+    for (uint8_t at = 0; at < 4; at++) {
+        uint8_t byte = ifv_u1(c, head + at);
+        if (byte != ifv_u1(c, record + AT_NEXT + at)) ifv_write(c, record + AT_NEXT + at, byte, 1);
+    }
+    ifv_write(c, head, record, 4);
+}
+
+address ifv_after_record(checker *c, address record) {
+    uint16_t size = ifv_u2(c, record + AT_SIZE);
+    REQUIRE(c, size >= AT_NAMES, WHY_SHORT_RECORD);
+    return record + size;
+}
+
+address ifv_next_record(checker *c, address record, uint8_t kind) {
+    record = record ? ifv_after_record(c, record) : ifv_first_record(c);
+    for (; record < c->end && OK(c); record = ifv_after_record(c, record)) {
+        if (ifv_u1(c, record + AT_KIND) == kind) return record;
+    }
+    return 0;
 }
 
 void ifv_put(checker *c, uint24 number, uint8_t bytes) {
@@ -44,13 +64,10 @@ void ifv_put_details(checker *c, uint8_t roles, uint8_t flags, uint8_t groups, u
 }
 
 void ifv_seal(checker *c, address record, uint16_t hash) {
-    address head;
     REQUIRE(c, c->end - record <= 0xFFFF, WHY_LONG_RECORD);
     ifv_write(c, record + AT_SIZE, c->end - record, 2);
     ifv_write(c, record + AT_HASH, hash, 2);
-    head = ifv_bucket_of(c, record);
-    ifv_write(c, record + AT_NEXT, ifv_address(c, head), 4);
-    ifv_write(c, head, record, 4);
+    ifv_enter_record(c, record);
 }
 
 /* Links only lead back, so that a search ends even in a damaged store. */

@@ -33,6 +33,10 @@ void ifv_commit(checker *c);
 void ifv_erase(checker *c, uint16_t buckets, uint8_t floor);
 void ifv_commit_format(checker *c);
 address ifv_first_record(checker *c);
+void ifv_read_state(checker *c, address slot);
+/* Only with IFV_CAP, whose packages can be deleted: */
+void ifv_put_state_before(checker *c);
+void ifv_commit_move(checker *c, address to, address from);
 
 /* records.c: a record is ifv_start_record, ifv_put_details, its names, and ifv_seal. */
 address ifv_start_record(checker *c, uint8_t kind, address owner, uint16_t data);
@@ -41,7 +45,9 @@ void ifv_put_details(checker *c, uint8_t roles, uint8_t flags, uint8_t groups, u
 void ifv_put(checker *c, uint24 number, uint8_t bytes);
 void ifv_put_name(checker *c, address name);
 void ifv_seal(checker *c, address record, uint16_t hash);
-address ifv_bucket_of(checker *c, address record);
+void ifv_enter_record(checker *c, address record);
+address ifv_after_record(checker *c, address record);
+address ifv_next_record(checker *c, address record, uint8_t kind); /* in the log; start with 0 */
 address ifv_find(checker *c, uint8_t area, uint8_t kind, uint16_t hash);
 address ifv_find_next(checker *c, address record);
 address ifv_owner(checker *c, address record);

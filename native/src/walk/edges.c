@@ -30,7 +30,7 @@ void ifv_reach_frame(checker *c, walker *w) {
     ifv_await_frame(c, w, e.frame + 1);
     if (!REQUIRE(c, height <= (slot_index)(w->limit - w->locals), WHY_FRAME_TOO_HIGH)) return;
     w->top = (slot_index)(w->locals + height);
-    w->exact_class = w->this_slots = 0;
+    ifv_forget_receivers(w);
     w->alive = true;
     ifv_analysis_arrive(c, w, e.frame);
 }

@@ -58,9 +58,12 @@ typedef struct {
     /* The slots: the locals, then the stack. */
     slot_index locals, top, limit;
     uint16_t this_slots;  /* a bit for each of the stack's first 16 that holds `this` */
+#ifdef IFV_CAP
+    uint16_t new_slots;   /* the same for the objects that `new` has made */
+#endif
     uint16_t exact_class; /* if not 0, the constant of the class of the object in `exact_slot` */
     slot_index exact_slot;
-    cell slot[IFV_MAX_SLOTS + 1]; /* one is spare, for a swap or for the analysis */
+    cell slot[IFV_MAX_SLOTS + MOST_SWAPPED]; /* The rest are for a swap, or for the analysis. */
 } walker;
 
 /* ---- What the walker asks of its analysis. analyses/analysis.h describes each. ---- */
@@ -87,8 +90,13 @@ void ifv_walk(checker *c, walker *w, address methods);
 void ifv_push(checker *c, walker *w, cell value, uint8_t count);
 bool ifv_pop(checker *c, walker *w, uint8_t count);
 bool ifv_holds_this(const walker *w, slot_index slot);
+void ifv_forget_receivers(walker *w);
 bool ifv_check_local(checker *c, const walker *w, uint8_t count, bool writes);
 void ifv_move_slots(checker *c, walker *w);
+/* Only with IFV_CAP: */
+void ifv_insert_this(checker *c, walker *w);
+bool ifv_holds_new(const walker *w, slot_index slot);
+void ifv_note_new(walker *w, slot_index slot, bool is_new);
 
 /* edges.c */
 void ifv_await_frame(checker *c, walker *w, uint16_t frame);

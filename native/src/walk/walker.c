@@ -6,6 +6,10 @@ static bool has_receiver(const instruction *i) {
                                       : i->operator == OPERATOR_INSTANCE;
 }
 
+#ifdef IFV_CAP
+#define may_initialise(c, i) false /* A load file has no initialiser. */
+#define has_new_receiver(c, w) ifv_holds_new(w, (w)->top)
+#else
 /* Rule [initialiser]. Whether the instruction uses a class that is not known to be inert. */
 static bool may_initialise(checker *c, const instruction *i) {
     uint16_t class = i->operand;
@@ -14,6 +18,11 @@ static bool may_initialise(checker *c, const instruction *i) {
     REQUIRE(c, ifv_refers_to(c, class) == REFERS_TO_CLASS, WHY_MEMBER_CLASS);
     return !(ifv_note(c, class) & NOTE_INERT);
 }
+
+static bool has_new_receiver(checker *c, const walker *w) {
+    return w->at.action == ACTION_INVOKE && ifv_is_special(c, ifv_member_name(c, w->at.operand));
+}
+#endif
 
 /* Rule [fault]. Whether the VM itself may raise an exception at the instruction. */
 static bool may_fault(checker *c, const walker *w) {
@@ -39,8 +48,7 @@ static bool may_fail_to_link(const instruction *i) {
 static void foresee(checker *c, walker *w) {
     const instruction *i = &w->at;
     bool is_call = i->action == ACTION_INVOKE || i->action == ACTION_DYNAMIC;
-    w->checks_null = has_receiver(i) && !ifv_holds_this(w, w->top) &&
-                     !(is_call && ifv_is_special(c, ifv_member_name(c, i->operand)));
+    w->checks_null = has_receiver(i) && !ifv_holds_this(w, w->top) && !has_new_receiver(c, w);
     w->initialises = may_initialise(c, i);
     w->throws = is_call || w->initialises || i->action == ACTION_THROW;
     w->faults = is_call || may_fault(c, w);
@@ -74,18 +82,30 @@ static bool only_moves(const instruction *i) {
            i->action == ACTION_DUPLICATE || i->action == ACTION_SWAP;
 }
 
+static void step(checker *c, walker *w) {
+#ifdef IFV_CAP
+    if (w->at.on_this) ifv_insert_this(c, w);
+    if (w->at.action == ACTION_INCREMENT && w->at.word == WORD_INT) {
+        execute(c, w);
+        w->at.operand++;
+    }
+#endif
+    if (only_moves(&w->at)) ifv_move_slots(c, w);
+    else execute(c, w);
+#ifdef IFV_CAP
+    if (w->at.action == ACTION_NEW) ifv_note_new(w, w->top - 1, true);
+#endif
+}
+
 /* Code after a jump or a return that has no frame is passed over: no edge leads there. */
 static void walk_code(checker *c, walker *w) {
     w->alive = true;
-    w->exact_class = w->this_slots = 0;
+    ifv_forget_receivers(w);
     ifv_await_frame(c, w, 0);
     for (c->place.offset = 0; c->place.offset < w->code.length && OK(c);) {
         if (c->place.offset == w->next_frame_offset) ifv_reach_frame(c, w);
         ifv_decode(c, &w->code, c->place.offset, &w->at);
-        if (w->alive && OK(c)) {
-            if (only_moves(&w->at)) ifv_move_slots(c, w);
-            else execute(c, w);
-        }
+        if (w->alive && OK(c)) step(c, w);
         if (OK(c)) c->place.offset = w->at.next;
     }
     REQUIRE(c, !w->alive, WHY_RUNS_OFF_END);
@@ -98,8 +118,10 @@ static void open_method(checker *c, walker *w, const declaration *method) {
     uint24 slots;
     bool is_static = method->access & ACCESS_STATIC;
     ifv_open_code(c, method->body, &w->code, &locals, &slots);
+#ifndef IFV_CAP
     /* The VM runs an initialiser with no `this`, whatever its access bits say. */
     REQUIRE(c, is_static || !ifv_is(c, method->name, NAME_INITIALISER), WHY_INITIALISER_ACCESS);
+#endif
     REQUIRE(c, w->code.handlers <= IFV_MAX_HANDLERS, WHY_HANDLERS);
     if (!REQUIRE(c, slots <= IFV_MAX_SLOTS, WHY_SLOTS)) return;
     w->limit = (slot_index)slots;

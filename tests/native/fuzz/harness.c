@@ -70,9 +70,9 @@ static void offer(device *d, const piece *input) {
     memset(d->areas[IFV_SCRATCH], d->filler, SCRATCH_BYTES);
 }
 
-/* The slot of the header that is not selected means nothing. */
+/* The header's second slot means nothing between loads. */
 static void ignore_spare_slot(uint8_t *before, const uint8_t *store) {
-    size_t spare = STORE_SLOTS + (~before[STORE_SELECTOR] & 1) * STORE_SLOT_BYTES;
+    size_t spare = STORE_SLOTS + STORE_SLOT_BYTES;
     memcpy(before + spare, store + spare, STORE_SLOT_BYTES);
 }
 

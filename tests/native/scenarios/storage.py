@@ -10,7 +10,6 @@ from ifverifier.images.records import STORE_SLOT_BYTES, At, Record, Store
 from ifverifier.loader.checker import Status as S
 
 _ADDRESS_OF_STORE = 2 << 30
-_DIRTY = 2
 _LAST_ANALYSIS = 0x80
 
 
@@ -43,7 +42,9 @@ def class_has_no_size(*, dirty):
     def damage(checker):
         image = checker.image()
         checker.overwrite(newest(image, Record.CLASS) + At.SIZE, bytes(2))
-        checker.overwrite(Store.SELECTOR, bytes((image[Store.SELECTOR] | _DIRTY * dirty,)))
+        checker.overwrite(
+            Store.DIRTY, bytes((dirty,)) + 2 * image[Store.SLOTS :][:STORE_SLOT_BYTES]
+        )
 
     return damage
 

@@ -37,8 +37,6 @@ uint16_t ifv_book_start(checker *c, const book *b);
 uint16_t ifv_book_killable(checker *c, const book *b);
 address ifv_book_class(checker *c, const book *b, uint8_t position);
 bool ifv_next_book_entry(checker *c, const book *b, book_entry *e);
-bool ifv_entry_names(checker *c, const book_entry *e, address name, address type);
-bool ifv_entry_is_within(checker *c, const book_entry *e, address name, address type);
 bool ifv_passes(const book_entry *e, uint16_t number);
 
 /* ---- Facts: facts.c. A fact of all zeros says nothing. ---- */
@@ -92,12 +90,23 @@ void ifv_read_fact(checker *c, address *cursor, fact *out);
 bool ifv_find_summary(checker *c, const book *b, address class, uint24 item, summary *out);
 void ifv_find_proofs(checker *c, const book *b, span *out);
 
+/* How a pair stands to an entry's member. */
+typedef struct {
+    address found;     /* if p->actual is that member: the class or package that has it */
+    bool is_named;     /* the walk takes the constant for that member, if it claims to be */
+    bool may_hide;     /* it may be that member, in a class that the linker does not list */
+    bool is_platforms; /* the member is */
+} match;
+
 /* What a pair's `room` holds. */
 typedef struct {
     book book;
     book_entry entry;
     summary assumed, actual;
+    match match;
+#ifndef IFV_CAP
     call_site site;
+#endif
 } access_room;
 
 #define ACCESS_ROOM(p) ((access_room *)(p)->room)
@@ -160,6 +169,15 @@ void ifv_fact_of(const access_walk *a, cell named, fact *out);
 void ifv_operand(const access_walk *a, uint8_t position, fact *out);
 cell ifv_keep_fact(checker *c, access_walk *a, const fact *f);
 void ifv_kill(checker *c, access_walk *a, uint16_t conditions);
+
+/* names.c for class files, and tokens.c for load files. */
+bool ifv_entry_names_use(checker *c, const book_entry *e, uint16_t constant);
+bool ifv_entry_names_method(checker *c, const book_entry *e, const pair *p);
+bool ifv_entry_is_within(checker *c, const access_walk *a, const book_entry *e); /* this method */
+bool ifv_calls_overridden(checker *c, const access_walk *a); /* `super.m()` in the method `m` */
+/* These two are about room->entry. The first is false if the pair has nothing to do with it. */
+bool ifv_match_entry(checker *c, const pair *p, access_room *room);
+void ifv_check_initial_value(checker *c, const unit *u, const access_room *room);
 
 /* events.c */
 void ifv_find_effects(checker *c, access_walk *a, uint8_t on);

@@ -78,19 +78,6 @@ bool ifv_next_book_entry(checker *c, const book *b, book_entry *e) {
     return REQUIRE(c, e->next <= b->end, WHY_BOOK) && OK(c);
 }
 
-/* Whether it is about a member with this name and type, in whichever class. */
-bool ifv_entry_names(checker *c, const book_entry *e, address name, address type) {
-    return ifv_same(c, e->names, name) && ifv_type_fits(c, type, ifv_after(c, e->names));
-}
-
-/* Whether it is for the code of this method of the class being loaded. */
-bool ifv_entry_is_within(checker *c, const book_entry *e, address name, address type) {
-    address class = ifv_after(c, ifv_after(c, e->names)), method = ifv_after(c, class);
-    return (!ifv_u2(c, class) || ifv_same(c, class, c->class + AT_NAMES)) &&
-           (!ifv_u2(c, method) || ifv_same(c, method, name)) &&
-           ifv_type_fits(c, type, ifv_after(c, method));
-}
-
 bool ifv_passes(const book_entry *e, uint16_t number) {
     if (e->test == COMPARE_HAS) return HOLDS(number, e->value);
     return (number == e->value) == (e->test == COMPARE_EQUAL);

@@ -66,19 +66,10 @@ static void take_entry(checker *c, access_walk *a, const book_entry *e) {
     }
 }
 
-/* Whether the instruction is `super.m()` in the method `m`. */
-static bool calls_overridden(checker *c, const access_walk *a) {
-    const walker *w = &a->walker;
-    return w->at.operator == OPERATOR_SPECIAL && ifv_holds_this(w, w->top) &&
-           ifv_same(c, a->name, ifv_member_name(c, w->at.operand)) &&
-           ifv_same(c, a->type, ifv_member_type(c, w->at.operand));
-}
-
 /* Linking has checked what the class claims of each member's class: see meet.c. */
 static bool is_its_member(checker *c, const access_walk *a, const book_entry *e) {
-    uint16_t constant = a->walker.at.operand;
     return (GRANTS(e) ? a->used.must : a->used.may) & CLASS_BIT(e) &&
-           ifv_entry_names(c, e, ifv_member_name(c, constant), ifv_member_type(c, constant));
+           ifv_entry_names_use(c, e, a->walker.at.operand);
 }
 
 static bool is_its_element(const access_walk *a, const book_entry *e) {
@@ -103,10 +94,10 @@ APART void ifv_find_effects(checker *c, access_walk *a, uint8_t on) {
     for (e->next = a->book.entries; ifv_next_book_entry(c, &a->book, e);) {
         bool is_in_place = e->places & places;
         if (e->on != on || (on <= ON_WRITE && !is_its_member(c, a, e))) continue;
-        if (e->does == DOES_PLACES && on == ON_CALL && e->number && calls_overridden(c, a))
+        if (e->does == DOES_PLACES && on == ON_CALL && e->number && ifv_calls_overridden(c, a))
             a->effects.is_verdict = true;
         if (on == ON_LOAD && !is_its_element(a, e)) continue;
         if (GRANTS(e) ? e->places && !is_in_place : is_in_place) continue;
-        if (ifv_entry_is_within(c, e, a->name, a->type)) take_entry(c, a, e);
+        if (ifv_entry_is_within(c, a, e)) take_entry(c, a, e);
     }
 }

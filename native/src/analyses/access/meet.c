@@ -8,41 +8,15 @@ static void find_actual(checker *c, const pair *p, access_room *room) {
                      actual->how & HOW_LAMBDA ? 0 : OF_METHOD(actual->item), &room->actual);
 }
 
-/* The supertype of the class that has this name, or 0. */
-static address supertype_named(checker *c, address class, address name) {
-    address found;
-    uint8_t index = 0;
-    while ((found = ifv_supertype(c, class, index++)) && !ifv_same(c, found + AT_NAMES, name))
-        continue;
-    return found;
-}
-
-/* The linker lists the program's subtypes of the class that a call names, but not the platform's.
- * Nor does it know what a lambda, or a class with an unknown supertype, is an instance of. */
-static bool may_hide(checker *c, const pair *p, address name) {
-    address class = ifv_loaded_class(c, name, 0);
-    if (!p->receiver) return true;
-    if (ifv_class_flags(c, p->receiver) & IS_LOOSE) return ifv_platform_flags(c, name);
-    return MODE_OF(p->assumed.flags) != MODE_EXACT && AREA(class) == IFV_CONTRACTS &&
-           ifv_is_subtype(c, class, p->receiver);
-}
-
-/* Nor does it list subtypes for a call of a final method. One may implement an interface by it. */
-static bool may_be_inherited(checker *c, const pair *p, const book_entry *e) {
-    return e->number && MODE_OF(p->assumed.flags) == MODE_FINAL &&
-           !(p->actual.access & ACCESS_PRIVATE) && !(ifv_class_flags(c, p->receiver) & IS_FINAL);
-}
-
 /* Rule [access-event]. A use that may be the entry's event must say so. That is asked even of a
  * class that does not carry the book, if the member's own class has published it. */
-static void meet_event(checker *c, const pair *p, const access_room *room, address name,
-                       address found) {
+static void meet_event(checker *c, const pair *p, const access_room *room) {
+    address found = room->match.found;
     bool is_field = p->assumed.flags & CLAIM_FIELD;
-    bool is_claimed = room->assumed.may & CLASS_BIT(&room->entry);
+    bool is_claimed = room->match.is_named && room->assumed.may & CLASS_BIT(&room->entry);
     bool is_bound = ifv_book_binds(c, &room->book, p->assumed.owner);
     bool is_event = found ? is_bound || ifv_book_binds(c, &room->book, found)
-                          : is_bound && !is_field &&
-                                (may_hide(c, p, name) || may_be_inherited(c, p, &room->entry));
+                          : is_bound && room->match.may_hide;
     REQUIRE(c, is_claimed || !is_event, WHY_EVENT_OMITTED);
     /* Reading a flag's array puts it in a place, so that claim must be exact. */
     REQUIRE(c, !is_claimed || !is_field || found, WHY_OTHER_FIELD);
@@ -50,14 +24,13 @@ static void meet_event(checker *c, const pair *p, const access_room *room, addre
 
 /* Rule [access-test]. A use that is taken for the entry's test must be one. The platform's test
  * speaks only for the platform's code, so an override must pass on the answer that it was given. */
-static void meet_test(checker *c, const pair *p, const access_room *room, address name,
-                      address found) {
+static void meet_test(checker *c, const pair *p, const access_room *room) {
     const book_entry *e = &room->entry;
     bool is_field = p->assumed.flags & CLAIM_FIELD;
-    if (!(room->assumed.must & CLASS_BIT(e))) return;
-    REQUIRE(c, found || (!is_field && !p->receiver), WHY_NOT_THE_TEST);
+    if (!room->match.is_named || !(room->assumed.must & CLASS_BIT(e))) return;
+    REQUIRE(c, room->match.found || (!is_field && !p->receiver), WHY_NOT_THE_TEST);
     if (is_field || p->actual.how == HOW_CONTRACT || p->actual.access & ACCESS_ABSTRACT ||
-        !ifv_platform_flags(c, name))
+        !room->match.is_platforms)
         return;
     REQUIRE(c,
             e->does == DOES_PLACES && e->number &&
@@ -69,16 +42,11 @@ static void meet_entries(checker *c, const pair *p, access_room *room) {
     book_entry *e = &room->entry;
     bool is_field = p->assumed.flags & CLAIM_FIELD;
     for (e->next = room->book.entries; ifv_next_book_entry(c, &room->book, e);) {
-        address name, found;
         if (e->on > ON_WRITE || (e->on != ON_CALL) != is_field || e->does == DOES_REENTERS ||
-            !ifv_entry_names(c, e, p->member.name, p->member.type))
+            !ifv_match_entry(c, p, room))
             continue;
-        name = ifv_book_class(c, &room->book, e->class);
-        found = is_field ? p->actual.owner : p->receiver;
-        if (found) found = supertype_named(c, found, name);
-        if (is_field && found != p->actual.owner) found = 0;
-        if (GRANTS(e)) meet_test(c, p, room, name, found);
-        else meet_event(c, p, room, name, found);
+        if (GRANTS(e)) meet_test(c, p, room);
+        else meet_event(c, p, room);
     }
 }
 
@@ -133,8 +101,7 @@ APART bool ifv_access_implies(checker *c, const pair *p) {
 static bool interrupts(checker *c, const pair *p, access_room *room, uint8_t why) {
     book_entry *e = &room->entry;
     for (e->next = room->book.entries; ifv_next_book_entry(c, &room->book, e);) {
-        if (e->does == DOES_REENTERS && ifv_entry_names(c, e, p->member.name, p->member.type))
-            return true;
+        if (e->does == DOES_REENTERS && ifv_entry_names_method(c, e, p)) return true;
     }
     return why == ENTRY_UNSEEN;
 }

@@ -119,47 +119,11 @@ static void check_summaries(checker *c, address at, summary *each) {
     }
 }
 
-static bool initialiser_writes(checker *c, address methods, const book_entry *e) {
-    for (uint16_t count = ifv_count_members(c, &methods); count-- && OK(c);) {
-        declaration method;
-        ifv_read_method(c, &methods, &method);
-        if (ifv_is(c, method.name, NAME_INITIALISER))
-            return ifv_inert_writes(c, method.body, e->names);
-    }
-    return false;
-}
-
-/* Rule [access-constant]. No code may run before the field has its value. */
-static void check_constant(checker *c, const unit *u, const book_entry *e) {
-    address supertype;
-    for (uint8_t index = 0; (supertype = ifv_supertype(c, c->class, index)); index++)
-        REQUIRE(c, !(ifv_class_flags(c, supertype) & IS_ACTIVE), WHY_CONSTANT_READ_EARLY);
-    REQUIRE(c, OK(c) && initialiser_writes(c, u->methods, e), WHY_CONSTANT_NOT_SET);
-}
-
-/* Rules [access-flag] and [access-constant]. No instruction stores a declared value, so it would
- * set a flag unseen. A second field with a constant's name would be taken for it, and be zero. */
-APART static void check_declarations(checker *c, address fields, const book_entry *e) {
-    bool is_found = false;
-    for (uint16_t count = ifv_count_members(c, &fields); count-- && OK(c);) {
-        declaration field;
-        ifv_read_field(c, &fields, &field);
-        if (!ifv_same(c, field.name, e->names)) continue;
-        REQUIRE(c, e->does != DOES_SETS_FLAG || !field.body, WHY_FLAG_STARTS_SET);
-        REQUIRE(c, e->does != DOES_KEEPS_CONSTANT || !is_found, WHY_CONSTANT_TWICE);
-        is_found = true;
-    }
-}
-
 /* What the book asks of the fields of the class being loaded. */
 static void check_fields(checker *c, const unit *u, access_room *room) {
     book_entry *e = &room->entry;
     for (e->next = room->book.entries; ifv_next_book_entry(c, &room->book, e);) {
-        if (e->on != ON_WRITE ||
-            !ifv_same(c, ifv_book_class(c, &room->book, e->class), c->class + AT_NAMES))
-            continue;
-        check_declarations(c, u->fields, e);
-        if (e->does == DOES_KEEPS_CONSTANT) check_constant(c, u, e);
+        if (e->on == ON_WRITE) ifv_check_initial_value(c, u, room);
     }
 }
 
@@ -174,23 +138,5 @@ APART void ifv_access_declare(checker *c, const unit *u, pair *p) {
     }
     for (room->book.record = 0; OK(c) && ifv_next_book(c, &room->book);) {
         if (ifv_book_binds(c, &room->book, c->class)) check_fields(c, u, room);
-    }
-}
-
-/* Rule [access-unseen]. A record's own methods read its fields with no instruction. The other
- * assumptions have been met already, when the flow analysis linked them. */
-APART void ifv_access_assume(checker *c, const unit *u, pair *p) {
-    access_room *room = ACCESS_ROOM(p);
-    room->site.found = 0;
-    for (room->book.record = 0; ifv_next_book(c, &room->book);) {
-        for (uint16_t constant = 1, field; constant < c->constants && OK(c); constant++) {
-            if (ifv_refers_to(c, constant) != REFERS_TO_CALL_SITE || !ifv_note(c, constant))
-                continue;
-            ifv_read_call_site(c, u, constant, &room->site);
-            while (!room->site.is_lambda && (field = ifv_next_read_field(c, u, &room->site))) {
-                ifv_find_summary(c, &room->book, c->class, OF_CONSTANT(field), &room->assumed);
-                REQUIRE(c, !room->assumed.may, WHY_SITE_READS_RULED);
-            }
-        }
     }
 }

@@ -172,10 +172,12 @@ APART void ifv_access_transfer(checker *c, walker *w) {
     case ACTION_NEW_ARRAY: a->effects.made = i->takes == 1 ? MADE_ARRAY : MADE_OBJECT; break;
     case ACTION_INVOKE: apply_summary(c, a, &result); break;
     case ACTION_RETURN: check_return(c, a, &result); break;
+#ifndef IFV_CAP
     case ACTION_DYNAMIC: /* Rule [access-unseen]. With no note, it is reflection. */
         REQUIRE(c, ifv_refers_to(c, i->operand) == REFERS_TO_CALL_SITE && ifv_note(c, i->operand),
                 WHY_SITE_RULED);
         break;
+#endif
     default: break;
     }
     a->if_thrown = a->state;

@@ -291,6 +291,7 @@ APART bool ifv_never_returns(checker *c, const instruction *i) {
     return !ifv_find_row(c, &s, ROW_R, &found);
 }
 
+#ifndef IFV_CAP
 /* Rule [lambda]. It is a new object that holds what it captures. */
 static void make_lambda(checker *c, flow *f) {
     uint8_t node = ifv_place_in(c, f, f->site);
@@ -323,3 +324,4 @@ void ifv_dynamic(checker *c, flow *f) {
     k.signature.flags |= SIGNATURE_FOLDED;
     if (OK(c)) call(c, f, &k);
 }
+#endif

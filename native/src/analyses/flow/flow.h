@@ -122,7 +122,9 @@ typedef struct {
 typedef struct {
     comparison comparison;
     standing standing;
+#ifndef IFV_CAP
     call_site site;
+#endif
 } flow_room;
 
 #define ROOM(p) ((flow_room *)(p)->room)

@@ -20,10 +20,7 @@ APART static void meet_label(checker *c, const pair *p) {
                     (uint8_t)(node == NODE_SEC ? 0 : node - NODE_FIRST_PARAMETER + 1),
             WHY_OTHER_LABEL);
     /* Rule [released-read]. */
-    REQUIRE(c,
-            !(p->assumed.flags & CLAIM_LOCAL) || !c->floor ||
-                (p->actual.owner &&
-                 ifv_floor(c, p->actual.owner, &p->member, &p->assumed) & ROLE_RELEASED_READ),
+    REQUIRE(c, !(p->assumed.flags & CLAIM_LOCAL) || !c->floor || ifv_floor_releases_read(c, p),
             WHY_READ_RELEASED);
 }
 
@@ -117,6 +114,7 @@ bool ifv_flow_implies(checker *c, const pair *p) {
     return ifv_same(c, m->domain, DOMAIN_OF(&m->to)) && ifv_covers(c, m);
 }
 
+#ifndef IFV_CAP
 /* Rule [native]. p->actual has no code to check, so its signature is treated as an assumption
  * about the contract that stands for all native code. */
 APART void ifv_check_native(checker *c, pair *p) {
@@ -131,3 +129,4 @@ APART void ifv_check_native(checker *c, pair *p) {
     m->is_released = is_released;
     REQUIRE(c, ifv_covers(c, m), WHY_NATIVE);
 }
+#endif

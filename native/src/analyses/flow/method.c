@@ -16,7 +16,7 @@ static uint16_t take_parameters(checker *c, flow *f, const declaration *method, 
     slot_index slot = 0;
     cell given;
     shape s;
-    ifv_open_shapes(&s, method->type);
+    ifv_open_own_shapes(c, &s, method);
     s.kind = f->tells_this ? TYPE_FLAT : TYPE_DEEP; /* of the receiver: see ifv_is_this */
     s.slots = 1;
     for (bool is_receiver = !(method->access & ACCESS_STATIC);

@@ -74,10 +74,26 @@ APART static void declare_fields(checker *c, const unit *u, pair *p, address *cu
         p->actual.summary = label;
         ifv_add_member(c, RECORD_FIELD, &p->member, &p->actual);
     }
+#ifndef IFV_CAP
     /* Rule [strict-secret]. A clone would be another instance with the same secrets. */
     REQUIRE(c, !(ifv_class_flags(c, c->class) & IS_STRICT) || !ifv_extends(c, NAME_CLONEABLE),
             WHY_STRICT_CLONE);
+#endif
 }
+
+#ifndef IFV_CAP
+/* Rules [initialiser] and [native]. A load file has neither. */
+static void check_body(checker *c, pair *p, address body) {
+    if (ifv_is(c, p->member.name, NAME_INITIALISER)) {
+        if (REQUIRE(c, body, WHY_INITIALISER_CODE) && !ifv_is_inert(c, body))
+            ifv_add_class_flags(c, IS_ACTIVE);
+    } else if (!body && !(p->actual.access & ACCESS_ABSTRACT)) {
+        ifv_check_native(c, p);
+    }
+}
+#else
+#define check_body(c, p, body) ((void)(body))
+#endif
 
 /* Returns its body. */
 APART static address declare_method(checker *c, pair *p, address *methods, address *cursor) {
@@ -106,13 +122,7 @@ APART void ifv_flow_declare(checker *c, const unit *u, pair *p) {
     if (!OK(c)) return;
     ifv_set_bookmark(c, BOOKMARK_METHODS, section.members);
     for (c->place.method = 0; c->place.method < count; c->place.method++) {
-        address body = declare_method(c, p, &methods, &section.members);
-        if (ifv_is(c, p->member.name, NAME_INITIALISER)) {
-            if (REQUIRE(c, body, WHY_INITIALISER_CODE) && !ifv_is_inert(c, body))
-                ifv_add_class_flags(c, IS_ACTIVE);
-        } else if (!body && !(p->actual.access & ACCESS_ABSTRACT)) {
-            ifv_check_native(c, p);
-        }
+        check_body(c, p, declare_method(c, p, &methods, &section.members));
         if (!OK(c)) return;
     }
     c->place.method = IFV_NOWHERE;
@@ -153,6 +163,7 @@ APART static void link_references(checker *c, pair *p, address *cursor) {
     }
 }
 
+#ifndef IFV_CAP
 /* A call site with no claim has the note 0, and is taken for reflection. */
 APART static void link_call_sites(checker *c, const unit *u, pair *p, address *cursor) {
     call_site *site = &ROOM(p)->site;
@@ -171,11 +182,11 @@ APART static void link_call_sites(checker *c, const unit *u, pair *p, address *c
         ifv_set_note(c, constant, note);
     }
 }
+#endif
 
 /* Rule [callback]. One signature for each group whose overrides the class's calls may run. */
 APART static void link_callbacks(checker *c, pair *p, address *cursor) {
     uint8_t groups = ifv_u1(c, (*cursor)++);
-    ifv_set_key(c, &p->member, ROM(NAME_EMPTY), ROM(NAME_VALUE_OF_TYPE));
     for (uint8_t group = 1; group; group = (uint8_t)(group << 1)) {
         if (!(groups & group)) continue;
         p->assumed.owner = c->class;
@@ -183,16 +194,17 @@ APART static void link_callbacks(checker *c, pair *p, address *cursor) {
         p->assumed.summary = ifv_short(c, cursor);
         p->assumed.flags = MODE_VIRTUAL;
         p->assumed.groups = group;
-        ifv_demand(c, p);
+        ifv_demand_callbacks(c, p);
     }
 }
 
 /* Call sites come after the other constants, since they look at those notes. */
 void ifv_flow_assume(checker *c, const unit *u, pair *p) {
     address cursor = ifv_bookmark(c, BOOKMARK_CLAIMS), end;
-    p->assumed.ordinal = 0;
     link_references(c, p, &cursor);
+#ifndef IFV_CAP
     link_call_sites(c, u, p, &cursor);
+#endif
     if (!OK(c)) return;
     c->place.constant = IFV_NOWHERE;
     ifv_set_bookmark(c, BOOKMARK_CLAIMS, cursor);

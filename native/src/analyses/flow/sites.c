@@ -34,6 +34,7 @@ typedef struct {
     instruction use;
 } caller;
 
+#ifndef IFV_CAP /* There a rule names a call by its method's position and its offset. */
 /* Which call this is among the method's calls of that name, from 1; or which read. It is MIXED if
  * one before it has another class or type, and only MIXED if there are too many. It leaves m->use
  * as it was. */
@@ -52,6 +53,7 @@ APART static uint8_t ordinal_of(checker *c, caller *m) {
     }
     return ordinal;
 }
+#endif
 
 /* A call is also linked, under the class's claim, if a `source ... in` may be about it. Otherwise a
  * certificate could get round that rule by claiming nothing here. */
@@ -59,14 +61,16 @@ static bool needs_linking(checker *c, const pair *p, const caller *m) {
     bool is_call = m->use.action == ACTION_INVOKE;
     if (!is_call && m->use.action != ACTION_GET) return false;
     return ifv_own_claim(c, m->claims, &m->use) ||
-           (is_call && ifv_has_source_in(c, &p->assumed, ifv_member_name(c, m->use.operand)));
+           (is_call && ifv_has_source_in(c, &p->assumed, m->use.operand));
 }
 
 /* Any claim about a read says that it is released. A call that has no note is never walked. */
 static void link_site(checker *c, pair *p, caller *m) {
     uint16_t constant = c->place.constant = m->use.operand;
     uint24 note;
+#ifndef IFV_CAP
     p->assumed.ordinal = ordinal_of(c, m);
+#endif
     if (m->use.action == ACTION_GET)
         ifv_link_field(c, p, constant, (uint16_t)ifv_note(c, constant), CLAIM_LOCAL);
     else if ((note = ifv_assumed_at(c, m->claims, &m->use)))
@@ -83,8 +87,10 @@ APART static void open_caller(checker *c, pair *p, address *methods, address *cu
     ifv_read_method(c, methods, &method);
     ifv_read_method_claims(c, cursor, &claims);
     p->assumed.owner = c->class;
+#ifndef IFV_CAP
     p->assumed.within_name = method.name;
     p->assumed.within_type = method.type;
+#endif
     m->claims = claims.assumptions;
     m->code.length = m->use.next = 0;
     if (method.body && (m->claims || ifv_has_source_in(c, &p->assumed, 0)))

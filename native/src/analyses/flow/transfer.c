@@ -104,7 +104,7 @@ static void release_read(checker *c, flow *f) {
     ifv_write_row(c, f, NODE_IO_SECRET, f->result, DATA);
     ifv_clear(f, f->result, EVERYTHING);
     ifv_join(f, f->result, f->fault, DATA);
-    if (f->walker.at.kind == TYPE_FLAT) ifv_set(f->result, NODE_STATIC, POINTS);
+    if (f->walker.at.kind != TYPE_VALUE) ifv_set(f->result, NODE_STATIC, POINTS);
 }
 
 /* Rule [secret-field]. With LABEL_CONTENTS the reference is public, and points into the secret. */
@@ -118,7 +118,7 @@ static void get_field(checker *c, flow *f) {
     }
     if (label == LABEL_SECRET) ifv_set(f->result, NODE_SEC, DATA);
     finish_load(c, f);
-    if (f->walker.at.kind != TYPE_DEEP && ifv_own_claim(c, f->assumptions, &f->walker.at))
+    if (MAY_BE_FLAT(f->walker.at.kind) && ifv_own_claim(c, f->assumptions, &f->walker.at))
         release_read(c, f);
 }
 
@@ -196,7 +196,9 @@ static void apply_rule(checker *c, flow *f) {
     case ACTION_GET: get_field(c, f); break;
     case ACTION_PUT: put_field(c, f); break;
     case ACTION_INVOKE: ifv_invoke(c, f); break;
+#ifndef IFV_CAP
     case ACTION_DYNAMIC: ifv_dynamic(c, f); break;
+#endif
     case ACTION_NEW:
     case ACTION_NEW_ARRAY: allocate(c, f); break;
     case ACTION_THROW: add_all_operands(c, f, f->thrown); break;

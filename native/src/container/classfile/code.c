@@ -44,7 +44,7 @@ static uint24 switch_length(const code *in, const instruction *i) {
 }
 
 /* The first half of decoding: the opcode's row and the operand. It looks at no constant. */
-static void read_instruction(checker *c, const code *in, uint16_t offset, instruction *i) {
+void ifv_read_instruction(checker *c, const code *in, uint16_t offset, instruction *i) {
     address at = in->start + offset, row = row_of_opcode(c, at);
     bool is_wide = ifv_u1(c, row + OPCODE_AT_ACTION) == ACTION_WIDE;
     uint24 length;
@@ -110,7 +110,7 @@ static void resolve_class(checker *c, instruction *i) {
 }
 
 void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *i) {
-    read_instruction(c, in, offset, i);
+    ifv_read_instruction(c, in, offset, i);
     switch (i->action) {
     case ACTION_CONSTANT: resolve_literal(c, i); break;
     case ACTION_STORE: i->takes = i->gives; /* fall through */
@@ -128,6 +128,7 @@ void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *i) {
         ifv_constant_body(c, i->operand, TAG_INVOKE_DYNAMIC);
         resolve_call(c, i, false);
         break;
+    case ACTION_SWAP: i->takes = i->gives = 1; break;
     case ACTION_NEW:
     case ACTION_CAST: resolve_class(c, i); break;
     case ACTION_NEW_ARRAY:
@@ -174,53 +175,10 @@ bool ifv_case_value(checker *c, const code *in, const instruction *i, uint16_t i
     return whole + 0x8000u <= 0xFFFFu;
 }
 
-static uint16_t jump_target(checker *c, const code *in, const instruction *i, uint32_t distance) {
-    uint32_t target = i->offset + distance;
-    return REQUIRE(c, target < in->length, WHY_JUMP_OUT) ? (uint16_t)target : 0;
-}
-
-static uint16_t only_target(checker *c, const code *in, const instruction *i) {
-    bool is_long = i->next - i->offset > 3;
-    return jump_target(c, in, i,
-                       is_long ? ifv_u4(c, in->start + i->offset + 1)
-                               : (uint32_t)(int32_t)(int16_t)i->operand);
-}
-
-/* Rule [subroutine]. The local in which a `jsr` leaves its return address. The VM lets no
- * instruction copy that address out of a local, so only a `ret` of this local can use it. It can
- * be copied on the stack, though, so the subroutine must store it at once. */
-APART static uint16_t return_local(checker *c, const code *in, const instruction *jsr) {
-    instruction first;
-    read_instruction(c, in, only_target(c, in, jsr), &first);
-    REQUIRE(c, first.action == ACTION_STORE, WHY_SUBROUTINE);
-    return first.operand;
-}
-
-/* Rule [subroutine]. A `ret` may go back to any `jsr` that uses its local. */
-APART static bool next_return(checker *c, const code *in, uint16_t local, uint16_t *offset) {
-    while (*offset < in->length && OK(c)) {
-        instruction other;
-        ifv_spend(c, 4);
-        read_instruction(c, in, *offset, &other);
-        *offset = other.next;
-        if (other.action == ACTION_SUBROUTINE && return_local(c, in, &other) == local) return OK(c);
-    }
-    return false;
-}
-
-bool ifv_next_target(checker *c, const code *in, const instruction *i, uint16_t *way,
-                     uint16_t *target) {
-    if (i->action == ACTION_RESUME) {
-        if (!next_return(c, in, i->operand, way)) return false;
-        *target = *way;
-    } else if (i->action == ACTION_SWITCH) {
-        uint8_t stride = i->operator == OPERATOR_TABLE ? 4 : 8;
-        address entry = switch_table(in, i) + (*way ? 12 + (address)(*way - 1) * stride : 0);
-        if ((*way)++ > i->operand) return false;
-        *target = jump_target(c, in, i, ifv_u4(c, entry));
-    } else {
-        if ((*way)++) return false;
-        *target = only_target(c, in, i);
-    }
-    return OK(c);
+uint32_t ifv_jump_distance(checker *c, const code *in, const instruction *i, uint16_t way) {
+    uint8_t stride = i->operator == OPERATOR_TABLE ? 4 : 8;
+    if (i->action == ACTION_SWITCH)
+        return ifv_u4(c, switch_table(in, i) + (way ? 12 + (address)(way - 1) * stride : 0));
+    if (i->next - i->offset > 3) return ifv_u4(c, in->start + i->offset + 1);
+    return (uint32_t)(int32_t)(int16_t)i->operand;
 }

@@ -27,6 +27,11 @@ void ifv_open_shapes(shape *s, address method_type) {
     s->next = method_type + 3; /* past its length and "(" */
 }
 
+void ifv_open_own_shapes(checker *c, shape *s, const declaration *method) {
+    (void)c;
+    ifv_open_shapes(s, method->type);
+}
+
 bool ifv_next_parameter(checker *c, shape *s) {
     bool is_result = !OK(c) || ifv_u1(c, s->next) == ')';
     s->next += is_result;

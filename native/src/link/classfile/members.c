@@ -1,5 +1,5 @@
 /* The methods and fields of classes, in the store and in the contracts. */
-#include "link.h"
+#include "../link.h"
 
 void ifv_set_key(checker *c, key *k, address name, address type) {
     k->name = name;
@@ -29,7 +29,7 @@ address ifv_find_member(checker *c, address class, uint8_t kind, const key *k) {
 }
 
 /* To the class being loaded. */
-void ifv_add_member(checker *c, uint8_t kind, const key *k, const implementation *member) {
+void ifv_add_member(checker *c, uint8_t kind, key *k, const implementation *member) {
     address record;
     REQUIRE(c, !ifv_find_member(c, c->class, kind, k), WHY_MEMBER_TWICE);
     record = ifv_start_record(c, kind, c->class, member->summary);
@@ -79,24 +79,4 @@ address ifv_find_by_key(checker *c, const key *k) {
     address record = ifv_find(c, IFV_CONTRACTS, RECORD_KEY, k->hash);
     while (record && !ifv_is_key_at(c, k, record + AT_NAMES)) record = ifv_find_next(c, record);
     return record;
-}
-
-/* Copies a part of an analysis's section to the store, where it can be read when later classes
- * load. The table is laid out like a name: two bytes of length, and its bytes. Members and
- * assumptions have an `item`, by which the analysis finds their entries in it. The `tag` tells it
- * from the class's other tables: use the section's number, or the address of some record. */
-void ifv_keep_table(checker *c, address tag, address table) {
-    address record = ifv_start_record(c, RECORD_TABLE, c->class, 0);
-    ifv_put_details(c, 0, 0, 0, 0, 0);
-    ifv_put(c, tag, 4);
-    ifv_put_name(c, table);
-    ifv_seal(c, record, ifv_u2(c, c->class + AT_HASH));
-}
-
-/* The table that was kept for a class, or 0. */
-address ifv_kept_table(checker *c, address tag, address class) {
-    address record = ifv_find(c, IFV_STORE, RECORD_TABLE, ifv_u2(c, class + AT_HASH));
-    while (record && (ifv_owner(c, record) != class || ifv_address(c, record + AT_NAMES) != tag))
-        record = ifv_find_next(c, record);
-    return record ? record + AT_NAMES + 4 : 0;
 }

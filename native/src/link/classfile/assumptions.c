@@ -4,7 +4,7 @@
  * Most methods are found through the class hierarchy. That cannot find a lambda, a method of a
  * class with an unknown supertype, or what the platform calls back. Such code is kept as an
  * *offer*, an assumption that could reach it as a *demand*, and the two meet by their key. */
-#include "link.h"
+#include "../link.h"
 
 static address start_assumption(checker *c, uint8_t kind, const assumption *assumed) {
     address record = ifv_start_record(c, kind, assumed->owner, assumed->summary);
@@ -98,6 +98,13 @@ void ifv_demand(checker *c, pair *p) {
     }
 }
 
+/* Rule [callback]. All callbacks meet under one key, and differ by their groups. */
+void ifv_demand_callbacks(checker *c, pair *p) {
+    ifv_set_key(c, &p->member, ROM(NAME_EMPTY), ROM(NAME_VALUE_OF_TYPE));
+    p->assumed.ordinal = 0;
+    ifv_demand(c, p);
+}
+
 /* p->actual may run for any demand of p->member, now and later. */
 void ifv_offer(checker *c, pair *p) {
     const implementation *actual = &p->actual;
@@ -174,10 +181,7 @@ APART void ifv_answer_assumptions(checker *c, pair *p) {
 
 /* No class may run while another, of which it assumes something, is missing. */
 void ifv_check_pending(checker *c) {
-    address record = ifv_first_record(c);
-    for (; record < c->end && OK(c); record += ifv_u2(c, record + AT_SIZE)) {
-        REQUIRE(c, ifv_u2(c, record + AT_SIZE), WHY_EMPTY_RECORD);
-        if (ifv_u1(c, record + AT_KIND) != RECORD_ASSUMPTION) continue;
+    for (address record = 0; (record = ifv_next_record(c, record, RECORD_ASSUMPTION));) {
         REQUIRE(c, ifv_loaded_class(c, record + AT_NAMES, ifv_u1(c, record + AT_LOADER)),
                 WHY_PENDING);
         ifv_blame(c, record);

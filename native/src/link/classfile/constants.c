@@ -1,14 +1,11 @@
 /* Turns what a class claims of each of its constants into an assumption. */
-#include "link.h"
-
-uint24 ifv_call_note(uint16_t summary, uint8_t flags) {
-    return (uint24)summary << 4 | flags;
-}
+#include "../link.h"
 
 static void assume_as(checker *c, pair *p, address class_name, uint16_t summary, uint8_t flags) {
     p->assumed.item = c->place.constant;
     p->assumed.summary = summary;
     p->assumed.flags = flags;
+    if (!(flags & CLAIM_LOCAL)) p->assumed.ordinal = 0;
     ifv_assume(c, p, class_name);
 }
 

@@ -1,7 +1,7 @@
 /* Rule [entry]: finds every method that can be called from outside the checked code, and has the
  * analyses judge it. The platform's entries are found from the hierarchy, and never taken from the
  * certificate. */
-#include "policy.h"
+#include "../policy.h"
 
 /* Code that no analysis can follow. It counts as a leak as soon as there is a secret. */
 static void forbid_secrets(checker *c) {
@@ -75,17 +75,12 @@ static bool is_left_to_platform(checker *c, const pair *p) {
     return false;
 }
 
-static bool is_public_entry(checker *c, const implementation *method) {
-    return method->owner == c->class && c->declared & CLASS_ALL_PUBLIC &&
-           method->access & ACCESS_PUBLIC;
-}
-
 /* Rules [floor] and [inherited-role]: the roles that p->actual declares must be enough. */
 static void check_declared_roles(checker *c, const pair *p, const standing *s) {
     const implementation *method = &p->actual;
     uint8_t held = s->declared | s->demanded;
     if (method->owner == c->class) {
-        uint8_t judged = s->is_platform_entry || is_public_entry(c, method) ? ROLE_ENTRY : 0;
+        uint8_t judged = s->is_platform_entry || ifv_is_public_entry(c, method) ? ROLE_ENTRY : 0;
         REQUIRE(c, !(s->demanded & ~s->declared & ~judged), WHY_ROLE_MISSING);
         REQUIRE(c,
                 !c->floor || !(method->roles & ROLE_RELEASE) ||
@@ -99,23 +94,6 @@ static void check_declared_roles(checker *c, const pair *p, const standing *s) {
         REQUIRE(c, !(held & ~method->roles & ROLES_OBSERVED), WHY_INHERITED_GAINS_ROLE);
         ifv_check_ports(c, &p->member, method->owner, 0);
     }
-}
-
-/* Returns whether p->actual is an entry. */
-static bool judge_if_entry(checker *c, const pair *p, const standing *s) {
-    uint8_t held = s->declared | s->demanded, why = ENTRY_SHARED;
-    /* Under a floor that names the entries, a class cannot excuse its public methods by calling
-     * some harmless one an entry. */
-    uint8_t counted = c->floor && !(c->floor & OWN_ENTRIES) ? s->demanded : held;
-    bool is_shared = s->is_shareable && !(p->actual.access & NOT_SELECTED);
-    if (s->is_platform_entry || is_shared || counted & ROLE_ENTRY) c->facts.flags |= FACT_HAS_ENTRY;
-    if (held & ROLE_ENTRY) why = ENTRY_NAMED;
-    else if (s->is_platform_entry) why = ENTRY_PLATFORM;
-    else if (is_public_entry(c, &p->actual)) why = ENTRY_OTHER;
-    else if (!is_shared) return false;
-    ifv_analyses_judge(c, p, why);
-    if (is_shared && why != ENTRY_SHARED) ifv_analyses_judge(c, p, ENTRY_ALSO_SHARED);
-    return true;
 }
 
 /* Rules [open-world] and [hidden-call]: what the platform may do with an instance method. */
@@ -151,7 +129,7 @@ APART static bool admit_method(checker *c, pair *p) {
         if (held & ROLES_OBSERVED) publish(c, p, s.groups, false);
         return false;
     }
-    is_entry = judge_if_entry(c, p, &s);
+    is_entry = ifv_judge_if_entry(c, p, &s);
     if (ifv_runs_unseen(c, &p->member)) ifv_analyses_judge(c, p, ENTRY_UNSEEN);
     /* For the JVM, even a package-private method overrides a public one. */
     if (is_instance && !(method->access & ACCESS_PRIVATE)) admit_override(c, p, &s);
@@ -216,11 +194,4 @@ APART void ifv_admit_members(checker *c, const unit *u, pair *p) {
         }
     }
     if (is_entered) judge_constructors(c, p);
-}
-
-/* With no entry, every public method is one. A class that was proved to have an entry elsewhere
- * did not have those judged, so it may not run until that entry is loaded. */
-void ifv_check_has_entry(checker *c) {
-    REQUIRE(c, HAS_FACTS(c, FACT_HAS_ENTRY) || !HAS_FACTS(c, FACT_NEEDS_ENTRY) || !c->facts.level,
-            WHY_NO_ENTRY);
 }

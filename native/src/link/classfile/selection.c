@@ -1,22 +1,11 @@
 /* Finds what a reference may reach in one class, as the VM would, and has each candidate meet the
  * assumption. Where the VM's choice depends on more than is known here, all candidates do. */
-#include "link.h"
-
-/* After a rejection, says which record of the store it conflicts with. */
-void ifv_blame(checker *c, address record) {
-    if (!OK(c) && !c->place.record && AREA(record) == IFV_STORE) c->place.record = OFFSET(record);
-}
+#include "../link.h"
 
 /* Rule [assumption]. A call on an instance of p->receiver may run this method. */
 static void meet_method(checker *c, pair *p, address method) {
     ifv_recall_member(c, method, &p->actual);
-    /* A class need not copy a contract: it may say "whatever the reference resolves to". */
-    if (p->assumed.flags & CLAIM_CONTRACT && !p->assumed.summary) {
-        REQUIRE(c, p->actual.how & HOW_CONTRACT && !(p->assumed.flags & CLAIM_RELEASED),
-                WHY_NOT_A_CONTRACT);
-        p->assumed.summary = p->actual.summary;
-    }
-    ifv_analyses_meet(c, p);
+    ifv_meet_method(c, p);
     ifv_blame(c, method);
 }
 

@@ -1,5 +1,5 @@
 /* The roles of a method: its own, those that it inherits, and those that the floor demands. */
-#include "policy.h"
+#include "../policy.h"
 
 /* Whether the class has a Shareable interface that is this one, or extends it. */
 static bool shares_interface(checker *c, address class, address interface) {

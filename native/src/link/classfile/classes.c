@@ -2,19 +2,10 @@
  *
  * After its name, a class's record holds its superclass and then all its supertypes, in the order
  * in which the JVM looks for a field. */
-#include "link.h"
+#include "../link.h"
 
 /* A class takes these flags from its supertypes: IS_STRICT, and every higher bit. */
 #define PASSED_TO_SUBTYPES ((uint16_t)-IS_STRICT)
-
-uint16_t ifv_class_flags(checker *c, address class) {
-    return ifv_u2(c, class + AT_CLASS_FLAGS);
-}
-
-/* To those of the class being loaded. */
-void ifv_add_class_flags(checker *c, uint16_t flags) {
-    ifv_write(c, c->class + AT_CLASS_FLAGS, ifv_class_flags(c, c->class) | flags, 2);
-}
 
 /* The platform's prefixes come in runs with one first letter: the letter, the run's size, and then
  * each prefix with its flags, the longest first. */
