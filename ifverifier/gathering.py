@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from ifverifier.certificate.envelope import certificates
 from ifverifier.containers.classfile import Bundle, ClassFile, parse, read_library
 from ifverifier.containers.classfile.inputs import some
 from ifverifier.errors import InputError
@@ -55,9 +56,7 @@ def leave_out_platform(
 
 
 def has_certificate(cls: ClassFile) -> bool:
-    from ifverifier.certificate.format import ATTRIBUTE
-
-    return any(attribute.name == ATTRIBUTE for attribute in cls.attributes)
+    return bool(certificates(cls))
 
 
 def is_proved(data: bytes) -> bool:

@@ -24,7 +24,7 @@ LAYERS = [
     "program.hierarchy",
     "policy",
     "images",
-    "gathering prover.findings",
+    "gathering packages prover.findings",
     "prover.link",
     "prover.solve",
     "analyses.flow.rules",

@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION, MAX_SECTION, Section
 from ifverifier.certificate.numbers import Cursor, number
-from ifverifier.containers.classfile import ClassFile, with_attribute
+from ifverifier.containers.cap import CapClass
+from ifverifier.containers.cap.carriers import WRAPPING
+from ifverifier.containers.cap.cursor import Malformed
+from ifverifier.containers.cap.outline import Outline
+from ifverifier.containers.classfile import ClassFile, JvmClass, with_attribute
 from ifverifier.errors import InputError
 
 _WRAPPING = 6 + 3 + len(ATTRIBUTE)
@@ -32,22 +36,41 @@ def sealed(sections: Mapping[Section, bytes]) -> bytes:
 
 def attach(cls: ClassFile, sections: Mapping[Section, bytes]) -> bytes:
     """The class, with these as its only certificate."""
+    assert isinstance(cls, JvmClass)
     return with_attribute(cls, ATTRIBUTE, sealed(sections))
+
+
+def certificates(cls: ClassFile) -> list[bytes]:
+    """Those of the class, or of its package. Any number but one is a fault."""
+    if isinstance(cls, CapClass):
+        return [] if cls.package.certificate is None else [cls.package.certificate]
+    assert isinstance(cls, JvmClass)
+    return [each.data for each in cls.attributes if each.name == ATTRIBUTE]
 
 
 def opened(cls: ClassFile) -> Envelope | None:
     """Nothing here is checked. Format 1 had no tags, and was all one flow section."""
-    bodies = [each.data for each in cls.attributes if each.name == ATTRIBUTE]
+    bodies = certificates(cls)
     if not bodies:
         return None
     try:
         (body,) = bodies
         if body[0] > CERTIFICATE_VERSION:
             raise InputError(f"{cls.origin}: its certificate has a later format, {body[0]}")
-        sections = {Section.FLOW: body[1:]} if body[0] == 1 else _sections(body)
+        is_old = body[0] == 1 and isinstance(cls, JvmClass)
+        sections = {Section.FLOW: body[1:]} if is_old else _sections(body)
     except (IndexError, ValueError):
         raise malformed(cls) from None
-    return Envelope(body[0], sections, len(body) + _WRAPPING)
+    wrapping = WRAPPING if isinstance(cls, CapClass) else _WRAPPING
+    return Envelope(body[0], sections, len(body) + wrapping)
+
+
+def outline_in(certificate: bytes) -> Outline | None:
+    """None if it cannot be read: it is for the checker to say why."""
+    try:
+        return Outline.decoded(_sections(certificate)[Section.PACKAGE])
+    except (LookupError, ValueError, Malformed):
+        return None
 
 
 def has_section(cls: ClassFile, section: Section) -> bool:

@@ -69,6 +69,7 @@ class SafeClassLoader:
 
     def load(self, source: bytes | str | os.PathLike[str]) -> str:
         """Defines an annotated class, given as bytes or as a file, and returns its name."""
+        cls: ClassFile
         if isinstance(source, bytes):
             cls = parse(source, "the class")
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
-from ifverifier.containers.classfile import ClassFile, Tag, java_name
+from ifverifier.containers.classfile import ClassFile, JvmClass, Tag, java_name
 from ifverifier.images.reasons import REASONS, Reason
 from ifverifier.images.statuses import Status
 from ifverifier.loader import dictionary
@@ -192,7 +192,11 @@ def _details(outcome: Outcome, exact: Reason, cls: ClassFile, loaded: Container[
     if outcome.status is Status.NO_SUPERTYPE:
         absent = (name for name in supertypes(cls) if name not in loaded)
         return [java_name(name) for name in absent if not platform().is_platform(name)]
-    if outcome.constant is None or outcome.constant >= len(cls.pool):
+    if (
+        not isinstance(cls, JvmClass)
+        or outcome.constant is None
+        or outcome.constant >= len(cls.pool)
+    ):
         return []
     tag = cls.pool.tag(outcome.constant)
     if tag in (Tag.FIELD, Tag.METHOD, Tag.INTERFACE_METHOD):

@@ -102,7 +102,7 @@ class Lookup:
         return {
             (field.name, field.descriptor)
             for field in self.classes[owner].fields
-            if any(attribute.name == "ConstantValue" for attribute in field.attributes)
+            if field.is_constant
         }
 
     def methods(self, owner: str) -> Iterator[Declared]:

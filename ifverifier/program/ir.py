@@ -3,7 +3,8 @@
 The machine is the JVM's: a method has numbered locals and a stack, both made of slots, and a long
 or a double takes two. Each instruction says how many slots it takes from the stack and gives back,
 so an analysis can pass over those that it has no rule for. Offsets are the container's own, since
-certificates and line numbers use them.
+certificates and line numbers use them. An instruction that is lowered to several gives the later
+ones the offset of its second byte.
 """
 
 from collections.abc import Sequence
@@ -34,11 +35,15 @@ class Compute(Instruction):
     """Arithmetic, a conversion, `pop`, or a push of null or of a small long or float."""
 
     operator: Operator
+    bits: int = 32
+    """The result wraps at so many: 16 on a card, as if TO_SHORT followed. There an int takes two
+    slots, and what computes with one has the operator OTHER."""
 
 
 @dataclass(slots=True, eq=False)
 class Divide(Instruction):
     operator: Operator
+    bits: int = 32
     may_fault = True
 
 
@@ -86,6 +91,7 @@ class Store(Instruction):
 class Increment(Instruction):
     local: int
     amount: int
+    bits: int = 32
 
 
 @dataclass(slots=True, eq=False)

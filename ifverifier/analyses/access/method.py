@@ -210,7 +210,8 @@ class MethodRules(MethodAnalysis[State]):
                 returned = operands[0] if at.takes == 1 else NOTHING
                 # A VM may cut the value down to the result's type, and return 2 as `false`.
                 wanted = RANGES.get(str(self.body.method.type.result), Range.ANY)
-                if range_flags(wanted) & ~returned.all_flags:
+                may_cut = not self.body.method.owner.by_words
+                if may_cut and range_flags(wanted) & ~returned.all_flags:
                     returned = values.narrowed(self._logic, returned)
                 self.record.returns[at.offset] = state.held, returned
         return NOTHING

@@ -7,6 +7,7 @@ from ifverifier.analyses.access.facts import ALL, NARROW, NOTHING, Fact, Logic
 from ifverifier.certificate.book import Compare, SlotIs
 from ifverifier.program import ir
 from ifverifier.program.actions import RANGES, Operator, Range
+from ifverifier.program.types import CardType
 
 _ALLOWS_EQUAL = (Operator.EQ, Operator.GE, Operator.LE)
 _CASTS = {Operator.TO_BYTE: Range.BYTE, Operator.TO_SHORT: Range.SHORT}
@@ -55,7 +56,11 @@ def given_range(at: ir.Instruction) -> Range:
     if isinstance(at, ir.Compute):
         return _CASTS.get(at.operator, Range.ANY)
     name = None
-    if isinstance(at, ir.ArrayLoad):
+    if isinstance(at, ir.Invoke) and isinstance(result := at.method.type.result, CardType):
+        return Range.SHORT if result.size == 1 and not result.is_reference else Range.ANY
+    if isinstance(at, ir.Get) and isinstance(at.field.type, CardType):  # A boolean is a byte.
+        name = str(at.field.type).replace("boolean", "byte")
+    elif isinstance(at, ir.ArrayLoad):
         name = at.element
     elif isinstance(at, ir.Get | ir.Invoke):
         name = str(at.field.type if isinstance(at, ir.Get) else at.method.type.result)

@@ -2,12 +2,14 @@
 
 from ifverifier.certificate.format import Type
 from ifverifier.program.names import STRING
-from ifverifier.program.types import ValueType
+from ifverifier.program.types import CardType, ValueType
 
 
 def depth_of(declared: ValueType) -> Type:
     """Rule [immutable-values]: nothing can be written through a string, so it counts as a number
-    does. An array of primitives is flat: it holds no references."""
+    does. An array of primitives is flat: it holds no references. A load file does not show that."""
+    if isinstance(declared, CardType):
+        return Type.DEEP if declared.is_reference else Type.VALUE
     element, is_class, dimensions = declared
     if not dimensions:
         return Type.DEEP if is_class and element != STRING else Type.VALUE

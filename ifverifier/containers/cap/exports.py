@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ifverifier.containers.classfile import descriptors
+from ifverifier.containers import descriptors
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.names import CONSTRUCTOR
 from ifverifier.program.symbols import Key

@@ -4,8 +4,9 @@ import struct
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ifverifier.containers.model import Annotation
+
 from . import limits
-from .descriptors import field_type, is_field
 from .enums import Tag
 from .layouts import CUT_SHORT, U2, Attribute, refusal
 from .pool import Pool
@@ -17,22 +18,6 @@ _NUMBERS = {
     "F": (Tag.FLOAT, ">f"),
     "D": (Tag.DOUBLE, ">d"),
 }
-
-
-class Annotation(NamedTuple):
-    """An annotation's type, as a descriptor, and the elements that it states.
-
-    A value is a number, bool, str, EnumValue, Annotation or a tuple of values. A class literal is
-    its descriptor.
-    """
-
-    type: str
-    values: dict[str, object]
-
-    @property
-    def class_name(self) -> str | None:
-        """None if its type is malformed, which the JVM lets pass."""
-        return field_type(self.type).class_name if is_field("value", self.type) else None
 
 
 class EnumValue(NamedTuple):

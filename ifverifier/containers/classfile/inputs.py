@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ifverifier.containers.model import ClassFile
 from ifverifier.errors import InputError
 from ifverifier.paths import composed, real
 from ifverifier.program.names import java_name
@@ -15,14 +16,13 @@ from ifverifier.text import printable
 from .enums import MAGIC
 from .kinds import NO_CAP, holds_code, is_cap, is_key_store
 from .layouts import refusal
-from .model import ClassFile
 from .reader import parse
 from .sources import InputFile, Sources, is_class
 
 _ZIP_MAGIC = b"PK"
 _HEAD = 16  # enough bytes to tell a file's kind
 _is_versioned = re.compile(r"(?:^|/)META-INF/versions/", re.I).search
-_is_signature = re.compile(r"META-INF/([^/]*\.(SF|RSA|DSA|EC)|SIG-[^/]*)", re.I).fullmatch
+is_signature = re.compile(r"META-INF/([^/]*\.(SF|RSA|DSA|EC)|SIG-[^/]*)", re.I).fullmatch
 
 
 @dataclass
@@ -177,7 +177,7 @@ def _add(bundle: Bundle, path: Path, entries: list[InputFile]) -> None:
         if _is_code(entry):
             continue
         _refuse_nested_code(entry)
-        if _is_signature(entry.name):
+        if is_signature(entry.name):
             leave_out(entry, bundle.signatures)
         elif is_folder and is_key_store(entry.name, entry.data):
             leave_out(entry, bundle.private)
@@ -199,7 +199,7 @@ def _add_class(bundle: Bundle, entry: InputFile, places: dict[str, str]) -> None
 def _refuse_nested_code(entry: InputFile) -> None:
     """Passed over or copied, such code would seem to have been verified with the rest."""
     if is_cap(entry.name, entry.data):
-        raise refusal(entry.origin, f"{NO_CAP}, without it")
+        raise refusal(entry.origin, NO_CAP)
     if holds_code(entry.name, entry.data):
         cause = "an archive inside an input is not analysed; move it out, or name it as an input"
         raise refusal(entry.origin, cause if "!/" not in entry.origin else f"{cause} once unpacked")

@@ -5,11 +5,12 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ifverifier.containers.model import mnemonics
 from ifverifier.program.actions import Action
 
 from .enums import CALLABLE, LOADABLE, Tag
 from .layouts import CUT_SHORT
-from .model import Code
+from .model import JvmCode
 from .semantics import LAYOUTS, MNEMONICS, OPCODES, SEMANTICS
 
 
@@ -73,7 +74,7 @@ def _format(opcode: int) -> _Format:
 _FORMATS = tuple(map(_format, range(len(MNEMONICS))))
 
 
-def decode(code: Code) -> list[Decoded]:
+def decode(code: JvmCode) -> list[Decoded]:
     """A method's instructions in order. Jumps and handlers are known to point at them."""
     try:
         instructions, targets = _split(code)
@@ -88,12 +89,12 @@ def decode(code: Code) -> list[Decoded]:
     return instructions
 
 
-def mnemonics(code: Code) -> dict[int, str]:
-    """By offset, for people."""
+@mnemonics.register
+def _mnemonics(code: JvmCode) -> dict[int, str]:
     return {each.offset: MNEMONICS[each.opcode] for each in decode(code)}
 
 
-def switch_values(code: Code, switch: Decoded) -> Sequence[int]:
+def switch_values(code: JvmCode, switch: Decoded) -> Sequence[int]:
     """The value that leads to each of a switch's targets but the default."""
     head, count = (switch.offset + 4) & ~3, len(switch.targets) - 1
     if switch.opcode == _TABLESWITCH:
@@ -102,7 +103,7 @@ def switch_values(code: Code, switch: Decoded) -> Sequence[int]:
     return struct.unpack_from(f">{2 * count}i", code.bytecode, head + 8)[::2]
 
 
-def _split(code: Code) -> tuple[list[Decoded], list[int]]:
+def _split(code: JvmCode) -> tuple[list[Decoded], list[int]]:
     data, max_locals, tag = code.bytecode, code.max_locals, code.pool.tag
     instructions: list[Decoded] = []
     all_targets: list[int] = []
@@ -139,7 +140,7 @@ def _split(code: Code) -> tuple[list[Decoded], list[int]]:
     return instructions, all_targets
 
 
-def _irregular(code: Code, at: int) -> tuple[Decoded, int]:
+def _irregular(code: JvmCode, at: int) -> tuple[Decoded, int]:
     """An instruction whose opcode does not give its size, and that size."""
     opcode = code.bytecode[at]
     if opcode == _WIDE:
@@ -149,7 +150,7 @@ def _irregular(code: Code, at: int) -> tuple[Decoded, int]:
     raise code.fault(f"unknown opcode {opcode} at {at}")
 
 
-def _wide(code: Code, at: int) -> tuple[Decoded, int]:
+def _wide(code: JvmCode, at: int) -> tuple[Decoded, int]:
     opcode, local = struct.unpack_from(">BH", code.bytecode, at + 1)
     if opcode == _IINC:
         (increment,) = struct.unpack_from(">h", code.bytecode, at + 4)
@@ -159,7 +160,7 @@ def _wide(code: Code, at: int) -> tuple[Decoded, int]:
     return Decoded(at, opcode, local, (), 0), 4
 
 
-def _switch(code: Code, at: int) -> tuple[Decoded, int]:
+def _switch(code: JvmCode, at: int) -> tuple[Decoded, int]:
     data, opcode = code.bytecode, code.bytecode[at]
     head = (at + 4) & ~3
     if opcode == _TABLESWITCH:

@@ -7,7 +7,7 @@ import zipfile
 from . import limits
 from .sources import BROKEN_JAR, DIRECTORY_RECORD, is_class
 
-NO_CAP = "CAP files are not supported; give the classes that it was converted from"
+NO_CAP = "a CAP file cannot be analysed together with class files; give one kind only"
 ARCHIVE_SUFFIXES = (".jar", ".zip", ".war")
 
 _CAP_SUFFIXES = (".cap", ".capx", ".ijc")

@@ -4,17 +4,18 @@ from functools import cached_property
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from ifverifier.containers.descriptors import field_type
+from ifverifier.containers.model import lower
 from ifverifier.program import ir
 from ifverifier.program.actions import Action, Operator
 from ifverifier.program.symbols import CallSite, ClassSymbol, FieldSymbol, MethodSymbol
 from ifverifier.program.types import MethodType
 
-from .descriptors import field_type
 from .enums import Tag
 from .instructions import Decoded, decode, switch_values
-from .model import ClassFile, Code
+from .model import JvmClass, JvmCode
 from .semantics import MNEMONICS, SEMANTICS, Semantics
-from .symbols import symbols_of
+from .symbols import jvm_symbols
 
 _S = TypeVar("_S")
 _VALUE_TAGS = frozenset({Tag.INTEGER, Tag.FLOAT, Tag.LONG, Tag.DOUBLE, Tag.STRING})
@@ -30,20 +31,20 @@ _BARE: dict[Action, type[ir.Instruction]] = {
 # Named here because looking up an enum's member costs more than lowering one of these.
 _LOAD, _NUMBER, _COMPUTE, _STORE = Action.LOAD, Action.NUMBER, Action.COMPUTE, Action.STORE
 
-_known: WeakKeyDictionary[Code, ir.Routine] = WeakKeyDictionary()
+_known: WeakKeyDictionary[JvmCode, ir.Routine] = WeakKeyDictionary()
 
 
-def lower(cls: ClassFile, code: Code) -> ir.Routine:
-    """Raises InputError if the code is malformed."""
+@lower.register
+def _lower(cls: JvmClass, code: JvmCode) -> ir.Routine:
     if code not in _known:
         _known[code] = _Lowering(cls, code).routine()
     return _known[code]
 
 
 class _Lowering:
-    def __init__(self, cls: ClassFile, code: Code) -> None:
+    def __init__(self, cls: JvmClass, code: JvmCode) -> None:
         self._code, self._decoded = code, decode(code)
-        self._symbols = symbols_of(cls).by_number
+        self._symbols = jvm_symbols(cls).by_number
         self._targets = {handler.target for handler in code.handlers}
 
     def routine(self) -> ir.Routine:

@@ -26,7 +26,7 @@ def check_output(bundle: Bundle, out: Path, classpath: Iterable[Path] = ()) -> N
     """Refuses an output whose writing would lose something that was read."""
     target = real(out)
     if is_cap(out.name):
-        raise refusal(out, "cannot be written (CAP files are not supported)")
+        raise refusal(out, "cannot be written (class files are not converted; give a CAP file)")
     if is_read_only(target):
         raise refusal(out, "cannot be written (it is read-only)")
     if not target.is_file():
@@ -68,7 +68,7 @@ def write_output(
                 if target.is_dir():
                     raise refusal(out, "cannot be written (it is a folder)")
                 with replacing(out) as replace:
-                    replace(_jar(files))
+                    replace(zipped(files))
             else:
                 originals = {paths[n]: cls.data for n, cls in bundle.classes.items() if n in paths}
                 read = {*bundle.places, *libraries}
@@ -96,7 +96,7 @@ def _lay_out(bundle: Bundle, classes: Iterable[str], target: Path) -> dict[str, 
     return {name: kept.get(name, f"{name}.class") for name in classes}
 
 
-def _jar(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as jar:
         # JarInputStream finds the manifest only at the start.

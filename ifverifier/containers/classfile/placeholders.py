@@ -1,12 +1,15 @@
 """Tells a method that works from one whose body only stands in for it, by its spelling."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
+from functools import singledispatch
 
+from ifverifier.containers.model import Code, Method
 from ifverifier.program.access import ACC_STATIC, ACC_SYNTHETIC
 
 from .instructions import decode
-from .model import Method
+from .model import JvmCode
 from .semantics import MNEMONICS
 
 _LONGEST = 40
@@ -55,11 +58,20 @@ def fails(method: Method) -> bool:
 
 
 def _spelling(method: Method) -> str:
-    """The mnemonics, each with a space after it. A card's way to throw is spelt `throwIt`."""
-    words = []
-    for instruction in decode(method.code) if method.code else ():
+    return "".join(f"{word} " for word in words_of(method.code)) if method.code else ""
+
+
+@singledispatch
+def words_of(code: Code) -> Iterator[str]:
+    """The JVM's mnemonics. A card's way to throw is spelt `throwIt`."""
+    raise NotImplementedError(type(code))
+
+
+@words_of.register
+def _jvm_words(code: JvmCode) -> Iterator[str]:
+    for instruction in decode(code):
         word = MNEMONICS[instruction.opcode]
-        if word == "invokestatic" and method.pool.member(instruction.operand).name == "throwIt":
-            word = "throwIt"
-        words.append(word + " ")
-    return "".join(words)
+        is_throw = (
+            word == "invokestatic" and code.pool.member(instruction.operand).name == "throwIt"
+        )
+        yield "throwIt" if is_throw else word

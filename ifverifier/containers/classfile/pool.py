@@ -3,9 +3,9 @@
 from collections.abc import Container
 from typing import Any, NamedTuple
 
+from ifverifier.containers import descriptors
 from ifverifier.errors import InputError
 
-from . import descriptors
 from .enums import HANDLE_TARGETS, MEMBERS, NEW_INVOKE_SPECIAL, TAG_SINCE, Tag
 from .layouts import HANDLE, POOL_COUNT_OFFSET, U2, U2X2, refusal
 from .mutf8 import decode_name

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from ifverifier.containers import descriptors
 from ifverifier.errors import InputError
 from ifverifier.program.access import ACC_ABSTRACT, ACC_NATIVE, ACC_STATIC
 from ifverifier.program.ir import Handler
 
-from . import descriptors, limits
+from . import limits
 from .enums import ACC_MODULE, LOADABLE, MAGIC, VERSIONS, Tag
 from .layouts import (
     ATTRIBUTE_HEAD,
@@ -22,13 +23,13 @@ from .layouts import (
     refusal,
     u2_list,
 )
-from .model import Bootstrap, ClassFile, Code, Field, Method
+from .model import Bootstrap, JvmClass, JvmCode, JvmField, JvmMethod
 from .pool import Pool
 
 _OBJECT = "java/lang/Object"
 
 
-def parse(data: bytes, origin: str) -> ClassFile:
+def parse(data: bytes, origin: str) -> JvmClass:
     """Read a class. Any fault is an InputError that starts with `origin`."""
     if not data:
         raise refusal(origin, "the file is empty")
@@ -63,7 +64,7 @@ class _Reader:
         self.at += 2
         return range(U2.unpack_from(self.data, self.at - 2)[0])
 
-    def read_class(self) -> ClassFile:
+    def read_class(self) -> JvmClass:
         access, this, parent = U2X3.unpack_from(self.data, self.at)
         name = self.plain_class(this)
         super_name = self.plain_class(parent) if parent else None
@@ -81,7 +82,7 @@ class _Reader:
         attributes = self.attributes()
         if self.at != len(self.data):
             raise self.fault(f"{len(self.data) - self.at} stray bytes follow the class")
-        return ClassFile(
+        return JvmClass(
             access=access,
             name=name,
             attributes=attributes,
@@ -114,13 +115,13 @@ class _Reader:
         self.at += U2X3.size
         return access, self.pool.utf8(name), self.pool.utf8(descriptor)
 
-    def field(self) -> Field:
+    def field(self) -> JvmField:
         access, name, descriptor = self.member_head()
         if not descriptors.is_field(name, descriptor):
             raise self.fault(f"field {name} {descriptor} has an invalid name or descriptor")
-        return Field(access, name, self.attributes(), self.pool, descriptor)
+        return JvmField(access, name, descriptor, self.attributes(), self.pool)
 
-    def method(self) -> Method:
+    def method(self) -> JvmMethod:
         access, name, descriptor = self.member_head()
         if not descriptors.is_method(name, descriptor):
             raise self.fault(f"method {name}{descriptor} has an invalid name or descriptor")
@@ -133,14 +134,14 @@ class _Reader:
             cause = "is abstract or native, yet has code" if body else "has no code"
             raise self.fault(f"method {name}{descriptor} {cause}")
         if body is None:
-            return Method(access, name, attributes, self.pool, descriptor, None)
+            return JvmMethod(access, name, descriptor, None, attributes, self.pool)
         code = self.code(body, name, descriptor)
         if descriptors.slots(descriptor) + (not access & ACC_STATIC) > code.max_locals:
             raise code.fault("the parameters do not fit in the locals")
         others = tuple([each for each in attributes if each is not body])
-        return Method(access, name, others, self.pool, descriptor, code)
+        return JvmMethod(access, name, descriptor, code, others, self.pool)
 
-    def code(self, body: Attribute, name: str, descriptor: str) -> Code:
+    def code(self, body: Attribute, name: str, descriptor: str) -> JvmCode:
         resume, end = self.at, body.offset + len(body.data)
         max_stack, max_locals, length = CODE_HEAD.unpack_from(self.data, body.offset)
         start = body.offset + CODE_HEAD.size
@@ -155,7 +156,7 @@ class _Reader:
         if self.at != end:
             raise self.fault(f"{name}{descriptor}: the Code attribute has the wrong length")
         self.at = resume
-        return Code(
+        return JvmCode(
             max_stack, max_locals, bytecode, handlers, attributes, self.pool, name, descriptor
         )
 

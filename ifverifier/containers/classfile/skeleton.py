@@ -9,7 +9,7 @@ from ifverifier.program.symbols import Key
 
 from .enums import MAGIC, Tag
 from .layouts import ATTRIBUTE_HEAD, CODE_HEAD, U2
-from .model import ClassFile
+from .model import JvmClass
 from .mutf8 import encode_name
 from .reader import parse
 
@@ -26,7 +26,7 @@ def skeleton(
     methods: Mapping[Key, int],
     *,
     has_initialiser: bool = False,
-) -> ClassFile:
+) -> JvmClass:
     """`supertypes` start with the superclass, and each member comes with its access bits. The
     methods are native. The initialiser comes after them, and is not inert."""
     pool: dict[bytes, int] = {}

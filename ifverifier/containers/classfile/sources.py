@@ -100,7 +100,9 @@ class Sources:
         """Every file in a jar. All the sizes are checked before anything is unzipped."""
         if path.stat().st_size > limits.JAR_BYTES:
             raise refusal(path, limits.too_large(limits.JAR_BYTES))
-        data = path.read_bytes()
+        return self.unzipped(path.read_bytes(), path)
+
+    def unzipped(self, data: bytes, path: Path) -> list[InputFile]:
         # Counted first, because opening the jar makes an object for every entry.
         if data.count(DIRECTORY_RECORD) > limits.ENTRIES:
             raise refusal(path, _TOO_MANY)

@@ -2,11 +2,11 @@
 
 from .enums import Tag
 from .layouts import ATTRIBUTE_HEAD, MAX_U2, POOL_COUNT_OFFSET, U2, refusal
-from .model import ClassFile
+from .model import JvmClass
 from .mutf8 import encode_name
 
 
-def with_attribute(cls: ClassFile, name: str, body: bytes) -> bytes:
+def with_attribute(cls: JvmClass, name: str, body: bytes) -> bytes:
     """The class with exactly one class-level attribute of this name, which holds `body`.
 
     It takes the place of the first old one, or else goes last. Its name is added to the end of the

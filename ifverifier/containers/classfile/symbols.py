@@ -2,6 +2,8 @@
 
 from weakref import WeakKeyDictionary
 
+from ifverifier.containers.descriptors import class_type, field_type, method_type
+from ifverifier.containers.model import symbols_of
 from ifverifier.program.actions import Operator
 from ifverifier.program.names import CONSTRUCTOR
 from ifverifier.program.symbols import (
@@ -14,9 +16,8 @@ from ifverifier.program.symbols import (
     Symbols,
 )
 
-from .descriptors import class_type, field_type, method_type
 from .enums import CALLABLE, Tag
-from .model import ClassFile
+from .model import JvmClass
 from .pool import Pool
 
 LAMBDA_FACTORY = ("java/lang/invoke/LambdaMetafactory", "metafactory")
@@ -38,16 +39,17 @@ _DISPATCH = {
     9: Operator.INTERFACE,
 }
 
-_known: WeakKeyDictionary[ClassFile, Symbols] = WeakKeyDictionary()
+_known: WeakKeyDictionary[JvmClass, Symbols] = WeakKeyDictionary()
 
 
-def symbols_of(cls: ClassFile) -> Symbols:
+@symbols_of.register
+def jvm_symbols(cls: JvmClass) -> Symbols:
     if cls not in _known:
         _known[cls] = Symbols(dict(sorted(_read(cls).items())))
     return _known[cls]
 
 
-def _read(cls: ClassFile) -> dict[int, Symbol]:
+def _read(cls: JvmClass) -> dict[int, Symbol]:
     pool = cls.pool
     classes = {
         at: ClassSymbol(at, name := pool.class_name(at), class_type(name))
@@ -68,7 +70,7 @@ def _read(cls: ClassFile) -> dict[int, Symbol]:
 
 
 def _call_site(
-    cls: ClassFile, at: int, fields: dict[int, FieldSymbol], methods: dict[int, MethodSymbol]
+    cls: JvmClass, at: int, fields: dict[int, FieldSymbol], methods: dict[int, MethodSymbol]
 ) -> CallSite:
     """Recognises only the forms that javac writes. Any other stays a call of unknown code."""
     pool = cls.pool
@@ -96,7 +98,7 @@ def _call_site(
     return site._replace(is_pure=True, reads=tuple(fields[field] for _, field in handles))
 
 
-def _runs_no_code(cls: ClassFile, argument: int) -> bool:
+def _runs_no_code(cls: JvmClass, argument: int) -> bool:
     """A method handle, or a computed constant, would let the factory call any method."""
     tag = cls.pool.tag(argument)
     if tag == Tag.HANDLE:
@@ -104,7 +106,7 @@ def _runs_no_code(cls: ClassFile, argument: int) -> bool:
     return tag != Tag.DYNAMIC or _is_enum_label(cls, argument)
 
 
-def _is_enum_label(cls: ClassFile, constant: int) -> bool:
+def _is_enum_label(cls: JvmClass, constant: int) -> bool:
     """Whether a computed constant is `EnumDesc.of(ClassDesc.of("E"), "A")`, as in a switch."""
     pool = cls.pool
 

@@ -87,7 +87,7 @@ class Entries:
         for cls in classes:  # Whoever can call an instance method can have made the object.
             if not self._entered.isdisjoint(cls.supertypes):
                 for member in cls.methods.values():
-                    if member.name == CONSTRUCTOR:
+                    if member.name.startswith(CONSTRUCTOR[:-1]):  # A load file may have `<init2>`.
                         self._judge(member, Manner.PLAIN)
 
     def add_lambda(
@@ -133,6 +133,7 @@ class Entries:
             scope.refuse(cls.name, member.name, reason)
         is_start = self._has_trait(key, Trait.START) and not access & ACC_PRIVATE
         is_start |= self._has_trait(key, Trait.VENDOR_START) and bool(cls.flags & Is.LOOSE)
+        is_start |= bool(own and member.declaration and member.declaration.installs)
         if standing.roles & Role.ENTRY:
             self.called[
                 Called(self._providers[member], member.type.result, not member.is_static)

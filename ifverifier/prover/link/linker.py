@@ -16,6 +16,7 @@ from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class, Hierarchy, Member
 from ifverifier.program.names import SECURITY_PACKAGE, java_name
 from ifverifier.program.symbols import Key
+from ifverifier.program.types import OBJECT_TYPE, CardType, MethodType
 from ifverifier.prover.link.domains import Domains
 from ifverifier.prover.link.graph import (
     Contract,
@@ -85,7 +86,7 @@ class Linker:
             resolved = self.resolve(cls, key)[0]
             self.links[identity] = link = Link(
                 name=name,
-                type=method_type(key[1]),
+                type=_as_called(cls, key),
                 mode=mode,
                 named=cls,
                 resolved=resolved,
@@ -197,6 +198,16 @@ class Linker:
                 owner = next((c for c in cls.supertypes if c.flags & Is.INCOMPLETE), cls)
                 self.uncontracted.add(f"{java_name(owner.name)}.{member.name}")
         return Implementation(self._providers[member], None, released)
+
+
+def _as_called(cls: Class, key: Key) -> MethodType:
+    """A load file's checker takes each word of a call's arguments for a reference."""
+    declared = method_type(key[1])
+    if not cls.by_words:
+        return declared
+    parameters, result = declared.by_words()
+    words = (each if each.is_reference else CardType(*OBJECT_TYPE) for each in parameters)
+    return MethodType(tuple(words), result)
 
 
 def card_key(named: Class, key: Key) -> Class | None:

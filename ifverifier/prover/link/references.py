@@ -157,6 +157,7 @@ class References:
             mode = Mode.EXACT
         elif dispatch is Operator.SPECIAL:
             is_near = cls in (self.cls, self.cls.superclass)
+            is_near |= cls.by_words  # A card has resolved the call already.
             is_exact = is_near or method.name == names.CONSTRUCTOR or method.of_interface
             mode = Mode.EXACT if is_exact else Mode.VIRTUAL
         else:

@@ -56,9 +56,10 @@ def writes_local_0(routine: ir.Routine) -> bool:
     return any(isinstance(each, writers) and not each.local for each in routine.instructions)
 
 
-def uses_of_this(routine: ir.Routine) -> dict[int, int]:
+def uses_of_this(routine: ir.Routine, *, of_new: bool = False) -> dict[int, int]:
     """Rule [this-not-null]. The calls and the uses of fields whose receiver was loaded from local 0
-    since the last jump target, each with the offset of that load. They cannot fault on null."""
+    since the last jump target, each with the offset of that load. They cannot fault on null.
+    With `of_new`, the same for receivers that `new` gave."""
     found: dict[int, int] = {}
     heights, targets = {0: 0}, routine.targets
     stack: list[int | None] | None = None  # For a slot that holds `this`, where it was loaded.
@@ -79,7 +80,8 @@ def uses_of_this(routine: ir.Routine) -> dict[int, int]:
         elif type(each) is ir.Swap:
             stack += taken[::-1]
         else:
-            stack += [offset if type(each) is ir.Load and not each.local else None] * each.gives
+            is_origin = type(each) is ir.New if of_new else type(each) is ir.Load and not each.local
+            stack += [offset if is_origin else None] * each.gives
         stack[_FOLLOWED:] = [None] * (len(stack) - _FOLLOWED)
         if isinstance(each, ir.Jump):
             heights.update(dict.fromkeys(each.targets, len(stack)))

@@ -54,6 +54,8 @@ class MethodFacts:
         self.agreed = exact.agreed_constants(routine) if routine.targets else {}
         self.throws = exact.exact_throws(routine) if routine.handlers else {}
         self.on_this = {} if method.is_static else exact.uses_of_this(routine)
+        self.on_new = exact.uses_of_this(routine, of_new=True) if method.owner.by_words else {}
+        """A load file does not say what a constructor is, so its checker follows new objects."""
 
         self.placement: dict[int, int] = {}
         """The visible node of the objects made at an offset, or below 0 a shared private one."""
@@ -66,9 +68,11 @@ class MethodFacts:
 
     def may_have_null_receiver(self, offset: int) -> bool:
         """Rule [fault], for a call or a use of a field. A constructor's receiver is new."""
+        is_followed = offset in self.on_this or offset in self.on_new
         if call := self.body.calls.get(offset):
-            return call.has_receiver and not call.constructs and offset not in self.on_this
-        return offset not in self.on_this
+            constructs = call.constructs and not self.body.method.owner.by_words
+            return call.has_receiver and not constructs and not is_followed
+        return not is_followed
 
     def exact_class(self, offset: int) -> str | None:
         """Of what is thrown at an offset, if it is known."""
@@ -80,6 +84,11 @@ class MethodFacts:
         if self.arity > nodes.MAX_PARAMETERS:
             raise Unresolved(f"it has over {nodes.MAX_PARAMETERS} parameters")
         shapes = [(depth_of(each), each.size) for each in body.method.type.parameters]
+        code = body.method.declaration and body.method.declaration.code
+        if code and (numbers := code.numbers) is not None:
+            shapes = [
+                (Type.VALUE if numbers >> at & 1 else Type.DEEP, 1) for at in range(len(shapes))
+            ]
         if not body.method.is_static:
             # In a strict class, the lack of the DEEP bit is what marks a value as `this`.
             shapes.insert(0, (Type.FLAT if self.has_this else Type.DEEP, 1))

@@ -1,6 +1,7 @@
 """Reads a certificate back, to show it and to measure it. Nothing here checks it."""
 
 from collections import Counter
+from functools import lru_cache
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label, Level
@@ -20,11 +21,13 @@ from ifverifier.analyses.flow.section.model import (
     Proof,
     Regions,
 )
+from ifverifier.analyses.flow.section.package import part_for
 from ifverifier.analyses.flow.section.pool import PoolReader
 from ifverifier.certificate import envelope
 from ifverifier.certificate import format as fmt
 from ifverifier.certificate.format import ClassBit, Init, Mode, Slot, Step
 from ifverifier.certificate.numbers import Cursor
+from ifverifier.containers.cap import CapClass, Package
 from ifverifier.containers.classfile import ClassFile, Code, Method
 from ifverifier.program.symbols import ClassSymbol, FieldSymbol, Symbol
 
@@ -32,14 +35,37 @@ PARTS = ("signatures", "proofs", "external_methods", "fields", "policy")
 
 
 def read(cls: ClassFile) -> Certificate | None:
+    if isinstance(cls, CapClass):
+        return _read_part(cls)
     decoder = _decode(cls)
     return decoder.certificate if decoder else None
 
 
+def _read_part(cls: CapClass) -> Certificate | None:
+    if envelope.opened(cls) is None:
+        return None
+    try:
+        whole, decoder = _decode_package(cls.package)
+        return part_for(cls, whole, decoder.certificate)
+    except ValueError:
+        raise envelope.malformed(cls) from None
+
+
+@lru_cache(maxsize=8)
+def _decode_package(package: Package) -> tuple[CapClass, "_Decoder"]:
+    decoder = _decode(whole := package.outlined())
+    assert decoder is not None
+    return whole, decoder
+
+
 def sizes(cls: ClassFile) -> dict[str, int]:
     """The bytes that each part adds to the class. What parts share counts for the first to use it,
-    and the attribute's header and name, and any other section, count as policy."""
-    decoder = _decode(cls)
+    and the attribute's header and name, and any other section, count as policy. For a class of a
+    CAP file they are those of its whole package."""
+    is_part = isinstance(cls, CapClass) and read(cls)
+    decoder = (
+        _decode_package(cls.package)[1] if isinstance(cls, CapClass) and is_part else _decode(cls)
+    )
     if decoder is None:
         return dict.fromkeys(PARTS, 0)
     counts = decoder.spent + Counter(decoder.users.values())

@@ -109,7 +109,7 @@ def describe(cls: ClassFile, *, additions: bool, proofs: bool) -> list[MethodVie
     views = []
     for method, own in zip(cls.methods, certificate.methods, strict=True):
         flows = triples(own.signature, certificate.families)
-        types = method.type.parameters
+        types = (method.type.by_words() if cls.by_words else method.type).parameters
         types = (OBJECT_TYPE,) * (method.arity - len(types)) + types
         if not additions:
             objects = {
@@ -158,6 +158,8 @@ class _Listing:
         names = mnemonics(code)
         for instruction in lower(cls, code).instructions:
             offset = instruction.offset
+            if offset not in names:  # It is a later part of the last instruction.
+                continue
             if frame := frames.get(offset):
                 slots = (
                     f"{f'local{at}' if at < code.max_locals else f'stack{at - code.max_locals}'} "

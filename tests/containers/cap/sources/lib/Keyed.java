@@ -1,0 +1,6 @@
+package lib;
+
+/** Nothing implements it. */
+public interface Keyed extends javacard.security.Key {
+    short extra(byte[] bytes);
+}
