@@ -47,6 +47,7 @@ def prove(
     output: PathName | None = None,
     classpath: Paths = (),
     force: bool = False,
+    by_command: bool = False,
     target: str = "host",
     progress: Progress | None = None,
     warn: Warn = warnings.warn,
@@ -73,7 +74,9 @@ def prove(
         from ifverifier.migration.proving import rules_for_inputs
 
         rules = rules_for_inputs(rules, bundle.classes, libraries, given is not None, warn)
-    analysis = analyse(bundle.classes, libraries, rules, target=target, progress=progress)
+    analysis = analyse(
+        bundle.classes, libraries, rules, target=target, by_command=by_command, progress=progress
+    )
     _refuse_stubs(analysis, bundle.classes, libraries, statements)
     for message in idle_releases(analysis):
         warn(printable(message))

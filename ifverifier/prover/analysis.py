@@ -15,6 +15,7 @@ from ifverifier.analyses.flow.section import Certificate
 from ifverifier.certificate.format import HOST, SMALL
 from ifverifier.containers.classfile import ClassFile
 from ifverifier.policy import Rules
+from ifverifier.prover.access.commands import commands_of
 from ifverifier.prover.certify import annotated
 from ifverifier.prover.explain.access import findings_of_breaches
 from ifverifier.prover.explain.coverage import cover
@@ -44,6 +45,7 @@ def analyse(
     rules: Rules,
     *,
     target: str = "host",
+    by_command: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
     bounds, certificates = HOST if target == "host" else SMALL, _certificates(libraries)
@@ -84,8 +86,11 @@ def analyse(
         return Provenance(program, certificates, flows.labels)
 
     cover(flows, analysis, provenance)
-    # Last, since trying a remedy adds links that no certificate may mention.
+    # After the certificates, since trying a remedy adds links that no certificate may mention.
     analysis.findings[:0] = findings_of(attempt, progress)
+    if by_command:
+        begin(progress, "finding what each command reaches")
+        analysis.commands = commands_of(flows, analysis)
     return analysis
 
 

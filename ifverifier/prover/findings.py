@@ -133,6 +133,30 @@ class Released:
     """Those that go through it. None if it is built in, or its code was not analysed here."""
 
 
+@dataclass(frozen=True, order=True)
+class Sensitive:
+    """An operation that an applet usually guards. `AccessRow` explains the parts."""
+
+    operation: str
+    objects: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Command:
+    """What some commands of an applet may reach."""
+
+    entry: str
+    commands: tuple[str, ...]
+    """Such as `INS 2A` or `install`. What `every command` reaches is not repeated for each."""
+    handlers: tuple[str, ...]
+    secrets: tuple[str, ...]
+    """The fields that it uses, and that are secret or hold a key or a PIN."""
+    releases: tuple[Released, ...]
+    operations: tuple[Sensitive, ...]
+    findings: tuple[Finding, ...]
+
+
 @dataclass
 class Analysis:
     level: Level
@@ -169,6 +193,8 @@ class Analysis:
     """The policy's access rules, with the guards and flags that they use."""
     trusted: list[str] = field(default_factory=list)
     """The program's fields and methods that those rules use as tests, and take on trust."""
+    commands: list[Command] = field(default_factory=list)
+    """Only if they were asked for, and the program is an applet."""
 
     @property
     def ok(self) -> bool:

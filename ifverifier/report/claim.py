@@ -61,17 +61,24 @@ def releases(analysis: Analysis) -> str:
 
 def coverage(release: Released) -> str:
     """Such as `covers Card.balance, at Card.java:41, Card.java:57`."""
-    places = (
-        f"{site.file.rpartition('/')[2]}:{site.line}"
-        if site.file and site.line
-        else f"{_in_class(f'{site.class_name}.{site.method}')} offset {site.offset}"
-        for site in release.sites
-    )
-    parts = [f"at {_listed(list(places))}"] if release.sites else []
+    places = [f"{where}:{at}" for where, lines in sites(release).items() for at in lines]
+    parts = [f"at {_listed(places)}"] if places else []
     if release.secrets is not None:
         names = [_in_class(name) for name in release.secrets]
         parts.insert(0, f"covers {_listed(names) or 'no secret'}")
     return ", ".join(parts)
+
+
+def sites(release: Released) -> dict[str, list[str]]:
+    """The lines in each file. Without debug data, the offsets in each method."""
+    found: dict[str, list[str]] = {}
+    for site in sorted(release.sites, key=lambda site: (site.file or "", site.line or 0)):
+        if site.file and site.line:
+            where, at = site.file.rpartition("/")[2], str(site.line)
+        else:
+            where, at = _in_class(f"{site.class_name}.{site.method}"), f"offset {site.offset}"
+        found.setdefault(where, []).append(at)
+    return found
 
 
 def keyed(analysis: Analysis) -> str:

@@ -1,6 +1,5 @@
 """The report of `access`."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -8,7 +7,7 @@ from ifverifier.prover.commands.naming import listed
 from ifverifier.prover.findings import AccessRow, AccessTable, all_of
 from ifverifier.report import claim, json, text
 from ifverifier.report.sources import Sources
-from ifverifier.report.words import Style, count, dump, unqualified
+from ifverifier.report.words import Style, count, dump, shortener, unqualified
 
 _UNGUARDED = "unguarded"
 
@@ -44,11 +43,7 @@ def as_text(table: AccessTable, sources: Sources, style: Style) -> str:
 
 
 def _rows(owner: str, rows: list[AccessRow], sources: Sources, style: Style) -> Iterator[str]:
-    own = re.compile(rf"(?<![\w$.]){re.escape(unqualified(owner))}\.")
-
-    def short(names: str) -> str:
-        return own.sub("", unqualified(names))
-
+    short = shortener(owner)
     for (commands, handler), group in groupby(rows, lambda row: (row.commands, row.handler)):
         yield style(f"  {listed(commands)}" + (f": {short(handler)}" if handler else ""), "cyan")
         for row in group:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 
 from ifverifier.text import printable
 
@@ -12,6 +13,12 @@ _PACKAGE = re.compile(r"(?<![\w$.])(?:[a-z_]\w*\.)+(?=[A-Z])")
 def unqualified(text: str) -> str:
     """Without the packages, in names that follow Java's conventions."""
     return _PACKAGE.sub("", text)
+
+
+def shortener(owner: str) -> Callable[[str], str]:
+    """Leaves out packages, and the class that a table is about."""
+    own = re.compile(rf"(?<![\w$.]){re.escape(unqualified(owner))}\.")
+    return lambda names: own.sub("", unqualified(names))
 
 
 def dump(document: object) -> str:

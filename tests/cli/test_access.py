@@ -119,6 +119,39 @@ def test_every_format_has_the_finding_and_the_trusted_tests(token, policy, form)
         ]
 
 
+def test_the_view_by_command_gives_each_only_what_it_reaches(token, policy):
+    release = 'declassify Token.demandPin in Token.generate because "why";'
+    analysis = prove(token, policy=policy(BROKEN + release), by_command=True, warn=print)
+    rows = {row.commands: row for row in analysis.commands}
+    guarded, unguarded, mac = (rows[f"INS {each}",] for each in ("2A", "88", "50"))
+    assert unguarded.handlers == ("token.Token.attest",)
+    assert (guarded.findings, unguarded.findings) == ((), tuple(analysis.findings))
+    assert {each.after for each in guarded.operations} == {("token.Token.pin",)}
+    assert {each.after for each in unguarded.operations} == {()}
+    assert (mac.secrets, mac.operations) == (("token.Token.macKey",), ())
+    assert [each.method for each in mac.releases] == ["javacard.security.Signature.sign"]
+    declared = [names for names, row in rows.items() if analysis.releases[0] in row.releases]
+    assert declared == [("INS 47",)]
+    assert rows["install",].secrets == tuple(
+        f"token.Token.{name}" for name in ("macKey", "pair", "pin", "puk")
+    )
+
+
+def test_a_condition_that_follows_from_another_is_left_out(token, policy):
+    rule = "require Signature.sign in token.Token.sign after token.Token.pin or token.Token.puk;"
+    rows = prove(token, policy=policy(rule), by_command=True).commands
+    (signing,) = (row for row in rows if row.commands == ("INS 2A",))
+    assert {each.after for each in signing.operations} == {("token.Token.pin",)}
+
+
+def test_the_page_has_the_view_by_command_for_an_applet_only(token, vault, policy):
+    page = ifverifier("prove", token, "-p", policy(BROKEN), "--format", "html", status=1).stdout
+    row = page[page.index('<th scope="row">INS 88') :].partition("</tr>")[0]
+    assert "attest" in row and "Unguarded:" in row and 'href="#finding-1"' in row
+    assert "<b>7</b> Commands" in page
+    assert prove(vault.leaking, by_command=True).commands == []
+
+
 def test_a_baseline_accepts_one_command_and_not_another(token, policy, tmp_path):
     rule = policy("require Signature.sign in token.Token.sign after token.Token.pin;")
     options = ["-p", rule, "--baseline", tmp_path / "known.json"]

@@ -78,13 +78,20 @@ def pin_books(flows: Flows, pins: Sequence[str]) -> Iterator[Book]:
         yield replace(book, entries=kept, sources=())
 
 
+def _in_full(condition: str, pins: Sequence[str]) -> str:
+    """A policy with imports writes `Card.pin`. It would be listed beside `bank.Card.pin`."""
+    pin = condition.removesuffix(".check")
+    meant = [each for each in pins if "." in pin and f".{each}".endswith(f".{pin}")]
+    return meant[0] + condition[len(pin) :] if len(meant) == 1 else condition
+
+
 class Conditions:
     """The conditions of several books, with one bit for each."""
 
     def __init__(self, analyses: Sequence[Access], pins: Sequence[str]) -> None:
         self._held, self._pins = [each.held for each in analyses], (*pins, ANY_PIN)
         self._names = {
-            at * MAX_CONDITIONS + bit: name
+            at * MAX_CONDITIONS + bit: _in_full(name, pins)
             for at, book in enumerate(each.book for each in analyses)
             for bit, name in enumerate(book.conditions)
             if not book.start >> bit & 1  # That something has not happened yet is no test.
@@ -105,11 +112,24 @@ class Conditions:
     def names(self, held: int) -> tuple[str, ...]:
         """As a policy writes them, without those that follow from others."""
         names = {name for bit, name in self._names.items() if held >> bit & 1}
-        validated = {pin for pin in self._pins if pin in names}
-        checked = {pin for pin in self._pins if f"{pin}.check" in names}
-        names -= checked
-        if validated - {ANY_PIN}:
-            names.discard(ANY_PIN)
-        if checked - {ANY_PIN}:
-            names.discard(f"{ANY_PIN}.check")
-        return tuple(sorted(names))
+        kept: list[str] = []
+        for name in sorted(names, key=lambda name: (name.count(" or "), name)):
+            if not any(self._implies(other, name) for other in kept):
+                kept = [other for other in kept if not self._implies(name, other)] + [name]
+        return tuple(sorted(kept))
+
+    def _implies(self, stronger: str, weaker: str) -> bool:
+        """As `pin.check` implies `pin`, and that `pin or inside Card.install`."""
+        if " until " in stronger or " until " in weaker:
+            return False
+        ways = self._tests(weaker)
+        return all(ways & self._following(test) for test in self._tests(stronger))
+
+    def _tests(self, condition: str) -> set[str]:
+        return {_in_full(test, self._pins) for test in condition.split(" or ")}
+
+    def _following(self, test: str) -> set[str]:
+        pin = test.removesuffix(".check")
+        if pin not in self._pins:
+            return {test}
+        return {test, pin, ANY_PIN, ANY_PIN + test[len(pin) :]}

@@ -61,7 +61,7 @@ class Guards:
 
     def __init__(self, flows: Flows) -> None:
         self.flows, self.program = flows, flows.program
-        self._dispatch = Dispatch(self.program)
+        self.dispatch = Dispatch(self.program)
         self.entries = self._entries()
         self.pins = sorted(self._pins())
         self._stated = [Access(flows, book).run() for book in books_of(self.program)]
@@ -73,7 +73,7 @@ class Guards:
 
     def _reaches(self, conditions: Conditions) -> Iterator[Reach]:
         for entry in self.entries:
-            for each in arrivals(self._dispatch, entry, 0, conditions.at):
+            for each in arrivals(self.dispatch, entry, 0, conditions.at):
                 body, visit = each.body, each.visit
                 for offset in visit.callees:
                     link, commands = body.calls[offset].link, each.commands & visit.reached[offset]

@@ -87,13 +87,20 @@ def test_a_built_in_release_has_its_calls(proved):
     assert ([site.line for site in check.sites], check.secrets) == ([line_of("pin.check")], None)
 
 
-@pytest.mark.parametrize(
-    "render", [lambda report: text.render(report, Style()), sarif.render, html.render]
-)
+@pytest.mark.parametrize("render", [lambda report: text.render(report, Style()), sarif.render])
 def test_every_format_says_so(proved, render):
     printed = render(report_of(proved[0]))
     assert f"covers Till.frozen, at Till.java:{line_of('same(frozen')}" in printed
     assert "Keys or PINs are set from Till.balance, Till.seed" in printed
+
+
+def test_the_page_has_a_row_for_each_release(proved):
+    page = html.render(report_of(proved[0]))
+    rows = [row.partition("</tr>")[0] for row in page.split('<tr id="release-')[1:]]
+    assert len(rows) == len(proved[0].releases)
+    assert ">Till.frozen<" in rows[3] and f"Till.java: {line_of('same(frozen')}<" in rows[3]
+    assert "it covers nothing" in rows[4]
+    assert "Keys or PINs are set from Till.balance, Till.seed" in page
 
 
 def test_the_json_has_it_all(proved):
