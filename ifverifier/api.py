@@ -290,17 +290,20 @@ def images(
     output: PathName,
     policy: Paths = (),
     contracts: Iterable[str] = SETS,
+    jvm: bool = False,
     warn: Warn = warnings.warn,
 ) -> dict[Path, int]:
     """Writes the contracts and the compiled policy for a port, and returns each file's size.
 
-    The inputs only help to resolve the policy's names, as in `load`.
+    The inputs only help to resolve the policy's names, as in `load`. With `jvm`, the class loader
+    for a JVM is built and written beside them.
     """
     from ifverifier.images.pair import write_pair
+    from ifverifier.loader.jvm import build_loader
 
     classes = _read(inputs, warn).classes if as_paths(inputs) else {}
     compiled = _compiled(_floor(policy, classes), classes, warn)
-    return write_pair(as_path(output), contracts, compiled)
+    return write_pair(as_path(output), contracts, compiled, build_loader() if jvm else {})
 
 
 def _known(target: str) -> None:

@@ -66,13 +66,26 @@ def test_an_installed_copy_proves_and_checks_a_jar(origins, jars, origin, tmp_pa
     assert "<svg" in run(*leaking, cwd=tmp_path, status=1)
 
 
+@pytest.fixture(scope="module")
+def command(origins, tmp_path_factory):
+    return install(origins["wheel"], tmp_path_factory.mktemp("environment"))
+
+
+def test_an_installed_copy_builds_the_class_loader(command, tmp_path):
+    crypt = ROOT / "benchmarks/workloads/crypt"
+    policy = ("-p", crypt / "crypt.policy")
+    run(command, "prove", compile_java(crypt, tmp_path / "c"), *policy, "-o", "a.jar", cwd=tmp_path)
+    run(command, "images", "--jvm", *policy, "-o", "loader", cwd=tmp_path)
+    launch = ("java", "-jar", "loader/ifverifier-loader.jar", "a.jar", "crypt.Crypt")
+    assert run(*launch, cwd=tmp_path).endswith("crypt: ok\n")
+
+
 @pytest.mark.device
-def test_an_installed_copy_builds_the_firmware(origins, jars, tmp_path, monkeypatch):
+def test_an_installed_copy_builds_the_firmware(command, jars, tmp_path, monkeypatch):
     targets = ("avr", "cortex-m0")
     for target in targets:
         require(target)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    command = install(origins["wheel"], tmp_path / "environment")
     run(command, "prove", jars / "mended.jar", "-o", "out.jar", cwd=tmp_path)
     for target in targets:
         assert "peak RAM" in run(command, "check", "out.jar", "--target", target, cwd=tmp_path)

@@ -129,6 +129,9 @@ def _images(command: argparse.ArgumentParser) -> None:
         type=lambda names: names.split(","),
         help="only these of core, java and javacard, separated by ','; core is always included",
     )
+    command.add_argument(
+        "--jvm", action="store_true", help="also build a class loader that checks inside a JVM"
+    )
 
 
 def _access(command: argparse.ArgumentParser) -> None:
@@ -180,5 +183,5 @@ _COMMANDS = {
     "show": ("Print the signatures of annotated classes.", _show),
     "access": ("List each command's sensitive operations, and what guards them.", _access),
     "init": ("Print a starter policy.", _classpath),
-    "images": ("Write the contracts and the compiled policy for a device.", _images),
+    "images": ("Write the contracts and the compiled policy for a device or a JVM.", _images),
 }

@@ -124,6 +124,7 @@ def images(arguments: Namespace) -> tuple[bool, str]:
         output=arguments.output,
         policy=arguments.policy,
         contracts=arguments.contracts or SETS,
+        jvm=arguments.jvm,
         warn=console.warn,
     )
     return True, "".join(

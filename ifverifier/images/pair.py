@@ -1,6 +1,6 @@
 """The two images that a port of the checker needs, written together so that they match."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,14 +10,17 @@ from ifverifier.images.images import contracts_image
 from ifverifier.platform import SETS
 
 
-def write_pair(folder: Path, sets: Iterable[str], policy: bytes) -> dict[Path, int]:
-    """Returns the size of each file. Neither is replaced unless both can be."""
+def write_pair(
+    folder: Path, sets: Iterable[str], policy: bytes, port: Mapping[str, bytes]
+) -> dict[Path, int]:
+    """With the files of a `port`. Returns each size. None is replaced unless all can be."""
     chosen = {"core", *sets}
     if unknown := chosen.difference(SETS):
         raise InputError(f"{min(unknown)}: the sets of contracts are {', '.join(SETS)}")
     images = {
         folder / "contracts.bin": contracts_image(name for name in SETS if name in chosen),
         folder / "policy.bin": policy,
+        **{folder / name: data for name, data in port.items()},
     }
     try:
         folder.mkdir(parents=True, exist_ok=True)

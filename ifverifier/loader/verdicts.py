@@ -153,6 +153,12 @@ class StoreVerdict(Verdict):
         return not self.rejections
 
 
+def described(status: Status, reason: int) -> str:
+    exact = REASONS.get((status, reason), Reason("", ""))
+    says_more = exact.words and exact.name not in _SAID_BY_STATUS
+    return f"{STATUSES[status]}: {exact.words}" if says_more else STATUSES[status]
+
+
 def rejection(
     outcome: Outcome, image: bytes, cls: ClassFile | None = None, loaded: Container[str] = ()
 ) -> Rejection:
@@ -161,9 +167,7 @@ def rejection(
     details = _details(outcome, exact, cls, loaded) if cls else []
     if outcome.record and image:
         details.append(dictionary.read(image).explain(outcome.record))
-    reason = STATUSES[outcome.status]
-    if exact.words and exact.name not in _SAID_BY_STATUS:
-        reason += f": {exact.words}"
+    reason = described(outcome.status, outcome.reason)
     if any(details):
         reason += f" ({'; '.join(filter(None, details))})"
     if advice := _ADVICE.get(outcome.status):

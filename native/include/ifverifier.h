@@ -173,6 +173,10 @@ typedef struct ifv_package_info {
 /* Describes the index-th package in the order of loading, and returns 1; or 0 past the last. */
 uint8_t ifv_package(ifv_workspace *workspace, const ifv_config *config, uint16_t index,
                     ifv_package_info *out);
+#else
+/* 1 if the input names a class of the platform, or of a package that the floor calls `outside`. A
+ * loader may take only those from elsewhere. The input is two bytes of length, then `a/b/C`. */
+int ifv_is_platform(ifv_workspace *workspace, const ifv_config *config);
 #endif
 
 /* The lattice of flow bytes. */

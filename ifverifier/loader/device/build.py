@@ -13,10 +13,8 @@ from pathlib import Path
 
 from ifverifier.errors import InputError
 from ifverifier.loader.device.targets import Target
+from ifverifier.loader.sources import SOURCES
 
-_PACKAGE = Path(__file__).resolve().parents[2]
-# A wheel carries the C sources; a checkout has them beside the package.
-SOURCES = _PACKAGE / "_sources" if (_PACKAGE / "_sources").is_dir() else _PACKAGE.parent
 FIRMWARE = SOURCES / "firmware"
 SIMULATOR = FIRMWARE / "simulator"
 

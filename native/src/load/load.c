@@ -99,4 +99,11 @@ uint8_t ifv_package(ifv_workspace *workspace, const ifv_config *config, uint16_t
     ifv_open(&s->checker);
     return ifv_describe_package(&s->checker, index, out);
 }
+#else
+int ifv_is_platform(ifv_workspace *workspace, const ifv_config *config) {
+    whole_state *s = (whole_state *)(void *)workspace;
+    prepare(s, config);
+    ifv_open(&s->checker);
+    return ifv_platform_flags(&s->checker, ADDRESS(IFV_INPUT, 0)) && OK(&s->checker);
+}
 #endif
