@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 from itertools import pairwise
 from pathlib import Path
 
+from ifverifier.prover.findings import Remedy
 from ifverifier.report import drawing, html
 from ifverifier.report.baseline import identity
 from ifverifier.text import printable
@@ -40,6 +41,11 @@ def test_it_has_each_finding_secret_and_release():
         "java.awt.Toolkit.beep",
     ):
         assert expected in page.text
+
+
+def test_a_remedy_of_several_statements_can_be_pasted():
+    statements = "secret bank.Vault.copy;\nsecret bank.Vault.spare;"
+    assert statements in Page(analysis(replace(finding(), remedies=(Remedy("", statements),)))).text
 
 
 def test_it_is_self_contained():
