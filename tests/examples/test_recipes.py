@@ -19,7 +19,8 @@ def needs(tool):
 
 @pytest.fixture
 def project(tmp_path):
-    return shutil.copytree(WALLET, tmp_path / "wallet", ignore=shutil.ignore_patterns("build"))
+    built = shutil.ignore_patterns("build", ".gradle")
+    return shutil.copytree(WALLET, tmp_path / "wallet", ignore=built)
 
 
 @needs("ant")
@@ -37,6 +38,16 @@ def test_maven(run, project, form, status):
     log = run("mvn", "-B", "-q", "package", f"-Dform={form}", cwd=project, status=status)
     assert "Analysed" in log
     assert ("value leak" in log) == bool(status)
+
+
+@pytest.mark.slow
+@needs("gradle")
+@both_forms
+def test_gradle(run, project, tmp_path, form, status):
+    options = ["--offline", "--no-daemon", "--gradle-user-home", tmp_path / "home"]
+    log = run("gradle", *options, "build", f"-Pform={form}", cwd=project, status=status)
+    assert "Analysed" in log
+    assert ("leaking/com/example/wallet/Receipt.java:16: value leak" in log) == bool(status)
 
 
 @both_forms
@@ -59,7 +70,7 @@ def test_the_ci_step_fails_only_on_findings_that_the_baseline_lacks(run, compile
 
 
 def test_the_page_quotes_the_tested_files():
-    quoted = re.findall(r"```xml\n(.*?)```", (ROOT / "docs/recipes.md").read_text(), re.DOTALL)
-    assert len(quoted) == 2
-    for block, file in zip(quoted, ["build.xml", "pom.xml"], strict=True):
+    page = (ROOT / "docs/recipes.md").read_text()
+    quoted = re.findall(r"```(?:xml|groovy)\n(.*?)```", page, re.DOTALL)
+    for block, file in zip(quoted, ["build.xml", "pom.xml", "build.gradle"], strict=True):
         assert " ".join(block.split()) in " ".join((WALLET / file).read_text().split())
