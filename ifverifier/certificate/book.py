@@ -21,7 +21,8 @@ MAX_CLASSES = 16
 VERDICT = 1 << MAX_CONDITIONS
 """The last condition is not the book's: the method that this one overrides has answered true."""
 ANY_WIDTH = 0xFFFF
-_FIXED = struct.Struct(">BBBBHHHh")
+ENTRY = struct.Struct(">BBBBHHHh")
+"""What comes before an entry's names."""
 
 
 class On(IntEnum):
@@ -167,9 +168,15 @@ class Book:
     service: str | None = field(default=None, compare=False)
     """The Shareable interface whose contract it is."""
 
+    # These are for load files: see token_book.py.
+    tokens: bytes = field(default=b"", repr=False)
+    """Its bytes there."""
+    order: tuple[str, ...] = field(default=(), compare=False)
+    """Its classes, if it was read back from those. It may have had other names for them."""
+
     @property
     def classes(self) -> list[str]:
-        return sorted({each.cls for each in self.entries if each.cls})
+        return list(self.order) or sorted({each.cls for each in self.entries if each.cls})
 
     @property
     def killable(self) -> int:
@@ -179,6 +186,8 @@ class Book:
         return mask
 
     def encoded(self) -> bytes:
+        if self.tokens:
+            return self.tokens
         classes = self.classes
         data = struct.pack(">HHB", self.start, self.killable, len(classes)) + encoded_names(
             *classes
@@ -186,7 +195,7 @@ class Book:
         for each in self.entries:
             index = classes.index(each.cls) if each.cls else 0
             numbers = (each.mask, each.places, each.number, each.value)
-            data += _FIXED.pack(each.on, each.does, index, each.test, *numbers)
+            data += ENTRY.pack(each.on, each.does, index, each.test, *numbers)
             data += encoded_names(each.member, each.parameters, *each.within)
         return data
 
@@ -197,7 +206,7 @@ class Book:
         start, _ = cursor.fixed(2), cursor.fixed(2)
         classes, entries = [cursor.name() for _ in range(cursor.byte())], []
         while cursor.at < len(data):
-            on, does, index, test, *numbers, value = _FIXED.unpack(cursor.take(_FIXED.size))
+            on, does, index, test, *numbers, value = ENTRY.unpack(cursor.take(ENTRY.size))
             member, parameters, owner, method, types = (cursor.name() for _ in range(5))
             mask, places, number = numbers
             cls = classes[index] if on <= On.WRITE else ""

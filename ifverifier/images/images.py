@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ifverifier.analyses.flow.section.pool import PoolWriter
 from ifverifier.analyses.flow.signature import KEY_READER, NATIVE, OUTSIDE, REFLECTION
 from ifverifier.certificate.format import RESULT_SEEN, ClassBit, Role
-from ifverifier.certificate.numbers import encoded_names
+from ifverifier.certificate.numbers import Cursor, encoded_names
 from ifverifier.containers.classfile import ARRAY, encode_name
 from ifverifier.errors import InputError
 from ifverifier.images import layout
@@ -206,6 +206,13 @@ def policy_image(rules: Rules | None) -> bytes:
             + encoded_names("") * 4
         )
     return image
+
+
+def compiled_rules(image: bytes) -> Iterator[tuple[int, int, list[bytes]]]:
+    """The role, the number and the six names of each rule. Raises IndexError if it is cut short."""
+    cursor = Cursor(image, 1)
+    while cursor.at < len(image):
+        yield cursor.byte(), cursor.byte(), [cursor.block() for _ in range(6)]
 
 
 def roles_of(rules: Rules) -> list[tuple[MethodName, Role]]:

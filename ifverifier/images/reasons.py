@@ -74,6 +74,7 @@ _WORDS = {
         "METHOD_FLAGS": "a method has flags of no known meaning",
         "REMOTE": "it has a remote class",
         "TOKEN_MAPPING": "it gives an inherited method another token",
+        "RESOURCES_SIZE": "its static resources take over 64 KB",
     },
     Status.NO_CERTIFICATE: {
         "NO_CERTIFICATE": "none is where one is carried",

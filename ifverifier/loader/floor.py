@@ -13,14 +13,13 @@ from ifverifier.certificate.book import Book
 from ifverifier.certificate.format import MIXED, Role
 from ifverifier.containers.classfile import decode_name
 from ifverifier.errors import InputError
-from ifverifier.images.images import NO_FLOOR, policy_image
+from ifverifier.images.images import NO_FLOOR, compiled_rules, policy_image
 from ifverifier.policy import MethodName
 from ifverifier.policy.access.describe import restricted
 from ifverifier.policy.rules import dotted
 
 _LEVEL = 3
 _DEFAULT = 4
-_NAMES = 6
 
 
 @dataclass
@@ -70,32 +69,20 @@ def methods_with(image: bytes, role: Role) -> list[MethodName]:
     """The methods that a compiled policy gives just this role, by their internal names."""
     return [
         MethodName(*map(decode_name, parts[:3]))
-        for each, _, parts in _compiled_rules(image)
+        for each, _, parts in compiled_rules(image)
         if each == role and parts[0] and not parts[3]
     ]
 
 
 def _rules(image: bytes, books: list[Book]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
     """A name such as `a.B` is compiled both as `a/B` and as `a$B`. Here they are one again."""
-    for role, ports, parts in _compiled_rules(image):
+    for role, ports, parts in compiled_rules(image):
         if role == Role.BOOK:
             books.append(Book.decoded(parts[1]))
             continue
         names = list(map(decode_name, parts))
         names[0], names[3] = dotted(names[0]), dotted(names[3])
         yield role, ports, tuple(names)
-
-
-def _compiled_rules(image: bytes) -> Iterator[tuple[int, int, list[bytes]]]:
-    at = 1
-    while at < len(image):
-        role, ports, parts = image[at], image[at + 1], []
-        at += 2
-        for _ in range(_NAMES):
-            end = at + 2 + (image[at] << 8 | image[at + 1])
-            parts.append(image[at + 2 : end])
-            at = end
-        yield role, ports, parts
 
 
 def _at(ordinal: int) -> str:

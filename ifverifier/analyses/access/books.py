@@ -7,6 +7,9 @@ from ifverifier.analyses.access.plugin import Access
 from ifverifier.analyses.access.section import Part
 from ifverifier.analyses.flow.signature import REFLECTION
 from ifverifier.certificate.book import Book
+from ifverifier.certificate.symbols import Naming
+from ifverifier.certificate.token_book import by_tokens
+from ifverifier.containers.cap import packages_of
 from ifverifier.program.hierarchy import Class
 from ifverifier.program.symbols import CallSite
 from ifverifier.prover.link import graph
@@ -21,10 +24,14 @@ def books_of(program: Program) -> list[Book]:
     used = {name for cls in program.inputs for name in cls.referenced()}
     used |= {each.name for cls in program.inputs for each in cls.supertypes}
     books = list(program.rules.books)
+    packages = packages_of(cls.file for cls in program.inputs if cls.file)
+    if books and packages:
+        naming = Naming(packages[0].linked)
+        books = [by_tokens(each, naming) for each in books]
     for cls in program.published:
         for part in section.read(cls.file) if cls.file else ():
             binds = (cls.name in used and _binds_users(cls, part)) or _is_overridden(program, cls)
-            if binds and part.book not in books:
+            if binds and part.book.encoded() not in map(Book.encoded, books):
                 books.append(part.book)
     return books
 

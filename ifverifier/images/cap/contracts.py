@@ -9,6 +9,7 @@ from ifverifier.analyses.flow.section.pool import PoolWriter
 from ifverifier.analyses.flow.signature import REFLECTION
 from ifverifier.certificate.format import Role
 from ifverifier.certificate.numbers import encoded_names
+from ifverifier.certificate.symbols import package_name
 from ifverifier.containers.cap.api import api_packages
 from ifverifier.containers.cap.exports import ExportedClass, Exports
 from ifverifier.containers.classfile import method_type
@@ -39,10 +40,6 @@ def cap_contracts(vendors: Iterable[Exports] = ()) -> bytes:
 @cache
 def _standard() -> bytes:
     return _Contracts([]).image()
-
-
-def package_name(aid: bytes) -> str:
-    return f"{aid.hex().upper()}/"
 
 
 def _catches(name: str) -> int:

@@ -395,6 +395,7 @@ enum {
     WHY_METHOD_FLAGS = 2823,
     WHY_REMOTE = 2824,
     WHY_TOKEN_MAPPING = 2825,
+    WHY_RESOURCES_SIZE = 2826,
     WHY_NO_CERTIFICATE = 3073,
     WHY_FORMAT = 3585,
     WHY_UNKNOWN_SECTION = 3586,
@@ -736,7 +737,7 @@ enum {
 #define NOT_EXPORTED 255u
 #define STAND_IN 64u
 #define PAYLOAD_MAGIC 1229346371ul
-#define LAYOUT 0xB8655051ul
+#define LAYOUT 0x63D5DA8Bul
 
 #else
 
@@ -822,5 +823,5 @@ enum {
 
 #define OPCODES 202u
 #define OPCODE_ROW_BYTES 6u
-#define LAYOUT 0xB296842Bul
+#define LAYOUT 0x48D68C17ul
 #endif

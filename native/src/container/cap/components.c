@@ -19,8 +19,15 @@ static address after_aid(checker *c, address aid) {
     return aid + 1 + ifv_u1(c, aid);
 }
 
+/* Only the static resources have four bytes of size. */
+static address after_component(checker *c, address at) {
+    if (ifv_u1(c, at) != COMPONENT_RESOURCES) return ifv_after(c, at + 1);
+    REQUIRE(c, !ifv_u2(c, at + 1), WHY_RESOURCES_SIZE);
+    return ifv_after(c, at + 3);
+}
+
 address ifv_component(checker *c, uint8_t tag) {
-    for (address at = 0; at < end_of_input(c) && OK(c); at = ifv_after(c, at + 1)) {
+    for (address at = 0; at < end_of_input(c) && OK(c); at = after_component(c, at)) {
         if (ifv_u1(c, at) == tag) return at + 1;
     }
     return ROM(NAME_EMPTY);
@@ -71,7 +78,7 @@ static void find_embedded(checker *c) {
 static void check_components(checker *c) {
     uint16_t seen = 0;
     address at = 0;
-    for (; at < end_of_input(c) && OK(c); at = ifv_after(c, at + 1)) {
+    for (; at < end_of_input(c) && OK(c); at = after_component(c, at)) {
         uint8_t tag = ifv_u1(c, at);
         if (tag >= COMPONENT_CUSTOM && take_certificate(c, at + 3, ifv_after(c, at + 1))) continue;
         if (!REQUIRE(c, tag && tag <= COMPONENT_RESOURCES, WHY_UNKNOWN_COMPONENT)) return;
