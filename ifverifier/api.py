@@ -6,11 +6,13 @@ The prover and the checker are imported where they are used, so that each comman
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ifverifier.containers.cap import Package
+from ifverifier.containers.cap.output import lay_out
 from ifverifier.containers.classfile import Bundle, check_output, parse, read_inputs, write_output
 from ifverifier.containers.classfile.inputs import some
 from ifverifier.errors import InputError
@@ -24,6 +26,14 @@ from ifverifier.gathering import (
 )
 from ifverifier.loader import TARGETS
 from ifverifier.migration import is_outdated
+from ifverifier.packages import (
+    CardBundle,
+    are_packages,
+    read_packages,
+    require_imports,
+    reread,
+    write_proved,
+)
 from ifverifier.paths import PathName, Paths, as_class_path, as_path, as_paths
 from ifverifier.platform import SETS, platform
 from ifverifier.policy import Policy, Rules, bind, read_policy
@@ -47,24 +57,28 @@ def prove(
     output: PathName | None = None,
     classpath: Paths = (),
     force: bool = False,
+    embed: bool = False,
     by_command: bool = False,
     target: str = "host",
     progress: Progress | None = None,
     warn: Warn = warnings.warn,
 ) -> Proved:
-    """Analyses classes, and writes them annotated to `output` if nothing leaks, or if forced."""
+    """Analyses classes or CAP files, and writes them annotated to `output` if nothing leaks, or if
+    forced. With `embed`, a CAP file carries its certificate among its static fields."""
     from ifverifier.prover.analysis import analyse
     from ifverifier.report.idle import idle_releases
     from ifverifier.report.model import Proved
 
     _known(target)
     out, path = None if output is None else as_path(output), as_class_path(classpath)
-    bundle, found = _read(inputs, warn, path, out), read_class_path(path)
+    bundle, found = _program(inputs, warn, path, out, embed=embed)
     statements = read_policy(as_paths(policy), [*bundle.classes.values(), *found.values()])
-    stubs = stubs_of({**found, **bundle.classes}, statements)
+    stubs = stubs_of({**found, **bundle.classes}, statements) | require_imports(bundle, statements)
     leave_out_platform(bundle, statements, warn)
     libraries = libraries_of(found, bundle.classes, statements)
-    if out:
+    if out and isinstance(bundle, CardBundle):
+        lay_out(bundle.packages, out, bundle.other_paths)
+    elif out:
         check_output(bundle, out, path)
     rules = _bind(statements, {**libraries, **bundle.classes}, warn, strict=True)
     rules.stubs = stubs
@@ -81,12 +95,14 @@ def prove(
     for message in idle_releases(analysis):
         warn(printable(message))
     if target != "host":
-        _refuse_crowded(analysis, libraries)
-    if out and is_written(analysis, force):
+        _refuse_crowded(analysis, bundle.classes, libraries)
+    if out and is_written(analysis, force) and isinstance(bundle, CardBundle):
+        write_proved(bundle, analysis.classes, out)
+    elif out and is_written(analysis, force):
         removed = write_output(bundle, analysis.classes, out, path, is_proved)
         if removed:
             warn(printable(f"{some(removed)}: removed, as the inputs no longer have it"))
-    return Proved(**vars(analysis), libraries=libraries, shares=rules.shares)
+    return Proved(**vars(analysis), inputs=bundle.classes, libraries=libraries, shares=rules.shares)
 
 
 def _current(
@@ -108,11 +124,11 @@ def _refuse_stubs(analysis: Analysis, inputs: Classes, libraries: Classes, polic
         analysis.classes = {}
 
 
-def _refuse_crowded(analysis: Analysis, libraries: Classes) -> None:
+def _refuse_crowded(analysis: Analysis, inputs: Classes, libraries: Classes) -> None:
     from ifverifier.loader.fit import crowded_methods
     from ifverifier.prover.findings import Refusal
 
-    proved = [parse(data, name) for name, data in analysis.classes.items()]
+    proved = reread(analysis.classes, inputs, libraries).values()
     for cls, method, offset in crowded_methods([*proved, *libraries.values()]):
         if cls.name in analysis.classes:
             cause = f"at offset {offset} it has more values in flight than the target allows"
@@ -227,11 +243,12 @@ def show(
         sizes = section.sizes(cls)
         if size := books.size(cls):  # The flow section counts every other one as policy.
             sizes |= {"policy": sizes["policy"] - size, "access": size}
-        name = java_name(cls.name)
-        views.append(ClassView(name, methods, len(cls.data), sizes, books.describe(cls)))
+        name, rules = java_name(cls.name), books.describe(cls)
+        package = java_name(cls.unit.name) if isinstance(cls.unit, Package) else None
+        views.append(ClassView(name, methods, len(cls.data), sizes, rules, package))
     if not views:
         raise InputError(plain[0])
-    for message in plain:
+    for message in dict.fromkeys(plain):
         warn(message)
     return views
 
@@ -249,10 +266,11 @@ def init(
     from ifverifier.report import starter
 
     path = as_class_path(classpath)
-    bundle = _read(inputs, warn, path)
+    bundle, found = _program(inputs, warn, path)
+    require_imports(bundle, Policy())
     leave_out_platform(bundle, None, warn)
     classes = bundle.classes
-    libraries = libraries_of(read_class_path(path), classes, Policy())
+    libraries = libraries_of(found, classes, Policy())
     everything = {**libraries, **classes}
     annotated = bind(Policy(), everything, platform(), strict=True)
     libraries = _current(libraries, None, annotated, "host", warn)
@@ -276,8 +294,9 @@ def access(
     from ifverifier.prover.access.stages import table_of
 
     path = as_class_path(classpath)
-    bundle, found = _read(inputs, warn, path), read_class_path(path)
+    bundle, found = _program(inputs, warn, path)
     statements = read_policy(as_paths(policy), [*bundle.classes.values(), *found.values()])
+    require_imports(bundle, statements)
     leave_out_platform(bundle, statements, warn)
     libraries = libraries_of(found, bundle.classes, statements)
     rules = _bind(statements, {**libraries, **bundle.classes}, warn, strict=True)
@@ -311,10 +330,36 @@ def _known(target: str) -> None:
         raise InputError(f"{target}: the targets are {', '.join(TARGETS)}")
 
 
+def _program(
+    inputs: Paths,
+    warn: Warn,
+    classpath: Sequence[Path],
+    output: Path | None = None,
+    *,
+    embed: bool = False,
+) -> tuple[Bundle, Classes]:
+    """The inputs, to be analysed, and the classes on the class path."""
+    bundle = _read(inputs, warn, classpath, output, embed)
+    if isinstance(bundle, CardBundle):
+        return bundle, bundle.libraries
+    if embed:
+        raise InputError("only a CAP file can embed its certificate; a class has an attribute")
+    return bundle, read_class_path(classpath)
+
+
 def _read(
-    inputs: Paths, warn: Warn, classpath: Iterable[Path] = (), output: Path | None = None
+    inputs: Paths,
+    warn: Warn,
+    classpath: Sequence[Path] = (),
+    output: Path | None = None,
+    embed: bool | None = None,
 ) -> Bundle:
-    bundle = read_inputs(as_paths(inputs), classpath=classpath, output=output, is_proved=is_proved)
+    paths = as_paths(inputs)
+    bundle = (
+        read_packages(paths, classpath, warn, output=output, embed=embed)
+        if are_packages(paths)
+        else read_inputs(paths, classpath=classpath, output=output, is_proved=is_proved)
+    )
     for message in bundle.warnings(writing=output is not None):
         warn(message)
     return bundle

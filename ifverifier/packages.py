@@ -20,9 +20,10 @@ from ifverifier.containers.cap.files import (
 )
 from ifverifier.containers.cap.linking import naming
 from ifverifier.containers.cap.matching import OtherCode, names_from
+from ifverifier.containers.cap.output import lay_out, write_packages
 from ifverifier.containers.cap.structure import Structure
 from ifverifier.containers.cap.unit import Source
-from ifverifier.containers.classfile import Bundle, ClassFile, read_inputs
+from ifverifier.containers.classfile import Bundle, ClassFile, parse, read_inputs
 from ifverifier.containers.classfile.inputs import is_signature
 from ifverifier.containers.classfile.sources import Sources
 from ifverifier.errors import InputError
@@ -111,7 +112,9 @@ def read_packages(
 
 
 def reread(files: Mapping[str, bytes], like: Classes, libraries: Classes) -> dict[str, ClassFile]:
-    """The classes of proved CAP files, which are given for each class of the packages `like`."""
+    """The classes that proving made of those `like`, from each one's class file or CAP file."""
+    if not (files and packages_of(like.values())):
+        return {name: parse(data, name) for name, data in files.items()}
     proved = [
         source_of(files[next(iter(each.classes))], each.origin, outline_in)._replace(
             names=each.source.names
@@ -124,9 +127,19 @@ def reread(files: Mapping[str, bytes], like: Classes, libraries: Classes) -> dic
     return {name: cls for each in linked for name, cls in each.classes.items() if name in files}
 
 
-def require_imports(bundle: CardBundle, statements: Policy) -> dict[str, Direct[str]]:
+def write_proved(bundle: CardBundle, files: Mapping[str, bytes], out: Path) -> None:
+    """`files` has the proved CAP file for each class."""
+    packages = bundle.packages
+    proved = [source_of(files[next(iter(p.classes))], p.origin, outline_in) for p in packages]
+    paths = lay_out(packages, out, bundle.other_paths)
+    write_packages(packages, [each.structure.components for each in proved], paths)
+
+
+def require_imports(bundle: Bundle, statements: Policy) -> dict[str, Direct[str]]:
     """A proof needs the code of each import, or else the word that it is the outside world.
     Returns the supertypes of the classes of those that are."""
+    if not isinstance(bundle, CardBundle):
+        return {}
     is_platform = platform().with_outside(statements.outside_packages).is_platform
     inputs, stubs = bundle.packages, dict[str, Direct[str]]()
     imported = {aid for each in inputs for aid in each.imports}

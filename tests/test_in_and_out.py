@@ -69,16 +69,16 @@ def refused(cause, command, *arguments, **options):
 
 @COMMANDS
 @pytest.mark.parametrize("name", ["app.cap", "app.jar", "app.ijc", "load.bin", "tagged.bin"])
-def test_a_cap_file_is_refused_whatever_its_name(command, name):
+def test_a_cap_file_is_known_whatever_its_name(command, name):
     cap = zipped({"p/javacard/Header.cap": COMPONENT, "APPLET-INF/classes/p/A.class": A})
     bare = {"app.ijc": COMPONENT, "load.bin": COMPONENT, "tagged.bin": b"\xc4\x81\x90" + COMPONENT}
     write({name: bare.get(name, cap)})
-    refused(f"^{name}: CAP files are not supported", command, name)
-    refused(f"^{name}: CAP files are not supported", prove, "build", classpath=name)
+    refused(f"^{name}: .*(cut short|load file|CAP file)", command, name)
+    refused(f"^{name}: a CAP file cannot be analysed together", prove, "build", classpath=name)
 
 
-def test_no_cap_file_is_written():
-    refused("CAP files are not supported", prove, "build", output="app.cap")
+def test_class_files_are_not_converted():
+    refused("class files are not converted", prove, "build", output="app.cap")
 
 
 @COMMANDS

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION, MAX_SECTION, Section
 from ifverifier.certificate.numbers import Cursor, number
-from ifverifier.containers.cap import CapClass
-from ifverifier.containers.cap.carriers import WRAPPING
+from ifverifier.containers.cap import CapClass, Package
+from ifverifier.containers.cap.carriers import WRAPPING, DoesNotFit
 from ifverifier.containers.cap.cursor import Malformed
 from ifverifier.containers.cap.outline import Outline
+from ifverifier.containers.cap.output import certified
 from ifverifier.containers.classfile import ClassFile, JvmClass, with_attribute
 from ifverifier.errors import InputError
 
@@ -38,6 +39,14 @@ def attach(cls: ClassFile, sections: Mapping[Section, bytes]) -> bytes:
     """The class, with these as its only certificate."""
     assert isinstance(cls, JvmClass)
     return with_attribute(cls, ATTRIBUTE, sealed(sections))
+
+
+def attach_to_package(package: Package, sections: Mapping[Section, bytes]) -> bytes:
+    """The CAP file, with these as its only certificate."""
+    try:
+        return certified(package, sealed(sections))
+    except DoesNotFit as cause:
+        raise TooLarge(str(cause)) from None
 
 
 def certificates(cls: ClassFile) -> list[bytes]:

@@ -39,7 +39,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
             metavar="INPUT",
             nargs="*" if name in ("load", "images") else "+",
             type=_path,
-            help="a .class file, a folder of them, or a .jar",
+            help="a .class file, a .jar, a .cap or .ijc file, or a folder of them",
         )
         add_options(command)
 
@@ -63,10 +63,15 @@ def _prove(command: argparse.ArgumentParser) -> None:
         "--output",
         metavar="OUT",
         type=_path,
-        help="where to write annotated classes: a jar if it ends in .jar or .zip, else a folder",
+        help="where to write the proved code: a .jar, .zip, .cap or .ijc file, or else a folder",
     )
     command.add_argument(
         "--force", action="store_true", help="write them despite leaks; `check` will reject them"
+    )
+    command.add_argument(
+        "--embed",
+        action="store_true",
+        help="put a CAP file's certificate among its static fields, so that any loader sends it",
     )
     _classpath(command)
     _target(command, "fit the proofs to this checker's bounds")

@@ -30,6 +30,7 @@ def prove(arguments: Namespace) -> tuple[bool, str]:
             output=arguments.output,
             classpath=arguments.classpath,
             force=arguments.force,
+            embed=arguments.embed,
             by_command=arguments.format == "html",
             target=arguments.target,
             progress=progress,

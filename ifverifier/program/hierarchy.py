@@ -126,6 +126,11 @@ class Class:
     by_words: bool = False
     """Whether the program is made of CAP files, which count parameters in words."""
 
+    @property
+    def unit(self) -> object:
+        """What has one certificate: its file, or its package."""
+        return self.file.unit if self.file else self
+
     def symbols(self) -> Symbols:
         return symbols_of(self.file) if self.file else Symbols({})
 

@@ -1,36 +1,73 @@
-"""Writes a solved program's certificates into its classes."""
+"""Writes a solved program's certificates into its classes, or into its packages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from ifverifier.analyses.access import section as access_section
 from ifverifier.analyses.access.plugin import Access
 from ifverifier.analyses.access.proofs import parts_of
+from ifverifier.analyses.access.section import Part
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.rules.certify import excess, section_of
 from ifverifier.analyses.flow.rules.plugin import Flows
-from ifverifier.certificate.envelope import TooLarge, attach
+from ifverifier.analyses.flow.section.package import merged
+from ifverifier.certificate.envelope import TooLarge, attach, attach_to_package
 from ifverifier.certificate.format import Bounds, Section
+from ifverifier.containers.cap import Package
+from ifverifier.program.hierarchy import Class
 from ifverifier.prover.solve.progress import Progress, counted
+
+Parts = Sequence[Mapping[Class, Part]]
+"""For each book, the classes that carry it."""
 
 
 def annotated(
     flows: Flows, books: Iterable[Access], bounds: Bounds, progress: Progress | None = None
 ) -> dict[str, bytes]:
-    """By name. There are none if any class is refused, which one that passes `bounds` is."""
+    """By name. There are none if any class is refused, which one that passes `bounds` is. Each
+    class of a package has the whole CAP file."""
     program = flows.program
     for body, method in flows.methods.items():
         if cause := excess(method, bounds):
             program.refuse_method(body.method, cause)
-    classes, parts = {}, [parts_of(each) for each in books if not program.refusals]
-    for cls in counted([] if program.refusals else program.inputs, progress, "making certificates"):
-        assert cls.file is not None
+    classes, parts = dict[str, bytes](), [parts_of(each) for each in books if not program.refusals]
+    units: dict[object, list[Class]] = {}
+    for cls in [] if program.refusals else program.inputs:
+        units.setdefault(cls.unit, []).append(cls)
+        if len(cls.supertypes) > bounds.supertypes:
+            program.refuse(cls.name, None, f"it has over {bounds.supertypes - 1} supertypes")
+    for unit, own in counted(list(units.items()), progress, "making certificates"):
         try:
-            if len(cls.supertypes) > bounds.supertypes:
-                raise TooLarge(f"it has over {bounds.supertypes - 1} supertypes")
-            sections = {Section.FLOW: section.encoded(cls.file, section_of(flows, cls))}
-            if carried := [each[cls] for each in parts if cls in each]:
-                sections[Section.ACCESS] = access_section.encoded(carried)
-            classes[cls.name] = attach(cls.file, sections)
+            if isinstance(unit, Package):
+                data = _package(flows, parts, unit, own)
+            else:
+                data = _class(flows, parts, *own)
+            classes |= dict.fromkeys((cls.name for cls in own), data)
         except TooLarge as cause:
-            program.refuse(cls.name, None, str(cause))
+            program.refuse(
+                unit.name if isinstance(unit, Package) else own[0].name, None, str(cause)
+            )
     return {} if program.refusals else classes
+
+
+def _class(flows: Flows, parts: Parts, cls: Class) -> bytes:
+    assert cls.file is not None
+    sections = {Section.FLOW: section.encoded(cls.file, section_of(flows, cls))}
+    if carried := [each[cls] for each in parts if cls in each]:
+        sections[Section.ACCESS] = access_section.encoded(carried)
+    return attach(cls.file, sections)
+
+
+def _package(flows: Flows, parts: Parts, package: Package, own: Sequence[Class]) -> bytes:
+    labelled, certificate = merged(package, {cls.name: section_of(flows, cls) for cls in own})
+    sections = {
+        Section.FLOW: section.encoded(package.whole(labelled), certificate),
+        Section.PACKAGE: package.outline(labelled).encoded(),
+    }
+    carried = [
+        access_section.merged(package, {cls.name: each[cls] for cls in own})
+        for each in parts
+        if own[0] in each
+    ]
+    if carried:
+        sections[Section.ACCESS] = access_section.encoded(carried)
+    return attach_to_package(package, sections)

@@ -24,7 +24,7 @@ def digests(role: str, paths: Iterable[Path]) -> list[Digest]:
 
 
 def _hash(path: Path) -> str | None:
-    """A folder's is the hash of what `sha256sum` prints for its classes and jars, in byte order."""
+    """A folder's is the hash of what `sha256sum` prints for its files of code, in byte order."""
     if path.is_file():
         with path.open("rb") as file:
             return file_digest(file, "sha256").hexdigest()
@@ -34,7 +34,7 @@ def _hash(path: Path) -> str | None:
         Path(folder, name)
         for folder, _, names in os.walk(path)
         for name in names
-        if name.endswith((".class", ".jar"))
+        if name.endswith((".class", ".jar", ".cap", ".ijc", ".exp"))
     )
     hashes = {os.fsencode(each.relative_to(path)): _hash(each) for each in files if each.is_file()}
     lines = (f"{hashes[name]}  ./".encode() + name + b"\n" for name in sorted(hashes))

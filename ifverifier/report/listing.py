@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ifverifier.containers.classfile import method_type
-from ifverifier.report.words import Style, classes, dump
+from ifverifier.report.words import Style, classes, count, dump
 
 if TYPE_CHECKING:
     from ifverifier.analyses.flow.section.notation import MethodView
@@ -24,6 +24,8 @@ class ClassView:
     """Of the certificate, in bytes by part."""
     access: Sequence[str] = ()
     """Its books of access rules and its claims under them, as lines."""
+    package: str | None = None
+    """Set if it is from a CAP file. The sizes are then those of that package's load file."""
 
 
 def as_json(views: Sequence[ClassView]) -> str:
@@ -35,6 +37,7 @@ def as_json(views: Sequence[ClassView]) -> str:
                 for m in view.methods
             ],
             "access": view.access,
+            **({"package": view.package} if view.package else {}),
             "size": view.size,
             "sizes": view.sizes,
         }
@@ -45,8 +48,12 @@ def as_json(views: Sequence[ClassView]) -> str:
 
 def as_text(views: Sequence[ClassView], sizes: bool, style: Style) -> str:
     blocks = [list(_class(view, sizes, style)) for view in views]
-    if sizes and len(views) > 1:
-        blocks.append([style(f"All {classes(len(views))}", "bold"), *_sizes(views)])
+    packages = {view.package: view for view in views if view.package and sizes}
+    blocks += ([style(f"package {name}", "bold"), *_sizes([v])] for name, v in packages.items())
+    measured = list(packages.values()) or views
+    if sizes and len(measured) > 1:
+        every = count(len(packages), "package") if packages else classes(len(views))
+        blocks.append([style(f"All {every}", "bold"), *_sizes(measured)])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
@@ -64,7 +71,7 @@ def _class(view: ClassView, sizes: bool, style: Style) -> Iterator[str]:
             yield "    proof:"
             yield from (style(f"      {line}") for line in method.proof)
     yield from (style(f"  {line}") for line in view.access)
-    if sizes:
+    if sizes and not view.package:
         yield from _sizes([view])
 
 

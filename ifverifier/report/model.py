@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ifverifier.containers.classfile import ClassFile, parse
+from ifverifier.containers.classfile import ClassFile
 from ifverifier.loader.card import Card
 from ifverifier.loader.chains import Chain, chains
+from ifverifier.packages import reread
 from ifverifier.prover.commands.naming import listed
 from ifverifier.prover.findings import (
     AccessRule,
@@ -34,12 +35,13 @@ _VERBS = {"reference": "shares an object with", "value": "flows into", "implicit
 class Proved(Analysis):
     """An analysis, with what it takes to tell how the applets in it use each other."""
 
+    inputs: Mapping[str, ClassFile] = field(default_factory=dict, repr=False)
     libraries: Mapping[str, ClassFile] = field(default_factory=dict, repr=False)
     shares: Sequence[tuple[str, str]] = field(default=(), repr=False)
 
     @cached_property
     def card(self) -> Card:
-        annotated = {name: parse(data, name) for name, data in self.classes.items()}
+        annotated = reread(self.classes, self.inputs, self.libraries)
         return Card({**self.libraries, **annotated} if annotated else {}, self.shares)
 
     @cached_property

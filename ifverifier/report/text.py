@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ifverifier.containers.cap import packages_of
 from ifverifier.prover.commands.naming import listed
 from ifverifier.prover.findings import Finding, Place, Refusal, Step
 from ifverifier.report import claim, verdict
@@ -157,6 +158,8 @@ def _conclusion(report: Report, style: Style) -> str:
     look = "green" if claim.is_proved(analysis) else "yellow" if report.ok else "red"
     line = style(f"{report.conclusion}.", look)
     if report.output:
-        line += style(f" Wrote {classes(len(analysis.classes))} to {report.output}")
+        packages = packages_of(analysis.inputs.values())
+        written = count(len(packages), "package") if packages else classes(len(analysis.classes))
+        line += style(f" Wrote {written} to {report.output}")
         line += "." if analysis.ok else ", which `check` will reject."
     return line

@@ -45,8 +45,9 @@ class Access(ProgramAnalysis[Signature]):
             for part in (section.read(cls.file) if cls.file else ())
             if part.book == book
         }
-        self.links: dict[Class, dict[int, dict[Link, None]]] = defaultdict(dict)
-        """For each method that a class calls, by number. The class makes one claim for them all."""
+        units: dict[object, dict[int, dict[Link, None]]] = defaultdict(dict)
+        self.links = {cls: units[cls.unit] for cls in self.program.classes}
+        """For each method that a class or its package calls, by number. One claim is for all."""
         for body in self.program.bodies:
             for (number, _), link in body.links.items():
                 self.links[body.method.owner].setdefault(number, {})[link] = None

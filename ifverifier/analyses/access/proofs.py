@@ -52,11 +52,15 @@ def _carriers(access: Access, parts: dict[Class, Part]) -> list[Class]:
     taken to end every condition that can end, so it must if a class that does may call it."""
     program, book = access.program, access.book
     named = {each.cls for each in book.entries if not program.hierarchy.is_platform(each.cls)}
-    carriers = [
-        cls
+    units: dict[object, list[Class]] = defaultdict(list)
+    for cls in parts:
+        units[cls.unit].append(cls)
+    needing = (
+        cls.unit
         for cls, part in parts.items()
         if part != Part(book) or any(each.name in named for each in cls.supertypes)
-    ]
+    )
+    carriers = [cls for unit in dict.fromkeys(needing) for cls in units[unit]]
     if not book.killable:
         return carriers
     called = [each.link for each in program.assumed if each.library in access.published]
@@ -67,8 +71,8 @@ def _carriers(access: Access, parts: dict[Class, Part]) -> list[Class]:
             member = implementation.provider.member
             owner = member.owner if member and not implementation.wrapping else cls
             if owner in parts and owner not in carriers:
-                carriers.append(owner)
-                called += _links(access, owner)
+                carriers += units[owner.unit]
+                called += (each for own in units[owner.unit] for each in _links(access, own))
     return carriers
 
 

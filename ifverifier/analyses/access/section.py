@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ifverifier.analyses.access.facts import NOTHING, Fact
-from ifverifier.certificate import envelope
+from ifverifier.certificate import envelope, token_book
 from ifverifier.certificate.book import Book
 from ifverifier.certificate.format import Section
 from ifverifier.certificate.numbers import Cursor, number
+from ifverifier.certificate.symbols import Naming
+from ifverifier.containers.cap import CapClass, Package
 from ifverifier.containers.classfile import ClassFile
 
 _HAS_RESULT = 0x80
@@ -63,20 +65,48 @@ def encoded(parts: Iterable[Part]) -> bytes:
     return data
 
 
+def merged(package: Package, parts: Mapping[str, Part]) -> Part:
+    """A package's part, from those of its classes by name."""
+    whole = Part(next(iter(parts.values())).book)
+    for name, part in parts.items():
+        positions = package.positions(name)
+        whole.assumptions |= part.assumptions
+        whole.methods |= {positions[at]: each for at, each in part.methods.items()}
+        whole.proofs |= {positions[at]: each for at, each in part.proofs.items()}
+    return whole
+
+
+def _share_of(cls: CapClass, whole: Part) -> Part:
+    """The inverse of `merged`."""
+    positions, used = cls.package.positions(cls.name), cls.symbols.by_number
+    return Part(
+        whole.book,
+        {number: each for number, each in whole.assumptions.items() if number in used},
+        {at: whole.methods[each] for at, each in enumerate(positions) if each in whole.methods},
+        {at: whole.proofs[each] for at, each in enumerate(positions) if each in whole.proofs},
+    )
+
+
 def read(cls: ClassFile) -> list[Part]:
     """Nothing here is checked."""
     found = envelope.opened(cls)
     cursor, parts = Cursor(found.sections.get(Section.ACCESS, b"") if found else b""), []
     try:
         while cursor.at < len(cursor.data):
-            parts.append(part := Part(Book.decoded(cursor.block())))
+            parts.append(part := Part(_book(cls, cursor.block())))
             for item, data in _items(cursor.block()):
                 (part.methods if item & 1 else part.assumptions)[item >> 1] = _read_summary(data)
             for method, data in _items(cursor.block()):
                 part.proofs[method] = {at: _read_frame(each) for at, each in _items(data.data)}
     except (IndexError, ValueError):
         raise envelope.malformed(cls) from None
-    return parts
+    return [_share_of(cls, each) for each in parts] if isinstance(cls, CapClass) else parts
+
+
+def _book(cls: ClassFile, data: bytes) -> Book:
+    if isinstance(cls, CapClass):
+        return token_book.decoded(data, Naming(cls.package.linked))
+    return Book.decoded(data)
 
 
 def _list(items: Mapping[int, bytes]) -> bytes:

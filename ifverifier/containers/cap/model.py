@@ -172,6 +172,11 @@ class Package:
         """Of a method, in the outline."""
         return self._positions[class_name, key]
 
+    def positions(self, class_name: str) -> list[int]:
+        """Those of a class's methods, in its order."""
+        methods = self.classes[class_name].methods
+        return [self._positions[class_name, (each.name, each.descriptor)] for each in methods]
+
     def outline(self, labelled: Iterable[CapField]) -> Outline:
         faces = (cls for cls in self.classes.values() if cls.is_interface)
         return Outline(

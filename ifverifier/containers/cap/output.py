@@ -57,7 +57,9 @@ def lay_out(packages: Sequence[Package], out: Path, others: Iterable[Path]) -> l
     return paths
 
 
-def write_packages(packages: Sequence[Package], paths: Sequence[Path]) -> None:
+def write_packages(
+    packages: Sequence[Package], proved: Sequence[Components], paths: Sequence[Path]
+) -> None:
     """No file is replaced until each can be."""
     with ExitStack() as undo, ExitStack() as drafts:
         for path in paths:
@@ -66,10 +68,9 @@ def write_packages(packages: Sequence[Package], paths: Sequence[Path]) -> None:
             except OSError as error:
                 raise refusal(path, f"cannot be written ({error.strerror})") from None
         replacers = [drafts.enter_context(replacing(path)) for path in paths]
-        for replace, package, path in zip(replacers, packages, paths, strict=True):
+        for replace, package, parts, path in zip(replacers, packages, proved, paths, strict=True):
             is_bare = path.suffix.lower() == _LOAD_FILE
-            components = package.source.structure.components
-            replace(package.load_file if is_bare else archive(components, package.name))
+            replace(parts.load_file() if is_bare else archive(parts, package.name))
         undo.pop_all()
 
 

@@ -38,7 +38,8 @@ def place_of(body: Body, offset: int) -> Place:
     cls, method = body.method.owner.file, body.method
     assert cls is not None
     file = package_of(cls.name) + cls.source_file if cls.source_file else None
-    line = method.line_at(offset)
+    code = method.declaration and method.declaration.code
+    line, offset = method.line_at(offset), code.start_of(offset) if code else offset
     return Place(java_name(cls.name), method.name, method.descriptor, file, line, offset)
 
 

@@ -3,6 +3,7 @@ A class in none is a library, and runs in its caller's."""
 
 from functools import cached_property
 
+from ifverifier.containers.cap import Package
 from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Class
 from ifverifier.program.names import package_of
@@ -28,8 +29,10 @@ class Domains:
         return self._domains.get(cls)
 
     def is_strict(self, cls: Class) -> bool:
+        """A package has one certificate, so it is if any class of it is."""
         strict = self._scope.rules.strict
-        return cls.name in strict or package_of(cls.name) in strict
+        names = cls.unit.classes if isinstance(cls.unit, Package) else [cls.name]
+        return package_of(cls.name) in strict or any(name in strict for name in names)
 
     def owner(self, cls: Class) -> str | None:
         """Of a class's secrets. A library's belong to the domain that uses it most directly."""

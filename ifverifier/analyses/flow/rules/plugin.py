@@ -54,8 +54,8 @@ class Flows(ProgramAnalysis[Signature]):
             if not body.method.is_static and exact.writes_local_0(body.routine)
         }
         """In these classes, rule [this-not-null] does not hold."""
-        units = {cls.file.unit for cls in self.overwrite_this if cls.file}
-        self.overwrite_this.update(c for c in program.classes if c.file and c.file.unit in units)
+        units = {cls.unit for cls in self.overwrite_this}
+        self.overwrite_this.update(cls for cls in program.classes if cls.unit in units)
         self.methods: dict[Body, MethodFacts] = {}
         for body in list(program.bodies):
             try:
