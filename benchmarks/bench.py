@@ -67,9 +67,14 @@ class Bench:
 
     def peer(self, name: str, classpath: str = "", *options: str) -> list[str]:
         """The command that runs peers/NAME.java."""
+        return self.tool([PEERS / f"{name}.java"], name, classpath, *options)
+
+    def tool(self, sources: list[Path], name: str, classpath: str = "", *options: str) -> list[str]:
+        """The command that runs the class NAME of these sources, which are compiled once."""
         if name not in self._peers:
-            out = self._peers[name] = str(self.folder())
-            run(["javac", "-proc:none", "-cp", classpath or out, "-d", out, PEERS / f"{name}.java"])
+            out = str(self.folder())
+            run(["javac", "-proc:none", "-cp", classpath or out, "-d", out, *sources])
+            self._peers[name] = out
         return ["java", *options, "-cp", joined(self._peers[name], classpath), name]
 
     def jar(self, classes: Iterable[ClassFile]) -> Path:
