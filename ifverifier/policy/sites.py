@@ -10,6 +10,7 @@ So `at` is turned into an ordinal here. Where the classes are not at hand it is 
 and then fits only a call that is not MIXED, for which the two counts agree.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -29,6 +30,7 @@ from ifverifier.program.hierarchy import Class, Hierarchy, Member
 from ifverifier.program.refusal import Unresolved
 from ifverifier.program.symbols import FieldSymbol, Lambda, MethodSymbol
 
+_LOCAL_CLASS = re.compile(r"\$\d[^$/]*$")
 _Use = TypeVar("_Use")
 _Fits = Callable[[MethodSymbol, Operator], bool]
 
@@ -164,6 +166,7 @@ class Sites:
             for method in methods:
                 self._hierarchy.find(method.owner)
             members = self._members(callers)
+            methods = list(dict.fromkeys([*methods, *self._other_names(methods)]))
             if at:
                 places = self._source_at(stated, members, self._giving(methods))
             else:
@@ -174,6 +177,21 @@ class Sites:
         if not places:
             places = [(caller, n) for caller in callers for n in ((at, MIXED) if at else (0,))]
         return [SiteSource(m, caller, at, n) for m in (*methods, *loose) for caller, n in places]
+
+    def _other_names(self, methods: Sequence[MethodName]) -> Iterator[MethodName]:
+        """What else a call may name, and run the source: a bridge to it, or the method that a
+        subclass inherits it from. A final, static or special call names no subclass."""
+        for method in methods:
+            named = self._hierarchy.find(method.owner)
+            for cls in (named, *named.subtypes):
+                for member in cls.inherited():
+                    is_beside = named not in member.owner.supertypes
+                    if is_beside and method.covers(*member.key) and member.routine():
+                        yield _exactly(member)
+                for bridge in (each for each in cls.methods.values() if each.access & ACC_BRIDGE):
+                    is_to_it = any(method.covers(*call.method.key) for call, _ in _calls(bridge))
+                    if is_to_it and not method.covers(*bridge.key):
+                        yield _exactly(bridge)
 
     def _source_at(
         self, stated: Source, members: list[Member], fits: _Fits
@@ -202,7 +220,8 @@ class Sites:
     def _source_in(
         self, stated: Source, members: list[Member], fits: _Fits
     ) -> list[tuple[MethodName, int]]:
-        """The lambdas' bodies. Each is compiled to a method of its own, but was written in here."""
+        """Adds the code that was written in the method, and that is compiled to others."""
+        stated_count = len(members)
         for member in members:
             for made in _lambdas(member):
                 body = member.owner.methods.get(made.target.key)
@@ -213,9 +232,23 @@ class Sites:
                     )
                 if body and body.access & ACC_SYNTHETIC and body not in members:
                     members.append(body)
+            members += [each for each in self._nested(member) if each not in members]
         if not any(self._nth(members, fits, 1)):
             self._unmatched(stated.method, f"{stated.within} has no call of {stated.method}")
-        return [(_exactly(member), 0) for member in members if member.access & ACC_SYNTHETIC]
+        return [(_exactly(member), 0) for member in members[stated_count:]]
+
+    def _nested(self, member: Member) -> Iterator[Member]:
+        """The methods of the anonymous and local classes that it makes, and the accessors by
+        which `javac` lets it call a private method of a class around it."""
+        routine = member.routine()
+        for at in routine.instructions if routine else ():
+            if isinstance(at, ir.New) and at.cls.name in self._lookup.classes:
+                if _LOCAL_CLASS.search(at.cls.name):
+                    yield from self._hierarchy.find(at.cls.name).methods.values()
+            elif isinstance(at, ir.Invoke) and at.method.owner.name in self._lookup.classes:
+                callee = self._hierarchy.find(at.method.owner.name).methods.get(at.method.key)
+                if callee and callee.is_static and callee.access & ACC_SYNTHETIC:
+                    yield callee
 
     def _giving(self, methods: Sequence[MethodName]) -> _Fits:
         def fits(symbol: MethodSymbol, dispatch: Operator) -> bool:

@@ -116,6 +116,9 @@ def test_a_store_that_is_made_before_its_classes_takes_plain_counts_only(read, n
         ("SourceAtOneCall", " at 2", " at 1"),
         ("SourceInOneMethod", "source SourceInOneMethod.sensor in SourceInOneMethod.read;", ""),
         ("SourceInALambda", "source SourceInALambda.sensor in SourceInALambda.run;", ""),
+        ("SourceThroughABridge", "source SourceThroughABridge.Sensor.read(String)", "#"),
+        ("SourceInheritedAndFinal", "source SourceInheritedAndFinal", "#"),
+        ("SourceInAnAnonymousClass", "source SourceInAnAnonymousClass", "#"),
     ],
 )
 def test_a_leak_that_is_proved_under_a_laxer_policy_is_rejected(tmp_path, name, stated, lax):
@@ -124,6 +127,5 @@ def test_a_leak_that_is_proved_under_a_laxer_policy_is_rejected(tmp_path, name, 
     policy.write_text(leak.policy_text.replace(stated, lax))
     assert ifverifier.prove(program.folder, policy=policy, output=out).ok
     assert ifverifier.check(out, policy=policy).ok
-    assert [r.status for r in ifverifier.check(out, policy=program.policy).rejections] == [
-        "WEAK_POLICY"
-    ]
+    statuses = {r.status for r in ifverifier.check(out, policy=program.policy).rejections}
+    assert statuses - {"NO_SUPERTYPE"} == {"WEAK_POLICY"}  # A rejected class's subclass has none.

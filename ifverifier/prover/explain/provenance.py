@@ -81,13 +81,14 @@ class Provenance(Flows):
         return self._behind(self._rows[self._nodes_of[_KEYED]])
 
     def _behind(self, value: int) -> list[str]:
-        """The secrets in a value, and those that are written to them."""
+        """The secrets in a value, those that are written to them, and their aliases."""
         counted = nodes.EXPLICIT if self.program.rules.level is Level.EXPLICIT else DATA
         found = dict.fromkeys(node for node, _ in nodes.entries(value & counted))
         named = [node for node in found if node in self._names]
         for node in named:
-            written = (each for each, _ in nodes.entries(self._rows[node] & counted))
-            named += [each for each in written if each in self._names and each not in named]
+            joined = {each for each, _ in nodes.entries(self._rows[node] & (counted | POINTS))}
+            joined.update(each for each in self._names if self._rows[each] & nodes.pointer(node))
+            named += (joined & self._names.keys()).difference(named)
         if not named and self.judge.has_secrets and any(map(nodes.is_secret, found)):
             return [UNNAMED]
         return sorted(self._names[node] for node in named)

@@ -17,7 +17,7 @@ from support.reports import report_of
 
 TILL = Path(__file__).parent / "programs/Till.java"
 POLICY = """
-secret Till.balance, Till.limit, Till.frozen, Till.record, Till.scratch, Till.seed;
+secret Till.balance, Till.limit, Till.frozen, Till.record, Till.scratch, Till.seed, Till.draft;
 declassify Till.covers because "a";
 declassify Util.setShort in Till.put because "b";
 declassify Till.same in Till.three at 1, 2, 3, 4 because "c";
@@ -56,7 +56,11 @@ def line_of(code):
             ["Till.scratch", "javacard.security.AESKey.getKey"],
             "arrayCopy",
         ),
-        ("read Till.record in Till.lend() at 2", ["Till.limit", "Till.record"], "reply = record"),
+        (
+            "read Till.record in Till.lend() at 2",
+            ["Till.draft", "Till.frozen", "Till.limit", "Till.record"],
+            "reply = record",
+        ),
         ("Till.getRecord in Till.wipe", [], "getRecord()[0]"),
     ],
 )

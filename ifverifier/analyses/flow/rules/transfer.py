@@ -201,7 +201,7 @@ class FlowRules(ControlRules):
             value |= nodes.explicit(nodes.SEC) * (label is Label.SECRET and not family)
             value = value & DATA | secret if label is Label.CONTENTS else value
             value = self._as(value, kind)
-            if at.offset in self.body.released_reads:
+            if label and at.offset in self.body.released_reads:
                 value = self._released(value, selects, kind)
             self.push_loaded(state, value, size)
         elif label is Label.CONTENTS:

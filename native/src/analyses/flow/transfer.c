@@ -118,7 +118,8 @@ static void get_field(checker *c, flow *f) {
     }
     if (label == LABEL_SECRET) ifv_set(f->result, NODE_SEC, DATA);
     finish_load(c, f);
-    if (MAY_BE_FLAT(f->walker.at.kind) && ifv_own_claim(c, f->assumptions, &f->walker.at))
+    if (LABEL_KIND(label) && MAY_BE_FLAT(f->walker.at.kind) &&
+        ifv_own_claim(c, f->assumptions, &f->walker.at))
         release_read(c, f);
 }
 

@@ -8,7 +8,7 @@ public class Till extends Applet {
     private final byte[] record = new byte[16], scratch = new byte[16], seed = new byte[16];
     private final AESKey key = (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, (short) 128, false);
     private final OwnerPIN pin = new OwnerPIN((byte) 3, (byte) 2);
-    private byte[] reply;
+    private byte[] reply, draft;
 
     private boolean covers(short amount) {
         return balance >= amount;
@@ -40,6 +40,8 @@ public class Till extends Applet {
     private void lend() {
         record[0] = (byte) limit;
         reply = record;
+        draft = record;
+        draft[1] = frozen ? (byte) 1 : 0;
     }
 
     private void wipe() {
