@@ -27,6 +27,7 @@ LAYERS = [
     "gathering packages prover.findings",
     "prover.link",
     "prover.solve",
+    "analyses.exact",
     "analyses.flow.rules",
     "analyses.access",
     "prover.infer prover.commands",

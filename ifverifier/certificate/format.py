@@ -45,6 +45,7 @@ class Section(IntEnum):
 
     FLOW = 1
     ACCESS = 2
+    EXACT = 4
     PACKAGE = 7
     """No analysis's, but the outline of a load file."""
 
@@ -114,8 +115,31 @@ class Claim(IntEnum):
     INERT = 32
     LOCAL = 64
     """It is about one call or read, and says which."""
+    MADE = 128
+    """Its class is not the one that the call names, but the exact class of the receiver."""
     ENTRY = RELEASED
     """Of a lambda, which cannot be released."""
+
+
+class Exact(IntEnum):
+    """The kinds of claim in the exact section. Most are about one instruction."""
+
+    RECEIVER = 1
+    """Its value is the constant that made a call's receiver: a class, or a lambda's call site."""
+    FRESH = 2
+    """The receiver of a call, or the object of a field, is one that this method made."""
+    SLOT = 3
+    """What made the object that a slot holds at a frame."""
+    PLAIN_METHOD = 4
+    """The method of a constant is not private, and no interface makes it a source or a sink."""
+    KEEP = 5
+    """What a store writes, or a new array's zeros, is kept in the memo that the value numbers."""
+    RELOAD = 6
+    """A field or an element holds what is in that memo."""
+
+
+MEMOS = 4
+"""How many stores can be kept at once. They are numbered from 1."""
 
 
 class Init(IntEnum):

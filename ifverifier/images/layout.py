@@ -38,6 +38,7 @@ _ENUMS: dict[str, type[IntEnum | IntFlag]] = {
     "ROLE": fmt.Role,
     "MODE": fmt.Mode,
     "CLAIM": fmt.Claim,
+    "EXACT": fmt.Exact,
     "INIT": fmt.Init,
     "FAMILY": FamilyKind,
     "GROUP": signature.Group,
@@ -127,6 +128,7 @@ def definitions() -> str:
         f"#define MAX_POOL {fmt.MAX_POOL}u",
         f"#define MAX_FAMILIES {fmt.MAX_FAMILIES}u",
         f"#define MAX_LOCAL_ASSUMPTIONS {fmt.MAX_LOCAL_ASSUMPTIONS}u",
+        f"#define MEMOS {fmt.MEMOS}u",
         f"#define FIRST_SITE_KEY {fmt.FIRST_SITE_KEY}ul",
         f"#define MIXED {fmt.MIXED}u",
     ]

@@ -137,6 +137,7 @@ _WORDS = {
         "INSTALL": "its outline does not say that `install` is static",
         "UNLISTED_CALL": "its outline omits a call through an interface",
         "NO_SUCH_FIELD": "its outline lists a field that is not there",
+        "EXACT_LENGTH": "the exact section is not a whole number of claims",
     },
     Status.NO_FRAME: {
         "JUMP_OUT": "a jump leaves the code",
@@ -149,6 +150,7 @@ _WORDS = {
         "DEAD_SLOT": "a slot that is claimed to be dead is read",
         "FRAME_TOO_HIGH": "a frame's stack is higher than the method's",
         "FRAME_ORDER": "a frame is out of order, or inside an instruction",
+        "OTHER_CLASS": "a slot does not hold an object of the class that is claimed",
     },
     Status.BAD_REGION: {
         "BRANCH_OUTSIDE": "no open region carries a branch's condition",
@@ -167,6 +169,9 @@ _WORDS = {
         "SEEN_OMITTED": "it does not say that the code sees a shared secret",
         "OPEN_OMITTED": "it does not say that it calls the outside world",
         "NATIVE": "a native method claims less than native code may do",
+        "NOT_FRESH": "a receiver that is claimed to be new may be null, or another object",
+        "NOT_A_STORE": "what is claimed to be kept is not stored in a field or an element",
+        "NOT_LAST_STORED": "a place may not hold what is claimed to have just been stored",
     },
     Status.NO_ASSUMPTION: {
         "CALL_MODE": "its claim leaves out methods that the call may run",
@@ -179,6 +184,10 @@ _WORDS = {
         "SITE_HANDLE": "a call site has a handle that does more than read a field",
         "SITE_READS_SECRET": "a call site reads a secret field",
         "SITE_MODE": "a call site's claim is not exact",
+        "OTHER_RECEIVER": "a receiver may not be of the exact class that is claimed",
+        "EXACT_CALL": "a call that must go by its name is claimed to go by an exact class",
+        "NOT_THE_LAMBDA": "the receiver is not a lambda of this class that implements the method",
+        "LAMBDA_NOT_PLAIN": "a call of one lambda has no claim that its method has no role",
     },
     Status.DUPLICATE: {
         "NAME_TAKEN": "a class of that name is loaded",
@@ -192,6 +201,8 @@ _WORDS = {
         "NOT_FINAL": "a method that is assumed to be final can be overridden",
         "NOT_INERT": "an initialiser that is assumed to be inert is not",
         "OTHER_TYPE": "it has other arguments or another result than the method that is called",
+        "NOT_SELECTED": "an exact class does not settle which method is selected",
+        "NOT_PLAIN": "a method that one lambda stands for is private, a source or a sink",
     },
     Status.BAD_LABEL: {
         "OTHER_LABEL": "its kind or its readers differ",

@@ -1,9 +1,10 @@
 """The prover's stages, in order."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ifverifier.analyses.access.books import books_of, refuse_unseen
 from ifverifier.analyses.access.plugin import Access
+from ifverifier.analyses.exact.facts import Fact
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.rules import channels
@@ -28,6 +29,7 @@ from ifverifier.prover.infer.inference import Labels, Search
 from ifverifier.prover.infer.sharing import choose_readers
 from ifverifier.prover.infer.spills import refuse_spills
 from ifverifier.prover.link.program import Program
+from ifverifier.prover.sharpen import sharpened
 from ifverifier.prover.solve import fixpoint
 from ifverifier.prover.solve.progress import Progress, begin, counted
 
@@ -55,23 +57,24 @@ def analyse(
             fixpoint.solve(flows, progress)
         return flows
 
-    def solve(labels: Labels) -> Flows:
+    def solve(labels: Labels, facts: Collection[Fact] = ()) -> Flows:
         def unsolved(readers: Readers) -> Flows:
             begin(progress, "linking")
             program = _link(classes, libraries, certificates, rules, labels)
-            return Flows(program, certificates, labels, readers, bounds)
+            return Flows(program, certificates, labels, readers, bounds, facts)
 
         plain = unsolved({})
         # Rule [bare-keys]. `secret` leaves an array of keys public while their contracts hold.
         bare_keys = [key for key, label in labels.items() if label is Label.PUBLIC]
         if bare_keys and plain.judge.exposes_keys:
-            return solve({**labels, **dict.fromkeys(bare_keys, Label.CONTENTS)})
+            return solve({**labels, **dict.fromkeys(bare_keys, Label.CONTENTS)}, facts)
         readers = choose_readers(plain, lambda readers: solved(unsolved(readers)))
         flows = solved(unsolved(readers) if readers else plain)
         flows.hold_to_libraries()
         return flows
 
     attempt = Search(rules, solve, lambda flows: explained(flows, progress)).run()
+    attempt = sharpened(attempt, solve, progress)
     flows = attempt.flows
     _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
     books = _solve_books(flows, progress)

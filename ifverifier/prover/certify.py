@@ -1,11 +1,13 @@
 """Writes a solved program's certificates into its classes, or into its packages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ifverifier.analyses.access import section as access_section
 from ifverifier.analyses.access.plugin import Access
 from ifverifier.analyses.access.proofs import parts_of
 from ifverifier.analyses.access.section import Part
+from ifverifier.analyses.exact import section as exact_section
+from ifverifier.analyses.exact.facts import claims_of
 from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.rules.certify import excess, section_of
 from ifverifier.analyses.flow.rules.plugin import Flows
@@ -14,6 +16,7 @@ from ifverifier.certificate.envelope import TooLarge, attach, attach_to_package
 from ifverifier.certificate.format import Bounds, Section
 from ifverifier.containers.cap import Package
 from ifverifier.program.hierarchy import Class
+from ifverifier.prover.link.body import Body
 from ifverifier.prover.solve.progress import Progress, counted
 
 Parts = Sequence[Mapping[Class, Part]]
@@ -54,7 +57,17 @@ def _class(flows: Flows, parts: Parts, cls: Class) -> bytes:
     sections = {Section.FLOW: section.encoded(cls.file, section_of(flows, cls))}
     if carried := [each[cls] for each in parts if cls in each]:
         sections[Section.ACCESS] = access_section.encoded(carried)
+    if claims := list(_exact_claims(flows, cls)):
+        sections[Section.EXACT] = exact_section.encoded(claims)
     return attach(cls.file, sections)
+
+
+def _exact_claims(flows: Flows, cls: Class) -> Iterator[exact_section.Claim]:
+    for position, member in enumerate(cls.methods.values()):
+        body = flows.program.providers.get(member)
+        if isinstance(body, Body) and (method := flows.methods[body]).known:
+            frames = [frame.offset for frame in method.proof.frames]
+            yield from claims_of(body, position, method.known, frames)
 
 
 def _package(flows: Flows, parts: Parts, package: Package, own: Sequence[Class]) -> bytes:

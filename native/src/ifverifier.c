@@ -94,6 +94,14 @@
 #endif
 #endif
 
+#ifdef IFV_EXACT
+#include "analyses/exact/callees.c"
+#include "analyses/exact/classes.c"
+#include "analyses/exact/method.c"
+#include "analyses/exact/section.c"
+#include "analyses/exact/stores.c"
+#endif
+
 #include "analyses/dispatch.c"
 
 #include "load/load.c"

@@ -96,9 +96,7 @@ class Trace(FlowRules):
         heap.trace = self
         self.real = nodes.span(0, heap.end)
         """The bits that stay with a value: the analysis's own nodes, and those of decisions."""
-        self.secret = nodes.secret_bits(method.arity)
-        if heap.families:
-            self.secret |= nodes.span(nodes.FIRST_FAMILY, heap.first_private)
+        self.secret = heap.secret_nodes()
         heap.riders = nodes.span(heap.end, heap.end + 2 * len(instructions) + method.arity)
         self.instructions = {each.offset: each for each in instructions}
         self._offset, self._pc = 0, 0

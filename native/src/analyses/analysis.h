@@ -15,7 +15,14 @@
 #ifdef IFV_FLOWS_ONLY
 #define EACH_ANALYSIS(DO) DO(flow, SECTION_FLOW)
 #else
-#define EACH_ANALYSIS(DO) DO(flow, SECTION_FLOW) DO(access, SECTION_ACCESS)
+#define EACH_ANALYSIS(DO) DO(flow, SECTION_FLOW) DO(access, SECTION_ACCESS) IF_EXACT(DO)
+#endif
+/* Only the full build for class files has exact facts. Any other rejects a proof that uses one. */
+#if !defined IFV_FLOWS_ONLY && !defined IFV_CAP
+#define IFV_EXACT
+#define IF_EXACT(DO) DO(exact, SECTION_EXACT)
+#else
+#define IF_EXACT(DO)
 #endif
 
 /* The functions are called in this order while a class loads. Any may reject it, by REQUIRE.
@@ -71,6 +78,17 @@ enum { KNOWN_SECTIONS = 0 EACH_ANALYSIS(SECTION_BIT) };
 /* What the flow analysis has shown, for the others to use: that this call cannot complete.
  * tests/native/test_c_layers.py lists the analyses that may ask, in CALLS_UP. */
 bool ifv_never_returns(checker *c, const instruction *i);
+
+/* What the exact analysis will check, for the flow analysis to rely on: the value of the claim of
+ * this EXACT_ kind about the instruction at c->place, or 0. */
+#define MEMO_OF(claimed) (((claimed) - 1u) % MEMOS) /* of EXACT_KEEP and EXACT_RELOAD */
+#ifdef IFV_EXACT
+uint16_t ifv_claimed_here(checker *c, uint8_t kind);
+void ifv_link_exact_call(checker *c, pair *p, const instruction *call, uint24 note);
+#else
+#define ifv_claimed_here(c, kind) 0
+#define ifv_link_exact_call(c, p, call, note) ((void)0)
+#endif
 
 /* dispatch.c */
 void ifv_analyses_declare(checker *c, const unit *u, pair *p);

@@ -3,6 +3,7 @@
 #define IFV_LOAD_H
 
 #include "../analyses/access/access.h"
+#include "../analyses/exact/exact.h"
 #include "../analyses/flow/flow.h"
 
 /* Linking is over before any method is walked, and one walk before the next, so they share RAM. */
@@ -20,6 +21,7 @@ typedef struct {
         walker walker; /* which is how the state of each analysis starts */
         flow flow;
         access_walk access;
+        exact_walk exact;
     } shared;
 } whole_state;
 

@@ -21,6 +21,7 @@ from ifverifier.analyses.flow.nodes import (
 )
 from ifverifier.analyses.flow.rules.heap import CATCH, Heap
 from ifverifier.analyses.flow.signature import COPIES, ELEMENTS, FOLDED, KEY, Signature
+from ifverifier.certificate.format import Exact
 
 Row = tuple[int, list[tuple[int, int]]]
 """The part that means the same to every caller, and the other nodes, each with a mask."""
@@ -147,7 +148,24 @@ class Application:
     def write(self, context: int) -> None:
         for target in self.plan.writes:
             if target != self.skipped:
-                self.heap.store(self.expand(target), context | self.evaluate(target))
+                value = self.evaluate(target)
+                if target == _FIRST_PUBLIC and self._fills_new_object():
+                    self.heap.store(
+                        (self.argument(0) | value) & self.heap.pointers, context | value
+                    )
+                else:
+                    self.heap.store(self.expand(target), context | value)
+
+    def _fills_new_object(self) -> bool:
+        """Rule [fresh-empty]. A constructor that keeps its new object nowhere else can reach
+        through it only what it links to it."""
+        method, signature = self.heap.method, self.plan.signature
+        return (
+            bool(method.knows(Exact.FRESH, self.offset))
+            and method.body.calls[self.offset].constructs
+            and not (signature.flags & FOLDED or signature.callbacks)
+            and not any(value & nodes.pointer(_FIRST_PUBLIC) for _, value in signature.rows)
+        )
 
     def thrown(self) -> int:
         return self.evaluate(EX) & DATA | self.evaluate(THROWN) & POINTS

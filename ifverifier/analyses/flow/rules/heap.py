@@ -100,6 +100,11 @@ class Heap:
                 break
         return value
 
+    def secret_nodes(self) -> int:
+        """Every bit of each."""
+        families = nodes.span(FIRST_FAMILY, self.first_private) if self.families else 0
+        return nodes.secret_bits(self.method.arity) | families
+
     def to_secret(self, reference: int) -> int:
         """A pointer to the secret parts of the objects that a reference may point to."""
         secret = reference & self.riders & POINTS

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from ifverifier.analyses.exact.facts import Known
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.depth import depth_of
 from ifverifier.analyses.flow.rules import exact
 from ifverifier.analyses.flow.rules.secrets import Secrets
 from ifverifier.analyses.flow.section.model import Proof
-from ifverifier.certificate.format import RESULT_SEEN, Type
+from ifverifier.certificate.format import RESULT_SEEN, Exact, Type
 from ifverifier.program import ir
 from ifverifier.program.refusal import Unresolved
 from ifverifier.prover.link.body import Body
@@ -56,6 +57,7 @@ class MethodFacts:
         self.on_this = {} if method.is_static else exact.uses_of_this(routine)
         self.on_new = exact.uses_of_this(routine, of_new=True) if method.owner.by_words else {}
         """A load file does not say what a constructor is, so its checker follows new objects."""
+        self.known: Known = {}
 
         self.placement: dict[int, int] = {}
         """The visible node of the objects made at an offset, or below 0 a shared private one."""
@@ -66,9 +68,15 @@ class MethodFacts:
         self.steps = 0
         """The instructions that the last walk stepped over."""
 
+    def knows(self, kind: Exact, offset: int) -> int:
+        """The value of a claim in the exact section, or 0."""
+        return self.known.get((kind, offset), 0) if self.known else 0
+
     def may_have_null_receiver(self, offset: int) -> bool:
         """Rule [fault], for a call or a use of a field. A constructor's receiver is new."""
         is_followed = offset in self.on_this or offset in self.on_new
+        if self.knows(Exact.FRESH, offset):  # Rule [fresh-not-null].
+            return False
         if call := self.body.calls.get(offset):
             constructs = call.constructs and not self.body.method.owner.by_words
             return call.has_receiver and not constructs and not is_followed

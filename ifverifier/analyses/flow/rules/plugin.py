@@ -1,7 +1,9 @@
 """The flow analysis of one linked program."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
+from ifverifier.analyses.exact.facts import Fact, rely_on
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.analyses.flow.lattice import Label
@@ -40,6 +42,7 @@ class Flows(ProgramAnalysis[Signature]):
         labels: Mapping[FieldKey, Label],
         readers: Readers,
         bounds: Bounds,
+        facts: Iterable[Fact] = (),
     ) -> None:
         """`certificates` are those of the libraries that are proved already."""
         super().__init__(program)
@@ -65,8 +68,17 @@ class Flows(ProgramAnalysis[Signature]):
                 continue
             if body.method.owner in self.overwrite_this:
                 method.on_this = {}
+        self._rely_on(facts)
         self._nodes = bounds.nodes - min(len(self.secrets.families), _USUAL_FAMILIES)
         self._last: dict[Body, placement.Solution] = {}
+
+    def _rely_on(self, facts: Iterable[Fact]) -> None:
+        by_method = defaultdict(list)
+        for fact in facts:
+            by_method[fact.cls, fact.method].append(fact)
+        for body, method in self.methods.items() if by_method else ():
+            if own := by_method.get((body.method.owner.name, body.method.key)):
+                method.known = rely_on(self.program, body, own)
 
     def initial(self, provider: Provider) -> Signature:
         member = provider.member

@@ -12,7 +12,7 @@ from ifverifier.analyses.flow.rules.calls import Application, plan_of
 from ifverifier.analyses.flow.rules.edges import ControlRules, State
 from ifverifier.analyses.flow.rules.heap import Heap
 from ifverifier.analyses.flow.signature import FOLDED, OPEN
-from ifverifier.certificate.format import RESULT_SEEN, Mode, Type
+from ifverifier.certificate.format import RESULT_SEEN, Exact, Mode, Type
 from ifverifier.program import ir
 from ifverifier.program.actions import Operator
 from ifverifier.program.types import STRING_TYPE
@@ -30,6 +30,7 @@ class FlowRules(ControlRules):
         super().__init__(heap, callees)
         self.flags = 0
         """Those that the method's signature takes from its callees'."""
+        self._memos: dict[int, int] = {}
 
     def transfer(self, instruction: ir.Instruction, state: State) -> Outcome[State]:
         return _RULES[type(instruction)](self, instruction, state) or COMPLETES
@@ -126,6 +127,7 @@ class FlowRules(ControlRules):
         length, node = state.pop(at.takes) & DATA, self.heap.place(at.offset)
         if at.takes > 1:
             self.heap.store(node, length | node)
+        self._keep(at, state.pc)
         state.slots.append(length | node | IS_DEEP * (at.operator is not Operator.OTHER))
         return self.fail(at.offset, state, fault=length)
 
@@ -157,15 +159,28 @@ class FlowRules(ControlRules):
     def _as(self, value: int, kind: Type) -> int:
         return value & DATA if kind is Type.VALUE else self.heap.typed(value, kind)
 
+    def _keep(self, at: ir.Instruction, stored: int) -> None:
+        if memo := self.method.knows(Exact.KEEP, at.offset):
+            self._memos[memo] = stored
+
+    def _held(self, at: ir.Instruction, holder: int) -> int:
+        """Rule [last-store]: just what was kept, and nothing else that is in the holder's node.
+        But a field in a secret node counts as a secret whatever was put in it."""
+        if memo := self.method.knows(Exact.RELOAD, at.offset):
+            holder &= self.heap.secret_nodes() if type(at) is ir.Get else 0
+            return self._memos[memo] | self.heap.load(holder)
+        return self.heap.load(holder)
+
     def _array_load(self, at: ir.ArrayLoad, state: State) -> Outcome[State]:
         index, array = state.pop(1) & DATA, state.slots.pop()
         cause = index | array & DATA
-        value = cause | self.heap.load(array) | array & self.heap.riders
+        value = cause | self._held(at, array) | array & self.heap.riders
         self.push_loaded(state, self._as(value, Type.VALUE if at.element else Type.DEEP), at.gives)
         return self.fail(at.offset, state, fault=cause, errs=False)
 
     def _array_store(self, at: ir.ArrayStore, state: State) -> Outcome[State]:
         value = state.pop(at.takes - 2)
+        self._keep(at, value)
         index, array = state.pop(1) & DATA, state.slots.pop()
         self.heap.store(array, value | index | array & DEPENDS)
         cause = index | array & DATA
@@ -187,6 +202,7 @@ class FlowRules(ControlRules):
         heap, (label, family) = self.heap, self.method.labels[at.offset]
         kind, size, stores = depth_of(at.field.type), at.field.type.size, type(at) is ir.Put
         value = heap.typed(state.pop(size), kind) if stores else 0
+        self._keep(at, value)
         thrown = self._may_initialise(at, state)
         owner = _STATIC if at.is_static else state.slots.pop()
         selects = state.pc | owner & DATA
@@ -197,7 +213,7 @@ class FlowRules(ControlRules):
             secret = heap.to_secret(owner)
         holder = secret if label is Label.SECRET else owner
         if not stores:
-            value = selects | heap.load(holder) | owner & heap.riders
+            value = selects | self._held(at, holder) | owner & heap.riders
             value |= nodes.explicit(nodes.SEC) * (label is Label.SECRET and not family)
             value = value & DATA | secret if label is Label.CONTENTS else value
             value = self._as(value, kind)

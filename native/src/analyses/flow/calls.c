@@ -101,6 +101,25 @@ static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v
     }
 }
 
+#ifdef IFV_EXACT
+/* Rule [fresh-empty]. Whether this is the row of a constructor's new object, and the constructor
+ * keeps that object nowhere else. It then reaches only what the row itself links to it. */
+APART static bool fills_new_object(checker *c, const flow *f, const callee *k, const row *r) {
+    const signature *s = &k->signature;
+    row other;
+    if (r->target != FIRST_PARAMETER(s->pool) + PART_PUBLIC || s->flags & SIGNATURE_FOLDED ||
+        s->groups || !ifv_claimed_here(c, EXACT_FRESH) ||
+        !ifv_is_special(c, ifv_member_name(c, f->walker.at.operand)))
+        return false;
+    for (ifv_first_row(&other, s); ifv_next_row(c, s->pool, &other);) {
+        if (ifv_kind(c, s, other.target, r->target) == KIND_REFERENCE) return false;
+    }
+    return true;
+}
+#else
+#define fills_new_object(c, f, k, r) false
+#endif
+
 static void apply_effect(checker *c, flow *f, const callee *k, const row *r) {
     if (r->target == ROW_EX) {
         f->walker.throws = true;
@@ -114,7 +133,12 @@ static void apply_effect(checker *c, flow *f, const callee *k, const row *r) {
     ifv_clear(f, f->sum, EVERYTHING);
     ifv_join(f, f->sum, f->result, DATA);
     evaluate(c, f, k, r, f->sum, EVERYTHING);
-    expand(c, f, k, r->target);
+    if (fills_new_object(c, f, k, r)) {
+        ifv_get(c, f, f->term, argument(c, f, k, 0));
+        ifv_join(f, f->term, f->sum, POINTS);
+    } else {
+        expand(c, f, k, r->target);
+    }
     ifv_write_through(c, f, f->term, f->sum, EVERYTHING);
 }
 
@@ -265,8 +289,11 @@ void ifv_invoke(checker *c, flow *f) {
     uint24 note = ifv_assumed_at(c, f->assumptions, &w->at);
     bool has_receiver = w->at.operator != OPERATOR_STATIC;
     callee k;
-    /* Rule [call-mode]. */
-    REQUIRE(c, MODE_OF(note) >= ifv_least_mode(c, &w->at), WHY_CALL_MODE);
+    /* Rule [call-mode]; or rule [exact-class], by which the call's own claim has been linked. */
+    REQUIRE(c,
+            MODE_OF(note) >= ifv_least_mode(c, &w->at) ||
+                (ifv_claimed_here(c, EXACT_RECEIVER) && ifv_own_claim(c, f->assumptions, &w->at)),
+            WHY_CALL_MODE);
     take_arguments(c, f, has_receiver);
     open_note(c, f, &k, note);
     if (!OK(c)) return;

@@ -182,6 +182,9 @@ typedef struct {
     value pc;
     /* The instruction: what it gives, what decides that it faults, and what it throws. */
     value result, fault, thrown;
+#ifdef IFV_EXACT
+    cell memos[MEMOS]; /* rule [last-store]: what was stored since the last frame */
+#endif
     /* Temporaries, kept here because a device's stack is small. None holds a value from one
      * instruction to the next. */
     value sum, term, row;
@@ -202,6 +205,7 @@ uint8_t ifv_next_pointer(const flow *f, const word *v, uint8_t after);
 void ifv_add_stored(checker *c, const flow *f, word *v, uint16_t at, bool in_signature);
 void ifv_add(checker *c, flow *f, word *v, cell named);
 void ifv_get(checker *c, flow *f, word *v, cell named);
+void ifv_empty_flight(flow *f);
 cell ifv_keep(checker *c, flow *f, const word *v);
 
 /* heap.c */

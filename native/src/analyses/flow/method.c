@@ -62,7 +62,8 @@ void ifv_flow_enter(checker *c, walker *w, const declaration *method) {
     f->is_released = claims.roles & ROLE_RELEASE;
     f->tells_this = c->declared & CLASS_STRICT && !(method->access & ACCESS_STATIC);
     f->region = 0;
-    f->flying = f->held = 0;
+    f->held = 0;
+    ifv_empty_flight(f);
     ifv_open_signature(c, &f->signature, &f->own, claims.signature);
     /* The other flags, and a guard, take flows away. Only a contract is believed to have them. */
     REQUIRE(c, !(f->signature.flags & ~SIGNATURE_OPEN) && !f->signature.guard, WHY_OWN_FLAGS);
@@ -125,7 +126,7 @@ void ifv_flow_arrive(checker *c, walker *w, uint16_t frame) {
     flow *f = FLOW(w);
     claimed_slots s;
     ifv_enter_regions(c, f, open_state(c, f, frame, &s));
-    f->flying = 0;
+    ifv_empty_flight(f);
     for (slot_index slot = 0; slot < w->top && OK(c); slot++) {
         cell claimed = next_claimed(c, w, &s, slot);
         /* Rule [agreed-constant]. A constant that is the same on every edge does not tell which was

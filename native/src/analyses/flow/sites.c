@@ -73,6 +73,8 @@ static void link_site(checker *c, pair *p, caller *m) {
 #endif
     if (m->use.action == ACTION_GET)
         ifv_link_field(c, p, constant, (uint16_t)ifv_note(c, constant), CLAIM_LOCAL);
+    else if (ifv_claimed_here(c, EXACT_RECEIVER))
+        ifv_link_exact_call(c, p, &m->use, ifv_assumed_at(c, m->claims, &m->use));
     else if ((note = ifv_assumed_at(c, m->claims, &m->use)))
         ifv_link_call(c, p, constant, NOTE_SUMMARY(note), NOTE_FLAGS(note) | CLAIM_LOCAL);
     if (OK(c)) c->place.constant = IFV_NOWHERE;

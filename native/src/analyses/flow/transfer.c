@@ -45,6 +45,38 @@ static void finish_load(checker *c, flow *f) {
     ifv_code_sees(c, f, f->result);
 }
 
+#ifdef IFV_EXACT
+/* Rule [last-store]. A new array's zeros depend only on the condition. */
+APART static void keep_stored(checker *c, flow *f) {
+    const instruction *i = &f->walker.at;
+    uint16_t claimed = ifv_claimed_here(c, EXACT_KEEP);
+    uint8_t first = i->action == ACTION_ARRAY_STORE ? 2 : 1;
+    cell kept;
+    if (!claimed || !i->takes) return;
+    ifv_clear(f, f->sum, EVERYTHING);
+    ifv_join(f, f->sum, f->pc, DEPENDS);
+    add_operands(c, f, f->sum, first, i->takes - first);
+    if (i->action == ACTION_PUT) ifv_give_type(c, f, f->sum, i->kind);
+    kept = ifv_keep(c, f, f->sum);
+    f->memos[MEMO_OF(claimed)] = kept;
+}
+
+/* The place holds just what was kept, and nothing else that is in its object's node. But a field in
+ * a secret node counts as a secret whatever was put in it. */
+static void load_place(checker *c, flow *f) {
+    uint16_t claimed = ifv_claimed_here(c, EXACT_RELOAD);
+    bool is_field = f->walker.at.action == ACTION_GET;
+    if (claimed) ifv_add(c, f, f->result, f->memos[MEMO_OF(claimed)]);
+    for (uint8_t node = 0; (node = ifv_next_pointer(f, f->term, node));) {
+        if (!claimed || (is_field && node < f->first_private && ifv_is_secret(&f->own, node)))
+            ifv_follow(c, f, f->result, node);
+    }
+}
+#else
+#define keep_stored(c, f) ((void)0)
+#define load_place(c, f) ifv_load_through(c, f, (f)->result, (f)->term)
+#endif
+
 /* Leaves the array in `term`. The index chooses the place, and both decide whether it faults. */
 static void take_element(checker *c, flow *f) {
     ifv_get(c, f, f->term, f->walker.slot[f->walker.top + 1]);
@@ -57,7 +89,7 @@ static void take_element(checker *c, flow *f) {
 static void load_element(checker *c, flow *f) {
     take_element(c, f);
     ifv_join(f, f->result, f->term, DATA);
-    ifv_load_through(c, f, f->result, f->term);
+    load_place(c, f);
     finish_load(c, f);
 }
 
@@ -110,7 +142,7 @@ static void release_read(checker *c, flow *f) {
 /* Rule [secret-field]. With LABEL_CONTENTS the reference is public, and points into the secret. */
 static void get_field(checker *c, flow *f) {
     uint8_t label = take_holder(c, f, DATA);
-    ifv_load_through(c, f, f->result, f->term);
+    load_place(c, f);
     if (LABEL_KIND(label) == LABEL_CONTENTS) {
         to_labelled(c, f, label);
         ifv_clear(f, f->result, POINTS);
@@ -244,6 +276,8 @@ void ifv_flow_transfer(checker *c, walker *w) {
         w->result = CELL_CONSTANT((uint8_t)i->operand);
         return;
     }
+    /* Rule [fresh-not-null]. */
+    if (w->checks_null && ifv_claimed_here(c, EXACT_FRESH)) w->checks_null = w->faults = false;
     start_as_condition(f, f->result);
     if (w->throws || w->faults || i->action > ACTION_RETURN) {
         start_as_condition(f, f->fault);
@@ -251,6 +285,7 @@ void ifv_flow_transfer(checker *c, walker *w) {
     }
     if (w->initialises) ifv_run_initialiser(c, f);
     apply_rule(c, f);
+    keep_stored(c, f);
     if (w->alive && i->gives) w->result = ifv_keep(c, f, f->result);
     branch_on_exception(c, f);
     /* A proof may open a region that is not needed here, and count on it later. */

@@ -1,0 +1,1 @@
+"""Facts that hold on every run, each of which takes a false alarm from the flow analysis."""
