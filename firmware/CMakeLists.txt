@@ -3,21 +3,26 @@ cmake_minimum_required(VERSION 3.21)
 project(ifverifier_firmware C ASM)
 
 set(IFV_CONTRACTS "" CACHE FILEPATH "The platform contracts to put in ROM (docs/devices.md)")
-option(IFV_FLOWS_ONLY "Leave out access rules, for a smaller image" OFF)
+set(IFV_DEFINES "" CACHE STRING "The macros of ifverifier.h that choose the analyses")
+option(IFV_CAP "Build the card, which loads CAP files, in place of the class loader" OFF)
 
 set(board ${CMAKE_CURRENT_SOURCE_DIR}/${CMAKE_SYSTEM_PROCESSOR})
+set(loader ${CMAKE_CURRENT_SOURCE_DIR}/classes)
+if(IFV_CAP)
+    set(loader ${CMAKE_CURRENT_SOURCE_DIR}/card)
+endif()
 set(native ${CMAKE_CURRENT_SOURCE_DIR}/../native)
 if(NOT EXISTS ${board}/board.h)
     message(FATAL_ERROR "Choose a board with --toolchain firmware/<board>/toolchain.cmake")
 endif()
 
 # The checker is compiled here, not taken as a library, so that all is optimised as one program.
-file(GLOB checker CONFIGURE_DEPENDS ${native}/src/*.c)
-add_executable(firmware link.c main.c names.c nvm.c store.c ${checker} contracts.S ${board}/start.S)
+file(GLOB sources CONFIGURE_DEPENDS *.c ${loader}/*.c)
+add_executable(firmware ${sources} ${native}/src/ifverifier.c ${loader}/contracts.S ${board}/start.S)
 set_target_properties(firmware PROPERTIES SUFFIX .elf LINK_DEPENDS ${board}/memory.ld)
-target_include_directories(firmware PRIVATE ${board} ${native}/include)
+target_include_directories(firmware PRIVATE . ${loader} ${board} ${native}/include)
 target_compile_definitions(firmware PRIVATE IFV_SMALL IFV_READ=store_read
-    $<$<BOOL:${IFV_FLOWS_ONLY}>:IFV_FLOWS_ONLY>)
+    $<$<BOOL:${IFV_CAP}>:IFV_CAP> ${IFV_DEFINES})
 
 # The -fno- options turn off passes that were measured to make the image larger.
 set(options -flto -flto-partition=one -ffreestanding -fshort-enums
@@ -27,8 +32,8 @@ target_compile_options(firmware PRIVATE "$<$<COMPILE_LANGUAGE:C>:${options};-Wal
 target_link_options(firmware PRIVATE ${options} -nostartfiles -Wl,--gc-sections -T${board}/memory.ld)
 
 if(IFV_CONTRACTS)
-    set_source_files_properties(contracts.S PROPERTIES
+    set_source_files_properties(${loader}/contracts.S PROPERTIES
         COMPILE_DEFINITIONS CONTRACTS_FILE="${IFV_CONTRACTS}" OBJECT_DEPENDS ${IFV_CONTRACTS})
 else()
-    message(STATUS "IFV_CONTRACTS is not set: this image gives sizes, but can load no class")
+    message(STATUS "IFV_CONTRACTS is not set: this image gives sizes, but can load nothing")
 endif()

@@ -13,10 +13,13 @@ SECTIONS
     .text : {
         KEEP(*(SORT(.init*)))
         *(.progmem*)
+        end_of_flash_data = .;
         . = ALIGN(2);
         *(.trampolines* .text*)
         . = ALIGN(2);
     } > flash
+
+    ASSERT(end_of_flash_data <= 64K, "flash_read reaches only the first 64 KB")
 
     .data : {
         __data_start = .;

@@ -1,8 +1,10 @@
-/* A Cortex-M0 with byte-wide MRAM and ROM on its external bus. The link is Arm's CMSDK UART. */
+/* A Cortex-M0 with byte-wide memory on its external bus. The link is Arm's CMSDK UART. */
 #ifndef BOARD_H
 #define BOARD_H
 
 #include <stdint.h>
+
+#include "layout.h"
 
 #define BOARD_MAIN __attribute__((used))
 
@@ -10,10 +12,11 @@ typedef struct {
     uint32_t data, state, control, interrupt, divider;
 } uart_registers;
 
+#define CLOCK_HZ 8000000ul
 #define UART ((volatile uart_registers *)0x40004000)
 #define BUS ((volatile uint8_t *)0x60000000)
 
-enum { TX_FULL = 1, RX_FULL = 2, TX_ENABLE = 1, RX_ENABLE = 2, BAUD_38400 = 208 };
+enum { TX_FULL = 1, RX_FULL = 2, TX_ENABLE = 1, RX_ENABLE = 2 };
 
 typedef uint32_t address;
 
@@ -21,7 +24,7 @@ extern const uint8_t contracts_bytes[];
 
 static inline void board_start(void)
 {
-    UART->divider = BAUD_38400;
+    UART->divider = CLOCK_HZ / LINE_BAUD;
     UART->control = TX_ENABLE | RX_ENABLE;
 }
 
@@ -45,6 +48,11 @@ static inline uint8_t nvm_read(address at)
 static inline void nvm_write(address at, uint8_t byte)
 {
     BUS[at] = byte;
+}
+
+static inline uint8_t flash_read(const uint8_t *at)
+{
+    return *at;
 }
 
 static inline uint32_t contracts_size(void)

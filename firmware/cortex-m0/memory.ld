@@ -12,7 +12,7 @@ SECTIONS
 {
     .text : {
         KEEP(*(.vectors))
-        *(.text* .rodata*)
+        *(.text* .rodata* .progmem*)
     } > flash
 
     .contracts : { KEEP(*(.contracts)) } > rom

@@ -9,6 +9,7 @@
 /* The ATmega128's registers, as data addresses. */
 enum {
     PORTE = 0x23,
+    UBRR0L = 0x29,
     UCSR0B = 0x2A,
     UCSR0A = 0x2B,
     UDR0 = 0x2C,
@@ -27,6 +28,24 @@ static uint32_t address_lines(const avr_t *avr)
     return avr->data[PORTA] | (uint32_t)avr->data[PORTC] << 8 | (uint32_t)avr->data[PORTB] << 16;
 }
 
+/* A start bit, eight of data and a stop bit. */
+static uint32_t cycles_a_byte(const avr_t *avr)
+{
+    return 10 * 16 * (avr->data[UBRR0L] + 1u);
+}
+
+/* The terminal sends a frame without a pause. Firmware that is early would poll until the byte is
+ * there, and that time is added and not run. The USART holds three bytes, and loses a fourth. */
+static void wait_for_byte(const avr_t *avr, board *self)
+{
+    uint64_t now = avr->cycle + self->waited;
+    self->arrived += cycles_a_byte(avr);
+    if (now < self->arrived)
+        self->waited += self->arrived - now;
+    else if (self->input_left > 3 && now > self->arrived + 2 * cycles_a_byte(avr))
+        board_stop(self, BOARD_CRASHED);
+}
+
 static uint8_t read_register(avr_t *avr, avr_io_addr_t address, void *self)
 {
     if (address == PIND) {
@@ -36,18 +55,22 @@ static uint8_t read_register(avr_t *avr, avr_io_addr_t address, void *self)
     }
     if ((avr->data[UCSR0B] & RXEN_TXEN) != RXEN_TXEN)
         board_stop(self, BOARD_CRASHED);
-    if (address == UDR0)
+    if (address == UDR0) {
+        wait_for_byte(avr, self);
         return serial_take(self);
+    }
     return serial_poll(self) ? UDRE | RXC : UDRE;
 }
 
 static void write_register(avr_t *avr, avr_io_addr_t address, uint8_t value, void *self)
 {
-    /* The memory takes a byte as /WE rises, if the processor drives the data lines. */
-    if (address == UDR0)
+    if (address == UDR0) {
+        ((board *)self)->waited += cycles_a_byte(avr);
         serial_give(self, value);
-    else if (value & ~avr->data[PORTE] & NOT_WRITE_ENABLE && avr->data[DDRD] == 0xFF)
+    } else if (value & ~avr->data[PORTE] & NOT_WRITE_ENABLE && avr->data[DDRD] == 0xFF) {
+        /* The memory takes a byte as /WE rises, if the processor drives the data lines. */
         bus_write(self, address_lines(avr), avr->data[PORTD]);
+    }
     avr->data[address] = value;
 }
 

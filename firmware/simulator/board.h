@@ -16,11 +16,16 @@ typedef struct {
     uint32_t ram_bytes, nvm_bytes, rom_bytes;
     const uint8_t *input; /* the serial line, towards the device */
     uint32_t input_left;
-    uint8_t output[64];
+    uint8_t output[0x20010]; /* the longest reply, if every byte is escaped */
     uint32_t output_bytes;
     uint64_t clock;  /* cycles, or instructions where the simulator knows no cycles */
+    uint64_t waited; /* the cycles spent waiting for the line, which `clock` leaves out */
+    uint64_t arrived; /* when the last byte of input did, by `clock` plus `waited` */
     uint64_t writes; /* to non-volatile memory */
     uint64_t cut_at; /* power is cut instead of the write that finds `writes` at this number */
+    int16_t torn;    /* what that write leaves in its byte, or -1 if the byte stays as it was */
+    uint32_t *trace; /* if there is room, each write is noted here: its address, and then its byte */
+    uint32_t trace_left;
     uint8_t polls;   /* of the serial port's status, since the last byte in or out */
     board_state state;
     void *processor;

@@ -1,4 +1,4 @@
-/* What both boards have: a serial line that is never slower than the firmware, an MRAM and a ROM. */
+/* What both boards have: a serial line, and a bus with non-volatile memory and a ROM. */
 #include "board.h"
 
 static inline void board_stop(board *self, board_state state)
@@ -49,10 +49,18 @@ static inline void bus_write(board *self, uint32_t address, uint8_t byte)
 {
     if (address >= self->nvm_bytes)
         board_stop(self, BOARD_CRASHED);
-    if (self->writes == self->cut_at)
+    if (self->state != BOARD_BUSY)
+        return;
+    if (self->writes == self->cut_at) {
+        if (self->torn >= 0)
+            self->nvm[address] = (uint8_t)self->torn;
         board_stop(self, BOARD_OFF);
-    if (self->state == BOARD_BUSY) {
-        self->nvm[address] = byte;
-        self->writes++;
+        return;
+    }
+    self->nvm[address] = byte;
+    self->writes++;
+    if (self->trace_left) {
+        *self->trace++ = address << 8 | byte;
+        self->trace_left--;
     }
 }

@@ -39,8 +39,8 @@ def open_checker(
         return
     from ifverifier.loader.device import DeviceChecker
 
-    access_rules = any(has_section(cls, Section.ACCESS) for cls in classes)
-    with DeviceChecker(verdict.target, policy, image, access_rules=access_rules) as device:
+    sections = [each for each in Section if any(has_section(cls, each) for cls in classes)]
+    with DeviceChecker(verdict.target, policy, image, sections=sections) as device:
         yield device
         verdict.usage = device.usage()
 

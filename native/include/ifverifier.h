@@ -26,7 +26,11 @@ extern "C" {
 #define IFV_MAX_REGIONS 16     /* open at once */
 #define IFV_MAX_SUPERTYPES 32  /* of one class */
 #define IFV_FLIGHT_BYTES 240   /* for the values computed since the last frame */
+#ifdef IFV_CAP
+#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 245 + 46 * sizeof(void *))
+#else
 #define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 248 + 40 * sizeof(void *))
+#endif
 #else
 #define IFV_MAX_NODES 248
 #define IFV_MAX_SLOTS 8192

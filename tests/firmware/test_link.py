@@ -9,6 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from ifverifier.images.images import contracts_image
 from ifverifier.loader import dictionary
+from ifverifier.loader.device.apdu import Command
 from ifverifier.loader.device.board import Board, PowerCut, layout
 from ifverifier.loader.device.link import commands, transmit
 from ifverifier.loader.device.targets import find_target
@@ -19,6 +20,7 @@ PICK = "shop/Service.pick"
 SIGNATURES = {"first": {0}, "second": {1}, "both": {0, 1}, "neither": set()}
 NAMES = ["shop/Service", "shop/Child", "shop/clients/First", "shop/clients/", "shop/", "shop", ""]
 QUERIES = [model.VERDICT, model.GET_PLACE, model.GET_USAGE, model.GET_REASON]
+LENGTHS = [bytes.fromhex(each) for each in ("", "00", "01", "08", "0A", "000000", "00000A", "0000")]
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +81,11 @@ def conversation(target, meaning, seen):
             for chain in chains:
                 self.say(*chain)
 
+        @rule(chain=chains, le=st.sampled_from([0, 1, 256]), is_extended=st.booleans())
+        def use_another_form(self, chain, le, is_extended):
+            changed = (Command.parse(each)._replace(is_extended=is_extended) for each in chain)
+            self.say(*(bytes(each._replace(expected=le)) for each in changed))
+
         @rule(chain=unloads | formats)
         def change(self, chain):
             self.say(*chain)
@@ -87,7 +94,7 @@ def conversation(target, meaning, seen):
         def unload(self, chain):
             self.say(*chain)
 
-        @rule(instruction=st.sampled_from(QUERIES), length=st.sampled_from([b"", b"\0"]))
+        @rule(instruction=st.sampled_from(QUERIES), length=st.sampled_from(LENGTHS))
         def ask(self, instruction, length):
             self.say(bytes([model.LAST, instruction, 0, 0]) + length)
 

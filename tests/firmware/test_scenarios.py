@@ -6,6 +6,7 @@ import pytest
 from native.scenario import all_runs
 from native.test_scenarios import dictionaries
 
+from ifverifier.certificate.format import Section
 from ifverifier.errors import InputError
 from ifverifier.loader.checker import Status
 from ifverifier.loader.device import DeviceChecker
@@ -51,7 +52,8 @@ def play(run):
     """Raises AssertionError if the device does not do what the scenario says."""
     if run.status == Status.FULL and run.scenario.sizes:
         raise Inexpressible("a smaller memory")
-    with Device("avr", buckets=1, access_rules=run.name.startswith("access:")) as device:
+    sections = [each for each in Section if run.name.startswith(f"{each.name.lower()}:")]
+    with Device("avr", buckets=1, sections=sections) as device:
         run.prepare(device)
         if run.status in (Status.OK, Status.BAD_STORE):
             run.finish(device)

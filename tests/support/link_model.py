@@ -16,7 +16,7 @@ ANSWER_TO_RESET = b"\x3b\x00"
 OK, WRONG_LENGTH, IN_USE, NOT_KEPT = 0x9000, 0x6700, 0x6985, 0x6986
 WRONG_BLOCK, NOT_FOUND, WRONG_INS, WRONG_CLA = 0x6A86, 0x6A88, 0x6D00, 0x6E00
 PENDING, DUPLICATE, NO_SUPERTYPE, BAD_ASSUMPTION = 0x6601, 0x661E, 0x661F, 0x6620
-WEAK_POLICY, BAD_STORE = 0x6629, 0x663E
+WEAK_POLICY, BAD_STORE, WRONG_LE = 0x6629, 0x663E, 0x6C00
 UNREADABLE = range(0x660A, 0x660F)
 
 
@@ -64,7 +64,11 @@ def answers(device, apdu, meaning):
     if errors := _protocol_errors(device, apdu):
         return {(word, idle) for word in errors}
     instruction, block = apdu[1], int.from_bytes(apdu[2:4])
-    data = (device.chain[2] if block else b"") + apdu[5:]
+    data, le = body_of(apdu)
+    data = (device.chain[2] if block else b"") + data
+    if le and le < REPLY_BYTES.get(instruction, 0):
+        after = replace(idle, has_place=instruction != GET_USAGE)
+        return {(WRONG_LE + REPLY_BYTES[instruction], after)}
     if apdu[0] == MORE:
         return {(OK, replace(idle, chain=(instruction, block + 1, data)))}
     if instruction == GET_REASON:
@@ -73,12 +77,27 @@ def answers(device, apdu, meaning):
     return {(word, replace(after, has_place=word >> 8 == 0x66)) for word in words}
 
 
+def body_of(apdu):
+    """The data, and Le or 0; by ISO 7816-4's table of cases. None if it is none of those."""
+    body, size = apdu[4:], len(apdu) - 4
+    short, long = sum(body[:1]), int.from_bytes(body[1:3])
+    if size in (0, 1):
+        return b"", size and (short or 256)
+    if short and size in (1 + short, 2 + short):
+        return body[1 : 1 + short], size - 1 - short and (body[-1] or 256)
+    if not short and size == 3:
+        return b"", long or 65536
+    if not short and long and size in (3 + long, 5 + long):
+        return body[3 : 3 + long], size - 3 - long and (int.from_bytes(body[-2:]) or 65536)
+    return None
+
+
 def _protocol_errors(device, apdu):
-    if len(apdu) < 4:
+    if body_of(apdu) is None:
         return {WRONG_LENGTH}
-    cla, instruction, block, body = apdu[0], apdu[1], int.from_bytes(apdu[2:4]), apdu[4:]
-    with_data = instruction in WITH_DATA
-    whole = (body and body[0] == len(body) - 1) if with_data else body in (b"", b"\0")
+    cla, instruction, block = apdu[0], apdu[1], int.from_bytes(apdu[2:4])
+    with_data, (data, le) = instruction in WITH_DATA, body_of(apdu)
+    whole = data or le >= 256 if with_data else not data
     faults = {
         WRONG_LENGTH: not whole,
         WRONG_CLA: cla not in ((LAST, MORE) if with_data else (LAST,)),

@@ -1,6 +1,8 @@
 """A simulated board: power, a serial line, and the memories to inspect."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -10,8 +12,10 @@ from ifverifier.errors import InputError
 from ifverifier.loader.device import build
 from ifverifier.loader.device.image import read_image
 from ifverifier.loader.device.targets import Target
+from ifverifier.loader.device.variants import VARIANTS, Variant
 
 _PAINT = b"\xc5"
+_MOST_TRACED = 1 << 20
 _NEVER = 2**64 - 1
 _SLICE = 10**7  # of the clock; Python handles signals between slices
 _PATIENCE = 10**11  # for one command: over three hours at 8 MHz
@@ -22,9 +26,9 @@ class PowerCut(Exception):
 
 
 @cache
-def layout() -> dict[str, int]:
+def layout(is_card: bool = False) -> dict[str, int]:
     """The map of non-volatile memory, by the firmware's names."""
-    text = (build.FIRMWARE / "layout.h").read_text("ascii")
+    text = (build.FIRMWARE / ("card" if is_card else "classes") / "layout.h").read_text("ascii")
     return {name: int(value, 16) for name, value in re.findall(r"#define (\w+) (0x\w+)ul", text)}
 
 
@@ -41,17 +45,23 @@ def _simulator(target: Target) -> tuple[FFI, Any]:
 class Board:
     """It is off until `reset`, and its non-volatile memory is blank."""
 
-    def __init__(self, target: Target, contracts: bytes, flows_only: bool = True) -> None:
+    def __init__(
+        self,
+        target: Target,
+        contracts: bytes,
+        variant: Variant = VARIANTS[0],
+        is_card: bool = False,
+    ) -> None:
         self.target = target
         self._ffi, self._library = ffi, library = _simulator(target)
-        self.image = image = read_image(build.firmware(target, contracts, flows_only))
-        self.nvm = memoryview(bytearray(layout()["NVM_BYTES"]))
+        self.image = image = read_image(build.firmware(target, contracts, variant, is_card))
+        self.nvm = memoryview(bytearray(layout(is_card)["NVM_BYTES"]))
         self._ram = bytearray(_PAINT * self.image.ram)
         self._stack = 0
         state: Any = ffi.new("board *", {"cut_at": _NEVER, "state": library.BOARD_OFF})
         state.nvm, state.nvm_bytes = ffi.from_buffer(self.nvm), len(self.nvm)
         state.ram, state.ram_bytes = ffi.from_buffer(self._ram), len(self._ram)
-        state.rom, state.rom_bytes = ffi.from_buffer(image.contracts), len(image.contracts)
+        state.rom, state.rom_bytes = ffi.from_buffer(image.rom), len(image.rom)
         if library.board_open(state, image.flash, len(image.flash)):
             raise InputError(f"target {target.name}: the simulator does not start")
         self._state = state
@@ -68,6 +78,11 @@ class Board:
         return int(self._state.clock)
 
     @property
+    def waited(self) -> int:
+        """The cycles that `clock` leaves out, because the line took them. Only the AVR has any."""
+        return int(self._state.waited)
+
+    @property
     def writes(self) -> int:
         return int(self._state.writes)
 
@@ -77,9 +92,23 @@ class Board:
         self._stack = max(self._stack, len(self._ram[self.image.static :].lstrip(_PAINT)))
         return self.image.static + self._stack
 
-    def cut_power_after(self, writes: int | None) -> None:
-        """Lets so many more writes to non-volatile memory happen, and cuts power at the next."""
+    def cut_power_after(self, writes: int | None, torn: int | None = None) -> None:
+        """Lets so many more writes to non-volatile memory happen, and cuts power at the next. That
+        leaves its byte as it was, or else with the value `torn`."""
         self._state.cut_at = _NEVER if writes is None else self.writes + writes
+        self._state.torn = -1 if torn is None else torn
+
+    @contextmanager
+    def tracing(self) -> Iterator[list[tuple[int, int]]]:
+        """Afterwards the list has the address and the byte of each write to non-volatile memory."""
+        state, room = self._state, self._ffi.new("uint32_t[]", _MOST_TRACED)
+        writes: list[tuple[int, int]] = []
+        state.trace, state.trace_left, start = room, _MOST_TRACED, self.writes
+        try:
+            yield writes
+        finally:
+            state.trace_left = 0
+        writes += (divmod(room[at], 0x100) for at in range(self.writes - start))
 
     def reset(self) -> bytes:
         """Restarts with all RAM lost. Returns what the firmware sends before it first listens."""
@@ -99,6 +128,7 @@ class Board:
         line = self._ffi.from_buffer(data)
         state.input, state.input_left = line, len(data)
         state.output_bytes = state.polls = 0
+        state.arrived = state.clock + state.waited
         state.state = library.BOARD_BUSY
         deadline = state.clock + _PATIENCE
         while state.state == library.BOARD_BUSY and state.clock < deadline:
@@ -108,4 +138,4 @@ class Board:
             raise PowerCut
         if state.state != library.BOARD_WAITING:
             raise InputError(f"target {self.target.name}: the firmware crashed or hangs")
-        return bytes(state.output)[: state.output_bytes]
+        return bytes(self._ffi.buffer(state.output, state.output_bytes))

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ifverifier.errors import InputError
 from ifverifier.loader.device.targets import Target
+from ifverifier.loader.device.variants import Variant
 from ifverifier.loader.sources import SOURCES
 
 FIRMWARE = SOURCES / "firmware"
@@ -22,22 +23,20 @@ _MISSING_FILE = re.compile(r"error: (\S+\.h): No such file|error: '(\S+\.h)' fil
 
 
 @cache
-def firmware(target: Target, contracts: bytes, flows_only: bool) -> Path:
+def firmware(target: Target, contracts: bytes, variant: Variant, is_card: bool) -> Path:
     """The ELF image with these contracts in ROM."""
-    analyses = f"-DIFV_FLOWS_ONLY={int(flows_only)}"
+    choice = [f"-DIFV_DEFINES={';'.join(variant.defines)}", f"-DIFV_CAP={int(is_card)}"]
 
     def build(work: Path) -> Path:
         (work / "contracts.bin").write_bytes(contracts)
         toolchain = FIRMWARE / target.name / "toolchain.cmake"
         options = [f"--toolchain={toolchain}", f"-DIFV_CONTRACTS={work / 'contracts.bin'}"]
-        _run(
-            target, "cmake", "-G", "Unix Makefiles", "-S", FIRMWARE, "-B", work, analyses, *options
-        )
+        _run(target, "cmake", "-G", "Unix Makefiles", "-S", FIRMWARE, "-B", work, *choice, *options)
         _run(target, "cmake", "--build", work, "--parallel", "2")
         return work / "firmware.elf"
 
     return _cached(
-        target, ".elf", [FIRMWARE, SOURCES / "native"], contracts + analyses.encode(), build
+        target, ".elf", [FIRMWARE, SOURCES / "native"], contracts + repr(choice).encode(), build
     )
 
 

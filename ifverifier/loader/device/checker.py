@@ -1,21 +1,19 @@
-"""The C checker inside a device, with the same methods as on the host."""
+"""The C checker inside a device that loads class files, with the same methods as on the host."""
 
-import struct
+from collections.abc import Iterable
 from enum import Enum
-from typing import Self
 
+from ifverifier.certificate.format import Section
 from ifverifier.containers.classfile import encode_name
 from ifverifier.errors import InputError
 from ifverifier.images.images import contracts_image
-from ifverifier.images.records import FLOOR_SECTIONS_SHIFT
-from ifverifier.images.statuses import Status
 from ifverifier.loader.checker import Outcome
 from ifverifier.loader.device.board import Board, layout
-from ifverifier.loader.device.link import Instruction, Reply, Word, send
+from ifverifier.loader.device.link import Instruction, Word, send
 from ifverifier.loader.device.targets import find_target
+from ifverifier.loader.device.terminal import Terminal
+from ifverifier.loader.device.variants import smallest
 from ifverifier.platform import SETS
-
-_NOWHERE = 0xFFFF
 
 
 class Unloading(Enum):
@@ -25,7 +23,7 @@ class Unloading(Enum):
     NOT_KEPT = "the device holds the dictionaries without their classes"
 
 
-class DeviceChecker:
+class DeviceChecker(Terminal):
     """A device formatted with a compiled policy, or programmed with a store's dictionaries."""
 
     def __init__(
@@ -36,24 +34,18 @@ class DeviceChecker:
         *,
         sets: tuple[str, ...] = SETS,
         buckets: int = 2048,
-        access_rules: bool = False,
+        sections: Iterable[Section] = (),
     ) -> None:
-        """It gets the smaller firmware, unless the policy or the classes have `access_rules`."""
-        access_rules |= bool(policy and policy[0] >> FLOOR_SECTIONS_SHIFT)
-        self.board = Board(find_target(target), contracts_image(sets), not access_rules)
+        """It gets the smallest firmware that will do for the policy, and for certificates with
+        these sections."""
+        variant = smallest(policy, sections)
+        super().__init__(Board(find_target(target), contracts_image(sets), variant))
         if store is not None:
             self._program(store)
         self.board.reset()
         if store is None:
-            status = self._ask(Instruction.FORMAT, buckets.to_bytes(2) + policy).status
-            if status != Status.OK:
-                raise InputError(f"target {target} cannot take the policy: {status.name}")
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.board.close()
+            data = buckets.to_bytes(2) + policy
+            self._require_formatted(send(self.board, Instruction.FORMAT, data))
 
     def load(self, data: bytes) -> Outcome:
         return self._ask(Instruction.LOAD, data)
@@ -77,19 +69,7 @@ class DeviceChecker:
         """The dictionaries, in the same format as the host's."""
         nvm, at = self.board.nvm, layout()
         start = at["NVM_BANK_A" if nvm[at["NVM_ACTIVE"]] == at["MARK_A"] else "NVM_BANK_B"]
-        return bytes(nvm[start : start + self._storage()[0]])
-
-    def usage(self) -> dict[str, int]:
-        """Sizes in bytes. Writes and time are counted from when the device was made."""
-        board, used = self.board, sum(self._storage())
-        return {
-            "peak_ram": board.peak_ram,
-            "flash": len(board.image.flash),
-            "contracts": len(board.image.contracts),
-            "storage_used": used,
-            "storage_written": board.writes,
-            board.target.clock: board.clock,
-        }
+        return bytes(nvm[start : start + self.storage()[0]])
 
     def _program(self, store: bytes) -> None:
         nvm, at = self.board.nvm, layout()
@@ -99,19 +79,5 @@ class DeviceChecker:
         nvm[at["NVM_BANK_A"] : at["NVM_BANK_A"] + len(store)] = store
         nvm[at["NVM_ACTIVE"]] = at["MARK_A"]
 
-    def _storage(self) -> tuple[int, ...]:
-        """The bytes of dictionaries and of kept classes."""
-        return struct.unpack(">II", send(self.board, Instruction.GET_USAGE).data)
-
     def _ask(self, instruction: Instruction, data: bytes = b"") -> Outcome:
-        return self._outcome(send(self.board, instruction, data))
-
-    def _outcome(self, reply: Reply) -> Outcome:
-        if reply.word in (Word.OK, Word.NO_ROOM):
-            status = Status.OK if reply.word == Word.OK else Status.FULL
-            return Outcome(status, None, None, None, None)
-        (reason,) = send(self.board, Instruction.GET_REASON).data
-        *numbers, record = struct.unpack(">HHHI", send(self.board, Instruction.GET_PLACE).data)
-        method, offset, constant = (None if each == _NOWHERE else each for each in numbers)
-        status = Status(reply.word - Word.CHECKER)
-        return Outcome(status, method, offset, constant, record or None, reason)
+        return self.outcome(send(self.board, instruction, data))

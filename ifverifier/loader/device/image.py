@@ -11,9 +11,14 @@ from elftools.elf.sections import SymbolTableSection
 @dataclass(frozen=True)
 class Image:
     flash: bytes
-    contracts: bytes  # for the ROM
+    rom: bytes  # on the bus
+    contracts_bytes: int  # in either
     ram: int  # bytes on the part
     static: int  # bytes of it that are static data, the workspace included
+
+    @property
+    def code_bytes(self) -> int:
+        return len(self.flash) + len(self.rom) - self.contracts_bytes
 
 
 @cache
@@ -28,10 +33,13 @@ def read_image(path: Path) -> Image:
         }
         # Initial data follows the code. A linker drops the sections that are empty.
         held = {section.name: section.data() for section in elf.iter_sections("SHT_PROGBITS")}
-    start = symbols["ram_start"]
+    start, rom = symbols["ram_start"], held.get(".contracts", b"")
     return Image(
         flash=held[".text"] + held.get(".data", b""),
-        contracts=held.get(".contracts", b""),
+        rom=rom,
+        contracts_bytes=len(rom)
+        + symbols.get("contracts_end", 0)
+        - symbols.get("contracts_start", 0),
         ram=symbols["stack_top"] - start,
         static=symbols["stack_bottom"] - start,
     )

@@ -172,7 +172,7 @@ status_word store_unload(void)
     for (entry = next_entry(log); entry < tail; entry = next_entry(entry))
         relations |= relation_to_name(entry + DATA_AT, name_length);
     if (relations != NAMED)
-        return relations & NAMED ? SW_IN_USE : SW_NOT_FOUND;
+        return relations & NAMED ? SW_NOT_NOW : SW_NOT_FOUND;
 
     entry = next_entry(log);
     word = start_spare(log + DATA_AT, entry);

@@ -5,6 +5,8 @@
 #ifndef LAYOUT_H
 #define LAYOUT_H
 
+#define LINE_BAUD 38400ul
+
 #define NVM_ACTIVE 0x000000ul  /* one byte: the mark of the bank in use */
 #define NVM_INBOX 0x000001ul   /* the data of FORMAT and UNLOAD */
 #define NVM_SCRATCH 0x008000ul /* an index of one class */

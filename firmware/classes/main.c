@@ -1,12 +1,10 @@
-/* The loader: answers ISO 7816-4 command APDUs, one a frame. docs/devices.md lists them.
+/* The class loader: answers ISO 7816-4 command APDUs, one a frame. docs/devices.md lists them.
  * There is no buffer: a command's data goes to free storage as it arrives. */
+#include "apdu.h"
 #include "board.h"
 #include "link.h"
 #include "store.h"
 
-#define ANSWER_TO_RESET 0x3B00
-
-enum { CLA = 0x80, CLA_MORE = 0x10 };
 enum {
     FORMAT = 0xE0,
     UNLOAD = 0xE4,
@@ -32,67 +30,64 @@ static uint8_t asks_why(uint8_t ins)
     return ins == GET_PLACE || ins == GET_REASON;
 }
 
+static uint8_t reply_bytes(uint8_t ins)
+{
+    return ins == GET_PLACE ? 10 : ins == GET_USAGE ? 8 : ins == GET_REASON;
+}
+
 static status_word check_header(uint8_t cla, uint8_t ins, uint16_t block)
 {
-    if (cla != CLA && (cla != (CLA | CLA_MORE) || !takes_data(ins)))
+    if (cla != CLA_PROPRIETARY && (cla != (CLA_PROPRIETARY | CLA_CHAINED) || !takes_data(ins)))
         return SW_WRONG_CLA;
-    if (!takes_data(ins) && ins != VERDICT && !asks_why(ins) && ins != GET_USAGE)
+    if (!takes_data(ins) && ins != VERDICT && !reply_bytes(ins))
         return SW_WRONG_INS;
     if (block && (!takes_data(ins) || ins != expected || block != next_block))
-        return SW_WRONG_BLOCK;
+        return SW_WRONG_P1_P2;
     if (asks_why(ins) && expected != GET_PLACE)
         return SW_NOT_FOUND;
     return SW_OK;
 }
 
-/* Reads the rest of a frame, from Lc on. Keeps the data if all is well so far. */
-static status_word receive_body(uint8_t ins, status_word word)
+/* Empty data needs a fifth byte of 00. Otherwise an UNLOAD that was cut after its Lc would name
+ * the unnamed package. */
+static uint8_t has_right_length(const apdu *command)
 {
-    int byte = link_get();
-    uint8_t left = (uint8_t)byte;
-    if (byte == END_OF_FRAME)
-        return takes_data(ins) ? SW_WRONG_LENGTH : word;
-    if (left && word == SW_OK && !takes_data(ins))
-        word = SW_WRONG_LENGTH;
-    while ((byte = link_get()) != END_OF_FRAME) {
-        if (!left) {
-            word = SW_WRONG_LENGTH;
-            continue;
-        }
-        left--;
-        if (word == SW_OK && !store_append((uint8_t)byte))
-            word = SW_NO_ROOM;
-    }
-    return left ? SW_WRONG_LENGTH : word;
+    if (!takes_data(command->ins))
+        return !command->length;
+    return command->length || command->expected > UINT8_MAX;
 }
 
-/* Reads one command. Returns its INS if it is to be carried out now, else the status word. */
-static uint16_t receive(void)
+/* Reads one command. Returns its INS if it is to be carried out now, else the status word.
+ * It is not inlined, so that the command is off the stack while the checker runs. */
+static __attribute__((noinline)) uint16_t receive(void)
 {
-    uint8_t header[4], count = 0, ins;
+    apdu command;
     uint16_t block;
     status_word word;
-    while (count < sizeof header) {
-        int byte = link_get();
-        if (byte != END_OF_FRAME) {
-            header[count++] = (uint8_t)byte;
-        } else if (count) {
-            expected = NOTHING;
-            return SW_WRONG_LENGTH;
-        }
-    }
-    ins = header[1];
-    block = (uint16_t)((uint16_t)header[2] << 8 | header[3]);
-    word = check_header(header[0], ins, block);
+    int byte;
+    apdu_begin(&command);
+    block = (uint16_t)((uint16_t)command.p1 << 8 | command.p2);
+    word = check_header(command.cla, command.ins, block);
     expected = NOTHING;
     if (!block)
-        store_begin(ins == LOAD);
-    word = receive_body(ins, word);
+        store_begin(command.ins == LOAD);
+    while (word == SW_OK && takes_data(command.ins) && (byte = apdu_get(&command)) != END_OF_DATA) {
+        if (!store_append((uint8_t)byte))
+            word = SW_NO_ROOM;
+    }
+    apdu_end(&command);
+    if (command.is_broken || !has_right_length(&command))
+        return SW_WRONG_LENGTH;
     if (word != SW_OK)
         return word;
-    if (header[0] == CLA)
-        return ins;
-    expected = ins;
+    word = apdu_allows(&command, reply_bytes(command.ins));
+    if (word != SW_OK) { /* The terminal asks again, with the right Le. */
+        expected = asks_why(command.ins) ? GET_PLACE : NOTHING;
+        return word;
+    }
+    if (command.cla == CLA_PROPRIETARY)
+        return command.ins;
+    expected = command.ins;
     next_block = block + 1;
     return SW_OK;
 }
@@ -132,8 +127,7 @@ BOARD_MAIN int main(void)
     board_start();
     store_mount();
     for (;;) {
-        link_put(word, 2);
-        link_end_frame();
+        apdu_reply(word);
         word = receive();
         if (word <= UINT8_MAX)
             word = carry_out((uint8_t)word);
