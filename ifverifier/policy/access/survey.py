@@ -6,7 +6,6 @@ are on the card.
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from ifverifier.certificate.book import On
@@ -18,6 +17,7 @@ from ifverifier.containers.classfile import (
     lower,
     parameter_list,
 )
+from ifverifier.containers.initialisers import is_inert
 from ifverifier.policy.access.model import Operation, Step
 from ifverifier.policy.lookup import Lookup
 from ifverifier.program import ir
@@ -183,29 +183,12 @@ class Survey:
         if str(self._type(field)) not in ("int", "short", "byte"):
             return None
         use, before = writes[0], writes[0].before()
-        if (use.cls.name, use.method.name) != (field.cls, INITIALISER) or not _is_inert(use):
+        if (use.cls.name, use.method.name) != (field.cls, INITIALISER):
+            return None
+        if not is_inert(use.cls, use.routine):  # Some code might see the field unwritten.
             return None
         return (
             before.instruction.value
             if before and isinstance(before.instruction, ir.Number)
             else None
         )
-
-
-def _is_inert(use: _Use) -> bool:
-    """Whether an initialiser only stores constants, so that no code sees its fields unwritten."""
-    for each, following in pairwise(use.routine.instructions):
-        match each:
-            case ir.Put():
-                fits = each.is_static and each.field.owner.name == use.cls.name
-            case ir.NewArray():
-                fits = each.operator is Operator.OTHER
-            case ir.Duplicate():
-                fits = isinstance(following, ir.Number)
-            case ir.ArrayStore():
-                fits = True
-            case _:
-                fits = isinstance(each, ir.PURE) and not each.takes
-        if not fits:
-            return False
-    return True

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ifverifier.certificate.format import Mode
 from ifverifier.containers.classfile import ClassFile
+from ifverifier.containers.initialisers import is_inert
 from ifverifier.policy import FieldKey, Rules
 from ifverifier.program import ir
 from ifverifier.program.access import ACC_ABSTRACT, ACC_NATIVE
@@ -25,7 +26,6 @@ from ifverifier.prover.link.graph import (
     Published,
     Wrapping,
 )
-from ifverifier.prover.link.initialisers import is_inert
 from ifverifier.prover.link.linker import Linker, Offer
 from ifverifier.prover.link.references import References
 from ifverifier.prover.link.roles import Roles
@@ -115,7 +115,11 @@ class Program(Scope):
         claimed = self.published.get(cls)
         for position, member in enumerate(cls.methods.values()):
             routine = member.routine() if not claimed or member.name == INITIALISER else None
-            if routine and member.name == INITIALISER and not is_inert(cls, routine):
+            if (
+                routine
+                and member.name == INITIALISER
+                and not (cls.file and is_inert(cls.file, routine))
+            ):
                 cls.flags |= Is.ACTIVE
             if claimed:
                 _, has_effects, callbacks = claimed.methods[position]

@@ -4,16 +4,18 @@ An initialiser runs when its class is first used, which a secret can decide. Tha
 the initialiser cannot fail, and only gives its own class's fields their constant values.
 """
 
+from ifverifier.containers.classfile import ClassFile
 from ifverifier.program import ir
 from ifverifier.program.access import ACC_STATIC
 from ifverifier.program.actions import Operator
-from ifverifier.program.hierarchy import Class
+from ifverifier.program.symbols import Key
 
 _END = ir.Instruction(0, 0, 0)
 
 
-def is_inert(cls: Class, routine: ir.Routine) -> bool:
+def is_inert(cls: ClassFile, routine: ir.Routine) -> bool:
     """Rule [inert-initialiser]: the code is only `f = CONSTANT;` and `f = {CONSTANT, ...};`."""
+    statics = {(each.name, each.descriptor) for each in cls.fields if each.access & ACC_STATIC}
     rest = iter(routine.instructions)
     while not isinstance(pushed := next(rest, _END), ir.Return) or pushed.takes:
         following = next(rest, _END)
@@ -24,7 +26,7 @@ def is_inert(cls: Class, routine: ir.Routine) -> bool:
                 is_store = isinstance(store, ir.ArrayStore) and store.element is not None
                 if not (0 <= _index(at) < _index(pushed) and _is_constant(value) and is_store):
                     return False
-        if not (_is_constant(pushed) and _stores_own(cls, following)):
+        if not (_is_constant(pushed) and _stores_own(cls, statics, following)):
             return False
     return True
 
@@ -37,7 +39,7 @@ def _index(instruction: ir.Instruction) -> int:
     return instruction.value if isinstance(instruction, ir.Number) else -1
 
 
-def _stores_own(cls: Class, put: ir.Instruction) -> bool:
+def _stores_own(cls: ClassFile, statics: set[Key], put: ir.Instruction) -> bool:
     if not (isinstance(put, ir.Put) and put.is_static and put.field.owner.name == cls.name):
         return False
-    return put.field.key in cls.fields and bool(cls.field_access(put.field.key) & ACC_STATIC)
+    return put.field.key in statics
