@@ -1,6 +1,5 @@
 """Decides which packages make up the program, when a command is given CAP files or load files."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,14 +11,11 @@ from ifverifier.containers.cap.exports import Exports
 from ifverifier.containers.cap.files import (
     CardFile,
     card_files_in,
-    classes_beside,
     is_card_file,
-    packed_classes,
     read_card_file,
     source_of,
 )
 from ifverifier.containers.cap.linking import naming
-from ifverifier.containers.cap.matching import OtherCode, names_from
 from ifverifier.containers.cap.output import lay_out, write_packages
 from ifverifier.containers.cap.structure import Structure
 from ifverifier.containers.cap.unit import Source
@@ -27,12 +23,12 @@ from ifverifier.containers.classfile import Bundle, ClassFile, parse, read_input
 from ifverifier.containers.classfile.inputs import is_signature
 from ifverifier.containers.classfile.sources import Sources
 from ifverifier.errors import InputError
+from ifverifier.lending import linked
 from ifverifier.paths import real
 from ifverifier.platform import platform
 from ifverifier.policy import Policy
-from ifverifier.program.names import java_name, package_of
+from ifverifier.program.names import java_name
 from ifverifier.program.supertypes import Direct
-from ifverifier.text import printable
 
 Classes = Mapping[str, ClassFile]
 Warn = Callable[[str], None]
@@ -97,7 +93,8 @@ def read_packages(
     )
     plain = [each for each in inputs if not _card_paths(each)]
     lent = read_inputs(plain, classpath=classpath).classes if plain else {}
-    for package in _named(files, bundle.export_files, lent, warn):
+    codes = [each.content for each in files if isinstance(each.content, Source)]
+    for package in linked(codes, bundle.export_files, lent, warn):
         if platform().is_platform(f"{package.name}/"):
             raise InputError(
                 f"{package.origin}: package {java_name(package.name)} is the card's own"
@@ -123,8 +120,8 @@ def reread(files: Mapping[str, bytes], like: Classes, libraries: Classes) -> dic
     ]
     everything = packages_of([*like.values(), *libraries.values()])
     vendors = [each for package in everything for each in package.vendors]
-    linked = link([*proved, *(each.source for each in packages_of(libraries.values()))], vendors)
-    return {name: cls for each in linked for name, cls in each.classes.items() if name in files}
+    again = link([*proved, *(each.source for each in packages_of(libraries.values()))], vendors)
+    return {name: cls for each in again for name, cls in each.classes.items() if name in files}
 
 
 def write_proved(bundle: CardBundle, files: Mapping[str, bytes], out: Path) -> None:
@@ -192,50 +189,3 @@ def _prepared(source: Source | Exports, embed: bool) -> Source:
         except DoesNotFit as cause:
             raise InputError(f"{source.origin}: {cause}") from None
     return source._replace(structure=structure)
-
-
-def _named(
-    files: list[CardFile], exports: list[Exports], lent: Classes, warn: Warn
-) -> list[Package]:
-    """Links the packages. Each with no Debug component gets its names from class files, if any are
-    at hand. Those that were given as inputs must all be of use, lest they seem to be analysed."""
-    sources = {_aid(each): each.content for each in files if isinstance(each.content, Source)}
-    packages, given = link(list(sources.values()), exports), _by_package(lent)
-    paths, used = {_aid(each): each.path for each in files}, set[str]()
-    for aid in [each.aid for each in packages]:
-        (package,) = (each for each in packages if each.aid == aid)
-        if not package.source.structure.has_debug and not package.missing:
-            nearby = packed_classes(package.source) or classes_beside(paths[aid])
-            sources[aid] = _with_names(package, [*given, *_by_package(nearby)], warn)
-            if sources[aid].names:
-                packages = link(list(sources.values()), exports)
-        names = sources[aid].names
-        used.add(f"{names.package if names else package.name}/")
-    for name, cls in lent.items():
-        if package_of(name) not in used:
-            cause = (
-                "class files cannot be analysed together with CAP files, and this one is in none"
-            )
-            raise InputError(f"{cls.origin}: {cause}")
-    return packages
-
-
-def _with_names(package: Package, candidates: list[Classes], warn: Warn) -> Source:
-    is_nameless = package.name == aids.name_of(package.aid)
-    for classes in candidates:
-        first = next(iter(classes.values()))
-        if is_nameless or package_of(first.name) == f"{package.name}/":
-            try:
-                return package.source._replace(names=names_from(package, classes))
-            except OtherCode as cause:
-                if not is_nameless:
-                    message = f"it was not converted from {first.origin} and the classes beside it"
-                    warn(printable(f"{package.origin}: {message} ({cause}), so they lend no names"))
-    return package.source
-
-
-def _by_package(classes: Classes) -> list[Classes]:
-    found: dict[str, dict[str, ClassFile]] = defaultdict(dict)
-    for name, cls in classes.items():
-        found[package_of(name)][name] = cls
-    return [each for name, each in found.items() if name]

@@ -24,7 +24,7 @@ LAYERS = [
     "program.hierarchy",
     "policy",
     "images",
-    "gathering packages prover.findings",
+    "gathering lending packages prover.findings",
     "prover.link",
     "prover.solve",
     "analyses.exact",

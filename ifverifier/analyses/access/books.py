@@ -6,10 +6,10 @@ from ifverifier.analyses.access import section
 from ifverifier.analyses.access.plugin import Access
 from ifverifier.analyses.access.section import Part
 from ifverifier.analyses.flow.signature import REFLECTION
-from ifverifier.certificate.book import Book
+from ifverifier.certificate.book import Book, Does, Made, On
 from ifverifier.certificate.symbols import Naming
 from ifverifier.certificate.token_book import by_tokens
-from ifverifier.containers.cap import packages_of
+from ifverifier.containers.cap import CapClass, packages_of
 from ifverifier.program.hierarchy import Class
 from ifverifier.program.symbols import CallSite
 from ifverifier.prover.link import graph
@@ -65,6 +65,7 @@ def _unseen(access: Access) -> Iterator[tuple[Class, str | None, str]]:
         if link := next(filter(_is_reflection, links), None):
             yield body.method.owner, body.method.name, f"it calls {link.name}, {_ROUND}"
     for cls, references in program.references.items():
+        yield from ((cls, None, cause) for cause in _initial_faults(cls, access.book))
         for site in cls.symbols().of_kind(CallSite):
             link = references.links.get(site.number)
             if site.makes and link and (access.summary(link).may or _is_reflection(link)):
@@ -72,6 +73,20 @@ def _unseen(access: Access) -> Iterator[tuple[Class, str | None, str]]:
             for field in site.reads:
                 if access.assumed(cls, field.number).may:
                     yield cls, None, f"its own methods read {field.name}, {_ROUND}"
+
+
+def _initial_faults(cls: Class, book: Book) -> Iterator[str]:
+    """Rules [access-flag] and [access-fresh]. No instruction stores what a package's static fields
+    start with."""
+    for field in cls.file.fields if isinstance(cls.file, CapClass) else ():
+        named = (
+            e for e in book.entries if (e.on, e.cls, e.member) == (On.WRITE, cls.name, field.name)
+        )
+        for entry in named if field.initial is not None else ():
+            is_zeros = entry.number == Made.ARRAY and not any(field.initial or b"")
+            is_new = entry.number == Made.OBJECT or is_zeros
+            if entry.does is Does.SETS_FLAG or (entry.does is Does.TAKES_NEW and not is_new):
+                yield f"the flag {field.name} starts with a value, {_ROUND}; set it in `install`"
 
 
 def _is_reflection(link: graph.Link) -> bool:

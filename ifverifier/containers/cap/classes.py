@@ -22,7 +22,7 @@ from .cursor import Malformed
 from .gaps import class_type
 from .heights import check_heights, is_measured
 from .instructions import Decoded
-from .members import Callee, Shape, Variable
+from .members import STATIC_BYTES, Callee, Shape, Variable, word_of
 from .methods import MethodInfo
 from .model import CapClass, CapCode, CapField, CapMethod, Package
 from .outline import NUMBER_BITS, MethodOutline
@@ -172,7 +172,10 @@ class _Builder:
             yield _field(variable, _place(Kind.INSTANCE_FIELD, offset, token))
         for at, variable in sorted(self._unit.statics.items()):
             if variable.owner is shape:
-                yield _field(variable, bytes((Kind.STATIC_FIELD,)) + at.to_bytes(3))
+                initial = self._structure.statics.initial(
+                    at, STATIC_BYTES[word_of(field_type(variable.key[1]))]
+                )
+                yield _field(variable, bytes((Kind.STATIC_FIELD,)) + at.to_bytes(3), initial)
 
     def _method(self, info: MethodInfo) -> CapMethod:
         unit, offset = self._unit, info.offset
@@ -260,8 +263,8 @@ def _place(kind: Kind, reference: int, token: int) -> bytes:
     return bytes((kind,)) + reference.to_bytes(2) + bytes((token,))
 
 
-def _field(variable: Variable, place: bytes) -> CapField:
-    return CapField(variable.access, *variable.key, place)
+def _field(variable: Variable, place: bytes, initial: bytes | None = None) -> CapField:
+    return CapField(variable.access, *variable.key, place, initial)
 
 
 def _called(number: int, owner: ClassSymbol, callee: Callee, of_interface: bool) -> MethodSymbol:

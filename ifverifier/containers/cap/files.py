@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,24 +95,18 @@ def with_components(components: Components, origin: str, outline_of: OutlineOf) 
     return Source(structure, origin, outline_of(found.certificate) if found else None)
 
 
-def packed_classes(source: Source) -> Mapping[str, ClassFile]:
-    """The class files that a converter puts in the archive."""
-    files = source.structure.components.others.items()
-    packed = (
+def classes_near(source: Source, mentioning: str) -> Mapping[str, ClassFile]:
+    """Those that a converter puts in the archive. Or else those beside it: it writes
+    `p/javacard/p.cap` next to the classes in `p`."""
+    files = [
         InputFile(name, f"{source.origin}!/{name}", data)
-        for name, data in files
+        for name, data in source.structure.components.others.items()
         if name.startswith(_PACKED_CLASSES) and is_class(name)
-    )
-    return _parsed(packed)
-
-
-def classes_beside(path: Path) -> Mapping[str, ClassFile]:
-    """A converter writes `p/javacard/p.cap` next to the classes in `p`."""
-    folders = [path.parent, *[path.parent.parent] * (path.parent.name == "javacard")]
-    paths = (each for folder in folders for each in sorted(folder.glob("*.class")))
-    sources = Sources()
-    return _parsed(sources.file(each, each.name) for each in paths if is_class(each.name))
-
-
-def _parsed(files: Iterator[InputFile]) -> dict[str, ClassFile]:
-    return {cls.name: cls for cls in (parse(each.data, each.origin) for each in files)}
+    ]
+    if not files:
+        here, sources = Path(source.origin).absolute().parent, Sources()
+        folders = [here, *[here.parent] * (here.name == "javacard")]
+        paths = (each for folder in folders for each in sorted(folder.glob("*.class")))
+        files = [sources.file(p, p.name) for p in paths if is_class(p.name) and p.is_file()]
+    wanted = (each for each in files if mentioning.encode() in each.data)
+    return {cls.name: cls for cls in (parse(each.data, each.origin) for each in wanted)}

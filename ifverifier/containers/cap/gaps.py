@@ -16,7 +16,7 @@ from ifverifier.program.types import ValueType
 
 from .cursor import Malformed
 from .instructions import ARRAY_OF_CLASS, ARRAY_TYPES, Decoded
-from .members import Callee, Shape, Variable
+from .members import STATIC_BYTES, Callee, Shape, Variable
 from .methods import MethodInfo
 from .semantics import SIZES, Word
 from .structure import ELEMENTS, EXTERNAL
@@ -93,14 +93,14 @@ def settle_fields(unit: Unit) -> None:
 def check_fields(unit: Unit) -> None:
     """Two fields that overlapped would be one place with two labels."""
     statics = unit.structure.statics
-    _check_apart(unit.statics, statics.size, {Word.BYTE: 1, Word.INT: 4}, 2)
+    _check_apart(unit.statics, statics.size, STATIC_BYTES)
     for offset, shape in unit.shapes.items():
         fields = shape.instance_fields
         for token in [at for at, each in fields.items() if each.word is Word.INT]:
             second = fields.get(token + 1)
             if second and not (second.word or second.is_reference or second in unit.targets):
                 del fields[token + 1]
-        _check_apart(fields, unit.structure.classes[offset].cells, SIZES, 1)
+        _check_apart(fields, unit.structure.classes[offset].cells, SIZES)
 
 
 def keep_names_apart(callees: Iterable[Callee]) -> None:
@@ -132,10 +132,10 @@ def class_type(unit: Unit, at: Decoded) -> ValueType:
     return ValueType(shape.name, True, int(is_array))
 
 
-def _check_apart(fields: dict[int, Variable], end: int, sizes: dict[Word, int], usual: int) -> None:
+def _check_apart(fields: dict[int, Variable], end: int, sizes: dict[Word, int]) -> None:
     for at, following in pairwise([*sorted(fields), end]):
         word = fields[at].word
-        if at + (sizes.get(word, usual) if word else 1) > following:
+        if at + (sizes[word] if word else 1) > following:
             raise Malformed(f"field {fields[at].name or fields[at].token_name} overlaps another")
 
 

@@ -27,6 +27,7 @@ PLAIN_TYPES = {
     Word.INT: INT,
 }
 """What stands for a type of which only the instructions tell."""
+STATIC_BYTES = {Word.REFERENCE: 2, Word.BYTE: 1, Word.SHORT: 2, Word.INT: 4}
 _SHAREABLE = "javacard/framework/Shareable"
 _WORDS = {each.element: word for word, each in PLAIN_TYPES.items()} | {"boolean": Word.BYTE}
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar
 
-from ifverifier.containers.model import ClassFile, Code, Field, Method
+from ifverifier.containers.model import Annotation, ClassFile, Code, Field, Method
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.symbols import ClassSymbol, FieldSymbol, Key, MethodSymbol, Symbol, Symbols
 
@@ -50,9 +50,25 @@ class CapCode(Code):
 
 
 @dataclass(eq=False)
-class CapField(Field):
+class _Annotated:
+    lent: tuple[Annotation, ...] = field(default=(), kw_only=True)
+    """By the class file that it came from."""
+
+    @property
+    def annotations(self) -> tuple[Annotation, ...]:
+        return self.lent
+
+
+@dataclass(eq=False)
+class CapField(_Annotated, Field):
     place: bytes | None
     """As a constant of its package would refer to it. None if the code has only its value."""
+    initial: bytes | None = None
+    """What the package gives a static field to start with: its bytes, or its array's."""
+
+    @property
+    def initial_number(self) -> int:
+        return int.from_bytes(self.initial or b"", signed=True)
 
     @property
     def is_constant(self) -> bool:
@@ -60,7 +76,7 @@ class CapField(Field):
 
 
 @dataclass(eq=False)
-class CapMethod(Method):
+class CapMethod(_Annotated, Method):
     code: CapCode | None
     outline: MethodOutline
     is_install: bool = False
@@ -93,7 +109,8 @@ class CapClass(ClassFile):
         return self.package
 
     def mentions(self, text: str) -> bool:
-        return text in self._names
+        members: list[Field | Method] = [*self.fields, *self.methods]
+        return text in self._names or any(text in a.type for m in members for a in m.annotations)
 
     @cached_property
     def _names(self) -> str:

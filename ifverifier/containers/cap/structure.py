@@ -94,6 +94,13 @@ class Statics(NamedTuple):
         """As in the Directory component."""
         return self.size, len(self.arrays), sum(len(values) for _, values in self.arrays)
 
+    def initial(self, offset: int, size: int) -> bytes | None:
+        """The bytes of the field there, or of its array. None if it is left null or zero."""
+        if offset // 2 < len(self.arrays):
+            return self.arrays[offset // 2][1]
+        end = offset + size - (self.size - len(self.values))
+        return self.values[max(end - size, 0) : end].rjust(size, b"\0") if end > 0 else None
+
     def encoded(self) -> bytes:
         data = self.size.to_bytes(2) + self.references.to_bytes(2) + len(self.arrays).to_bytes(2)
         for element, values in self.arrays:

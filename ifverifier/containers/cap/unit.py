@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ifverifier.containers import descriptors
-from ifverifier.program.access import ACC_STATIC
+from ifverifier.program.access import ACC_PUBLIC, ACC_STATIC
 from ifverifier.program.actions import Action, Operator
 from ifverifier.program.names import java_name
 
@@ -202,6 +202,7 @@ class Unit:
             shape.static_methods = {token: self.callees[at] for token, at in enumerate(methods)}
             for variable in shape.static_fields.values():
                 variable.owner = shape
+                variable.access |= ACC_PUBLIC
             for offset in methods:
                 self.owners.setdefault(offset, shape)
         shapes = {token: self.shapes[each.cls] for token, each in enumerate(structure.exported)}

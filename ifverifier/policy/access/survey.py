@@ -4,11 +4,13 @@ Only a field's own package is looked at. A book then comes out the same whicheve
 are on the card.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from ifverifier.certificate.book import On
+from ifverifier.containers.cap.model import CapField
 from ifverifier.containers.classfile import (
     ClassFile,
     Method,
@@ -21,10 +23,10 @@ from ifverifier.containers.initialisers import is_inert
 from ifverifier.policy.access.model import Operation, Step
 from ifverifier.policy.lookup import Lookup
 from ifverifier.program import ir
-from ifverifier.program.access import ACC_PRIVATE, ACC_STATIC
+from ifverifier.program.access import ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC, ACC_STATIC
 from ifverifier.program.actions import Operator
 from ifverifier.program.names import CONSTRUCTOR, INITIALISER, package_of
-from ifverifier.program.types import ValueType
+from ifverifier.program.types import INT, ValueType
 
 _FACTORIES = {
     "javacard/framework/OwnerPINBuilder": ("buildOwnerPIN",),
@@ -52,10 +54,13 @@ class _Use(NamedTuple):
         return self.routine.instructions[self.position]
 
     def before(self) -> "_Use | None":
-        """The instruction that always runs just before it."""
-        if not self.position or self.instruction.offset in self.routine.targets:
+        """The instruction that always runs just before the one that it was lowered from."""
+        assert self.method.code is not None
+        start = self.method.code.start_of(self.instruction.offset)
+        position = bisect_left(self.routine.instructions, start, key=lambda each: each.offset)
+        if not position or start in self.routine.targets:
             return None
-        return self._replace(position=self.position - 1)
+        return self._replace(position=position - 1)
 
 
 class Survey:
@@ -178,9 +183,14 @@ class Survey:
         fields = self.lookup.classes[field.cls].fields
         declared, *namesakes = (each for each in fields if each.name == field.member)
         writes, wanted = self._in_package(field, On.WRITE), ACC_PRIVATE | ACC_STATIC
-        if declared.access & wanted != wanted or len(writes) != 1 or namesakes:
+        if namesakes or str(declared.type) not in ("int", "short", "byte"):
             return None
-        if str(self._type(field)) not in ("int", "short", "byte"):
+        if isinstance(declared, CapField):  # A load file gives the value, but no `private`.
+            is_own = declared.access & (ACC_STATIC | ACC_PUBLIC | ACC_PROTECTED) == ACC_STATIC
+            return (
+                declared.initial_number if is_own and not writes and declared.type != INT else None
+            )
+        if declared.access & wanted != wanted or len(writes) != 1:
             return None
         use, before = writes[0], writes[0].before()
         if (use.cls.name, use.method.name) != (field.cls, INITIALISER):
