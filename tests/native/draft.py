@@ -189,6 +189,10 @@ class Draft:
         self.certificate.methods.append(claims)
         return self
 
+    def offsets(self, code):
+        """Of the labels in some code."""
+        return _Body(self.pool, [item.strip() for item in code.split(";")])._labels
+
     def assumes(self, member, flows="R", mode=Mode.EXACT, released=False, tag=Tag.METHOD):
         """`member` is `B m ()V`, or a constant's index."""
         index = self.pool.member(tag, *member.split()) if isinstance(member, str) else member
@@ -210,8 +214,10 @@ class Draft:
 
     def with_access(self, *parts, edit=bytes):
         """Adds an access section. The edit takes its bytes."""
-        data = edit(access_section(parts))
-        section = bytes((Section.ACCESS,)) + number(len(data)) + data
+        return self.with_section(Section.ACCESS, edit(access_section(parts)))
+
+    def with_section(self, tag, data):
+        section = bytes((tag,)) + number(len(data)) + data
         return self.with_parts(later_sections=lambda _: section)
 
     def with_parts(self, **edits):

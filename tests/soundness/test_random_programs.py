@@ -4,11 +4,12 @@ import pytest
 from soundness.generated import bytecode, trial
 from soundness.generated.verdicts import Part, judge
 
+from ifverifier.prover import sharpen
 from support.cases import OUT, PROGRAMS, Case, lab
 
 pytestmark = pytest.mark.slow
 
-COUNTS = {"source": 150, "bytecode": 50, "hierarchies": 30, "applets": 50}
+COUNTS = {"source": 150, "bytecode": 50, "hierarchies": 30, "applets": 50, "fresh": 50}
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +32,12 @@ def test_some_leak_and_some_are_accepted(results, kind):
 @pytest.mark.parametrize("kind", ["hierarchies", "applets"])
 def test_libraries_are_accepted_both_proved_apart_and_together(results, kind):
     assert {each.program.apart for each in results[kind] if each.accepted} == {True, False}
+
+
+def test_some_new_objects_are_accepted_only_by_exact_facts(monkeypatch):
+    relying = sum(each.accepted for each in trial.trials(0, 20, ["fresh"]))
+    monkeypatch.setattr(sharpen, "facts_of", lambda *_: [])
+    assert sum(each.accepted for each in trial.trials(0, 20, ["fresh"])) < relying
 
 
 def test_a_seed_always_gives_the_same_program():

@@ -16,7 +16,7 @@ class Variant(NamedTuple):
 
 VARIANTS = (
     Variant(("IFV_FLOWS_ONLY",), ()),
-    Variant((), (Section.ACCESS,)),
+    Variant((), (Section.ACCESS, Section.EXACT)),
 )
 """The smallest first. The last has every analysis."""
 OPTIONAL_SECTIONS = VARIANTS[-1].sections

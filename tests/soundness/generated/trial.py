@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from soundness.generated import applets, bytecode, hierarchies, source
+from soundness.generated import applets, bytecode, fresh, hierarchies, source
 from soundness.generated.project import LIBRARY, RIG, Project
 from soundness.generated.verdicts import Part, judge
 
@@ -17,7 +17,13 @@ from support.lab import LabError, differing
 SECRETS = (0, 1, 2, -3, 42)
 COMMANDS = ((0, 2, 1), (3, 1, 0))
 BATCH = 50
-KINDS = {"source": source, "bytecode": bytecode, "hierarchies": hierarchies, "applets": applets}
+KINDS = {
+    "source": source,
+    "bytecode": bytecode,
+    "hierarchies": hierarchies,
+    "applets": applets,
+    "fresh": fresh,
+}
 MIX = ("bytecode", "source", "hierarchies", "source", "applets", "source", "hierarchies")
 CARD_RIG = Path(__file__).with_name("CardRig.java")
 

@@ -26,7 +26,7 @@ APART void ifv_link_exact_call(checker *c, pair *p, const instruction *call, uin
      * call, are of the method that the code names, so such a call is linked by that name. */
     if (!REQUIRE(c,
                  ifv_least_mode(c, call) == MODE_FINAL && NOTE_FLAGS(note) == MODE_EXACT &&
-                     !ifv_has_source_in(c, &p->assumed, p->member.name),
+                     !ifv_has_source_in(c, &p->assumed, constant),
                  WHY_EXACT_CALL))
         return;
     if (ifv_refers_to(c, maker) == REFERS_TO_CLASS) {
