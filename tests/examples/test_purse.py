@@ -60,4 +60,4 @@ def test_each_command_of_the_tutorial_ends_as_it_says(run, tmp_path):
         printed += run("env", f"API={jcardsim_jar()}", "sh", "-c", line, cwd=folder, status=status)
     assert "loaded 15 classes; no assumption is pending" in printed
     assert re.search(r"rejected .*AirlineService.logFull", printed)
-    assert "unloaded 4 classes and loaded 4 classes; no assumption is pending" in printed
+    assert "unloaded 3 classes and loaded 3 classes; no assumption is pending" in printed

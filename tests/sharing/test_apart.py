@@ -38,10 +38,11 @@ def test_applets_that_call_each_other(vendors, floor):
     library = vendors.prove("com/example/card")
 
     def proved(name, *holds, force=False):
-        return vendors.prove(f"com/example/{name}", policy[name], [library, *holds], force=force)
+        packages = f"com/example/{name}" + " com/example/loyalty" * (name == "airline")
+        return vendors.prove(packages, policy[name], [library, *holds], force=force)
 
     hotel = proved("hotel")
-    draft = proved("purse", vendors.plain / "com/example/airline/AirlineService.class", force=True)
+    draft = proved("purse", vendors.plain / "com/example/loyalty", force=True)
     airline = proved("airline", *interfaces(hotel), *interfaces(draft))
     purse = proved("purse", *interfaces(airline))
     applets = [supertypes_first(classes_in(each)) for each in (library, hotel, airline, purse)]

@@ -3,6 +3,7 @@ package com.example.airline;
 import com.example.card.Commands;
 import com.example.card.Directory;
 import com.example.card.PinGuard;
+import com.example.loyalty.AirlineService;
 import javacard.framework.AID;
 import javacard.framework.APDU;
 import javacard.framework.Applet;
@@ -21,6 +22,7 @@ public final class AirlineApplet extends Applet implements AirlineService {
 
     private static final short SW_INSUFFICIENT_MILES = 0x6A85;
 
+    private final Directory directory = new Directory();
     private final PinGuard desk;
     private final Miles miles = new Miles();
     private Partners partners;
@@ -73,7 +75,7 @@ public final class AirlineApplet extends Applet implements AirlineService {
 
     @Override
     public Shareable getShareableInterfaceObject(AID client, byte parameter) {
-        return Directory.is(client, Directory.PURSE) ? this : null;
+        return directory.is(client, Directory.PURSE) ? this : null;
     }
 
     @Override
@@ -83,7 +85,7 @@ public final class AirlineApplet extends Applet implements AirlineService {
 
     private void enrol() {
         if (partners == null) {
-            partners = new Partners();
+            partners = new Partners(directory);
         }
     }
 

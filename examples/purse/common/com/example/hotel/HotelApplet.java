@@ -20,6 +20,7 @@ public final class HotelApplet extends Applet implements HotelService {
 
     private static final short SW_INSUFFICIENT_POINTS = 0x6A85;
 
+    private final Directory directory = new Directory();
     private final PinGuard desk;
     private final Points points = new Points();
 
@@ -68,7 +69,7 @@ public final class HotelApplet extends Applet implements HotelService {
 
     @Override
     public Shareable getShareableInterfaceObject(AID client, byte parameter) {
-        return Directory.is(client, Directory.AIRLINE) ? this : null;
+        return directory.is(client, Directory.AIRLINE) ? this : null;
     }
 
     @Override

@@ -1,9 +1,9 @@
 package com.example.purse;
 
-import com.example.airline.AirlineService;
 import com.example.card.Commands;
 import com.example.card.Directory;
 import com.example.card.PinGuard;
+import com.example.loyalty.AirlineService;
 import javacard.framework.AID;
 import javacard.framework.APDU;
 import javacard.framework.Applet;
@@ -25,6 +25,7 @@ public final class PurseApplet extends Applet implements PurseService {
 
     private static final short SW_INSUFFICIENT_FUNDS = 0x6A85;
 
+    private final Directory directory = new Directory();
     private final PinGuard holder;
     private final PinGuard bank;
     private final Balance balance = new Balance();
@@ -84,7 +85,7 @@ public final class PurseApplet extends Applet implements PurseService {
 
     @Override
     public Shareable getShareableInterfaceObject(AID client, byte parameter) {
-        return Directory.is(client, Directory.AIRLINE) ? this : null;
+        return directory.is(client, Directory.AIRLINE) ? this : null;
     }
 
     @Override
@@ -139,7 +140,7 @@ public final class PurseApplet extends Applet implements PurseService {
 
     private void subscribe() {
         bank.require();
-        subscriber = (AirlineService) Directory.serviceOf(Directory.AIRLINE);
+        subscriber = (AirlineService) directory.serviceOf(Directory.AIRLINE);
     }
 
     private void unsubscribe() {

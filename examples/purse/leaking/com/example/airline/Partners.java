@@ -8,8 +8,13 @@ import com.example.purse.PurseService;
 final class Partners {
     private static final short MERCHANT_AIRLINE = 0x00A1;
 
-    private final PurseService purse = (PurseService) Directory.serviceOf(Directory.PURSE);
-    private final HotelService hotel = (HotelService) Directory.serviceOf(Directory.HOTEL);
+    private final PurseService purse;
+    private final HotelService hotel;
+
+    Partners(Directory directory) {
+        purse = (PurseService) directory.serviceOf(Directory.PURSE);
+        hotel = (HotelService) directory.serviceOf(Directory.HOTEL);
+    }
 
     /** The hotel's points count towards the tier. */
     short currentTier(Miles miles) {
