@@ -13,10 +13,10 @@ from ifverifier.program.access import ACC_PRIVATE, ACC_STATIC
 from .components import FIRST_CUSTOM, MAX_INFO, Components, Tag
 from .cursor import Malformed
 from .debug import Debug, FieldRow
-from .descriptor import PRIMITIVE, Descriptor, FieldEntry
+from .descriptor import PRIMITIVE, ClassEntry, Descriptor, FieldEntry
 from .directory import Custom
 from .exports import NO_TOKEN
-from .structure import Constant, Kind, Statics, Structure
+from .structure import EXTERNAL, Constant, Kind, Statics, Structure
 
 MAGIC = b"IFVC"
 COMPONENT_NAME = "IFVerifier"
@@ -30,6 +30,10 @@ _BYTE, _SHORT = 3, 4
 _LONGEST_ARRAY = 0x7FFF
 _REFERENCE = 2
 """The bytes that the array takes in the image, where it comes before every other field."""
+_LANGUAGE = bytes.fromhex("A0000000620001")
+_ONLY_EQUALS = bytes((0, NO_TOKEN, 0, 1, 0, 0, 0))
+"""The counts of a class that has no field, and no method but the one of Object."""
+_MAPS_EQUALS = bytes((0, 1))
 
 
 class Carrier(Enum):
@@ -76,7 +80,8 @@ def carried(structure: Structure) -> Carried | None:
 def with_certificate(structure: Structure, certificate: bytes, *, embed: bool) -> Components:
     """It takes the place of any old one. Raises DoesNotFit."""
     payload = MAGIC + len(certificate).to_bytes(4) + certificate
-    edit = _Edit(without_certificate(structure))
+    structure = without_certificate(structure)
+    edit = _Edit(_with_class(structure) if embed else structure)
     if not embed:
         edit.infos[_TAG] = payload
     elif structure.installs:
@@ -100,6 +105,15 @@ def without_certificate(structure: Structure) -> Structure:
     return Structure(edit.finished()) if edit.infos or old else structure
 
 
+def _with_class(structure: Structure) -> Structure:
+    """An interface can declare no static field, so a package of those gets an empty class."""
+    if not all(each.is_interface for each in structure.classes.values()):
+        return structure
+    edit = _Edit(structure)
+    edit.add_class()
+    return Structure(edit.finished())
+
+
 def _unwrapped(payload: bytes) -> bytes:
     size = int.from_bytes(payload[len(MAGIC) : _HEAD])
     if len(payload) < _HEAD + size:
@@ -115,6 +129,20 @@ class _Edit:
         self._debug = Debug(structure.components) if Tag.Debug in present else None
         self.infos: dict[int, bytes | None] = {}
         """The components that change. None removes one."""
+
+    def add_class(self) -> None:
+        structure = self._structure
+        imported = [each.aid for each in structure.imports]
+        if _LANGUAGE not in imported:
+            raise DoesNotFit("it does not import java.lang, so it cannot embed a certificate")
+        classes = structure.components.infos[Tag.Class]
+        root = (EXTERNAL | imported.index(_LANGUAGE) << 8).to_bytes(2)
+        mapping = _MAPS_EQUALS * (structure.minor > 2)
+        self.infos[Tag.Class] = classes + b"\0" + root + _ONLY_EQUALS + mapping
+        if self._descriptor:
+            self._descriptor.classes += (ClassEntry(NO_TOKEN, 0, len(classes), b"", [], []),)
+        if self._debug:
+            self._debug.add_class(COMPONENT_NAME, len(classes))
 
     def add_array(self, payload: bytes) -> None:
         if len(payload) > _LONGEST_ARRAY:
@@ -172,10 +200,7 @@ class _Edit:
 
     def _declare(self, offsets: range, carrier: Carrier) -> None:
         """An off-card verifier wants each static field to be one that a class declares."""
-        classes = self._structure.classes
-        owner = next((at for at, each in classes.items() if not each.is_interface), None)
-        if owner is None:
-            raise DoesNotFit("it has only interfaces, so no class can hold an embedded certificate")
+        owner = next(at for at, each in self._structure.classes.items() if not each.is_interface)
         access = ACC_PRIVATE | ACC_STATIC
         if descriptor := self._descriptor:
             is_array = carrier is Carrier.ARRAY

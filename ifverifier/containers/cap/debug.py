@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ifverifier.containers import descriptors
 from ifverifier.program.access import ACC_ABSTRACT, ACC_FINAL, ACC_STATIC
-from ifverifier.program.names import package_of
+from ifverifier.program.names import OBJECT, package_of
 from ifverifier.program.symbols import Key
 
 from .components import Components, Tag
@@ -48,6 +48,14 @@ class Debug:
 
     def static_offset(self, field: FieldRow) -> int | None:
         return field.place if field.access & ACC_STATIC and not self._is_constant(field) else None
+
+    def add_class(self, simple_name: str, offset: int) -> None:
+        """One that extends Object, and has no members."""
+        first = len(self.strings)
+        self.strings += (f"{self.notes.package}/{simple_name}", OBJECT, f"{simple_name}.java")
+        self.classes[offset] = _ClassRow(
+            [first, 0, offset, first + 1, first + 2, 0, 0, 0], b"", [], b""
+        )
 
     def encoded(self) -> bytes:
         texts = [each.encode() for each in self.strings]

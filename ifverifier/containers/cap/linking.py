@@ -41,7 +41,8 @@ def link(sources: Sequence[Source], export_files: Iterable[Exports] = ()) -> lis
     gaps.keep_names_apart(each for shape in shapes for each in shape.virtual_methods.values())
     for unit in units:
         gaps.keep_constructors_apart(unit)
-    known = {aid: offer.name for aid, offer in linker.offers.items()}
+    known = {aid: each.name for aid, each in linker.described.items()}
+    known |= {aid: offer.name for aid, offer in linker.offers.items()}
     packages = []
     for unit in units:
         with naming(unit.source.origin):

@@ -292,7 +292,11 @@ class Writer:
             access, offset = method.access & (31 | ACC_ABSTRACT), placed.offset * bool(code)
             head = _shorts((string(method.name), spelt(method.descriptor), access, offset))
             head += pack(
-                ">B3H", len(placed.header), len(placed.bytecode), len(variables), len(lines)
+                ">B3H",
+                len(placed.header) * bool(code),
+                len(placed.bytecode),
+                len(variables),
+                len(lines),
             )
             return b"".join((head, *variables, *lines))
 
