@@ -1,5 +1,6 @@
 """The `ifverifier` command: arguments in, exit status out."""
 
+import gc
 import os
 from collections.abc import Sequence
 
@@ -7,9 +8,12 @@ from ifverifier.cli import console
 from ifverifier.errors import InputError
 
 FINE, REFUSED, FAILED = 0, 1, 2
+_OBJECTS_A_COLLECTION = 200_000
+"""Most of what a proof makes lives to its end. At Python's 700, it is searched again and again."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     try:
         return _run(argv)
     except InputError as error:

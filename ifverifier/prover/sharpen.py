@@ -33,7 +33,10 @@ def sharpened(
         return plain
     facts = [fact for body in program.bodies for fact in facts_of(program, body)]
     sharp = Search(
-        program.rules, lambda labels: solve(labels, facts), lambda flows: explained(flows, progress)
+        program.rules,
+        lambda labels: solve(labels, facts),
+        lambda flows: explained(flows, progress),
+        plain.explained,
     ).run()
     if sharp.flows.program.refusals or len(sharp.leaks) >= len(plain.leaks):
         return plain

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
@@ -27,6 +27,9 @@ _MOST_WORK = 40_000
 """Instructions solved, over all attempts. It bounds the search by work, not by the clock, so that
 every machine finds the same labels."""
 _FEWEST_SOLUTIONS = 4
+_MOST_EXPLAINED = 3_000
+"""Leaks and their consequences, over all attempts. A label on a scratch buffer makes thousands, and
+to explain them takes far longer than to solve the program."""
 
 
 class Lead(Protocol):
@@ -58,6 +61,8 @@ class Attempt(Generic[_Lead]):
     leaks: list[_Lead]
     reasons: dict[FieldKey, _Lead | Passage]
     """For each promoted field, the leak that called for it, or the way that was foreseen."""
+    explained: int = 0
+    """How many leaks and consequences the search for it went through."""
 
     def history(self, leak: _Lead) -> Iterator[_Lead | Passage]:
         """What had the leak's origin promoted, and so on back."""
@@ -82,14 +87,21 @@ class Search(Generic[_Lead]):
     """The policy's own labels are one of the candidates, so inference never adds to the leaks."""
 
     def __init__(
-        self, rules: Rules, solve: Callable[[Labels], Flows], leaks: Callable[[Flows], list[_Lead]]
+        self,
+        rules: Rules,
+        solve: Callable[[Labels], Flows],
+        leaks: Callable[[Flows], list[_Lead]],
+        explained: int = 0,
     ) -> None:
+        """`explained` is the count of an earlier search of the same program, if there was one."""
         self._rules, self._solve, self._leaks = rules, solve, leaks
+        self._explained = explained
         self._solved: dict[frozenset[Promotion], tuple[Flows, list[_Lead]]] = {}
+        self._is_worthwhile = rules.infer and explained < _MOST_EXPLAINED
         self._first = self._best = self._attempt(rules.labels, {})
 
     def run(self) -> Attempt[_Lead]:
-        if not (self._rules.infer and self._first.leaks):
+        if not (self._is_worthwhile and self._first.leaks):
             return self._first
         queue: list[_Choice[_Lead]] = [_Choice({}, frozenset())]
         tried: set[object] = set()
@@ -104,17 +116,20 @@ class Search(Generic[_Lead]):
                 if choice not in tried:
                     tried.add(choice)
                     queue.append(_Choice(chosen | more, banned | fewer))
-        return self._best
+        return replace(self._best, explained=self._explained)
 
     def _attempt(self, labels: Labels, reasons: dict[FieldKey, _Lead | Passage]) -> Attempt[_Lead]:
         key = frozenset(labels.items())
         if key not in self._solved:
             flows = self._solve(labels)
-            self._solved[key] = flows, [] if flows.program.refusals else self._leaks(flows)
+            leaks = [] if flows.program.refusals else self._leaks(flows)
+            self._solved[key] = flows, leaks
+            self._explained += sum(1 + len(each.folded) for each in leaks)
         return Attempt(*self._solved[key], reasons)
 
     def _is_spent(self) -> bool:
-        return len(self._solved) >= max(_FEWEST_SOLUTIONS, _MOST_WORK // self._size)
+        most = max(_FEWEST_SOLUTIONS, _MOST_WORK // self._size)
+        return len(self._solved) >= most or self._explained >= _MOST_EXPLAINED
 
     @cached_property
     def _size(self) -> int:
@@ -151,7 +166,7 @@ class Search(Generic[_Lead]):
                 if key not in self._rules.labels:
                     reasons.setdefault(key, reason)
             attempt = self._attempt(dict(labels), dict(reasons))
-            if attempt.flows.program.refusals:
+            if attempt.flows.program.refusals or self._is_hopeless(attempt, banned):
                 return attempt
             needs = [self._called_for(leak, banned) for leak in attempt.leaks]
             promotions = {promotion: leak for each in needs for promotion, leak in each.items()}
@@ -163,6 +178,12 @@ class Search(Generic[_Lead]):
             if (rounds := rounds + 1) > _EXACT_ROUNDS:
                 nearest = [key for key, _ in promotions]
                 promotions = self._foreseen(nearest, banned | labels.keys()) | promotions
+
+    def _is_hopeless(self, attempt: Attempt[_Lead], banned: frozenset[FieldKey]) -> bool:
+        """Says early what the labels of all its leaks would show, which are costly to find."""
+        is_worse = len(attempt.leaks) > len(self._best.leaks)
+        needs = (self._called_for(leak, banned) for leak in attempt.leaks)
+        return is_worse and self._is_spent() and not all(needs)
 
     def _consider(self, attempt: Attempt[_Lead], *, is_final: bool) -> None:
         """As many leaks are better once each has been followed to the output that it ends in."""
