@@ -57,6 +57,7 @@ def finding(found: Finding, sources: Sources) -> dict[str, object]:
         "entry": found.entry,
         "commands": found.commands,
         "trace": [step(each, sources) for each in found.trace],
+        "alike": [_place(each.place, sources) for each in found.alike],
         "consequences": [step(each, sources) for each in found.consequences],
         "remedies": [asdict(remedy) for remedy in found.remedies],
     }

@@ -99,8 +99,15 @@ class Report:
 
 def headline(finding: Finding) -> str:
     if finding.is_leak:
-        return f"{finding.secret} {_VERBS[finding.kind]} {finding.target}"
+        return f"{finding.secret} {_verb(finding)} {finding.target}"
     return f"{listed(finding.commands)} can reach {finding.target}{finding.lack}"
+
+
+def _verb(finding: Finding) -> str:
+    if finding.target.startswith("whether "):
+        return "influences"
+    is_held = finding.kind == "reference" and finding.target.startswith("an object ")
+    return "holds" if is_held else _VERBS[finding.kind]
 
 
 def title(finding: Finding) -> str:

@@ -22,6 +22,7 @@ from ifverifier.report.words import Style, classes, count
 _LISTED = 10
 """Of a list that is long by nature. JSON and HTML have all of it."""
 _FOLDED = 3
+_PACKAGE = re.compile(r"(?<![\w$.])(?:[a-z]\w*\.)+(?=[A-Z][\w$]*\.[\w$<])")
 
 
 def render(report: Report, style: Style) -> str:
@@ -65,7 +66,7 @@ def of_finding(finding: Finding, sources: Sources, style: Style) -> Iterator[str
     yield from _consequences(finding, sources, style)
     for number, remedy in enumerate(finding.remedies):
         left = "" if remedy.left is None else f" That leaves {_leaks(remedy.left)}."
-        yield style(f"  {'Or:' if number else 'To settle it:'} {remedy.text}{left}")
+        yield style(f"  {'Or:' if number else 'To settle it:'} {_plain(remedy.text)}{left}")
         for statement in re.split("(?<=;)\n", remedy.statement) if remedy.statement else ():
             yield style(f"       {statement}", "green")
 
@@ -85,15 +86,29 @@ def _calls(finding: Finding) -> str:
 
 def _consequences(finding: Finding, sources: Sources, style: Style) -> Iterator[str]:
     steps = finding.consequences
-    rest = f"and {len(steps) - _FOLDED:,} more" * (len(steps) > _FOLDED)
-    if steps and finding.is_leak:
-        places = ", ".join(_short(each.place, sources) for each in steps[:_FOLDED])
-        more = count(len(steps), "more follows", "more follow")
-        yield style(f"  From it {more}: at {places} {rest}".rstrip())
+    if finding.is_leak:
+        # A release covers each place that is alike, so the reader must see them to judge it.
+        alike = {_short(each.place, sources): None for each in finding.alike}
+        if alike:
+            yield style(f"  The same at {_first(list(alike), 2 * _LISTED)}")
+        lines = (_short(each.place, sources) for each in steps)
+        if others := [each for each in lines if each not in alike]:
+            more = count(len(others), "more line")
+            yield style(f"  It bears on {more}: {_first(others, _FOLDED)}")
     elif steps:
         yield "  Other ways there:"
         yield from (f"     {_step(step, sources, style)}" for step in steps[:_FOLDED])
-        yield from [f"     {rest}"] if rest else ()
+        if len(steps) > _FOLDED:
+            yield f"     and {len(steps) - _FOLDED:,} more"
+
+
+def _first(items: Sequence[str], most: int) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
+
+
+def _plain(words: str) -> str:
+    """Without packages. The headline and the statements have them."""
+    return _PACKAGE.sub("", words)
 
 
 def _short(place: Place, sources: Sources) -> str:
@@ -102,7 +117,7 @@ def _short(place: Place, sources: Sources) -> str:
 
 def _step(step: Step, sources: Sources, style: Style) -> str:
     where = f"({method_of(step.place)}, {_short(step.place, sources)})"
-    return f"{style(step.text)} {style(where, 'dim')}"
+    return f"{style(_plain(step.text))} {style(where, 'dim')}"
 
 
 def _summary(report: Report, style: Style) -> Iterator[str]:

@@ -27,7 +27,7 @@ def test_a_finding_has_its_place_way_source_and_remedy():
 def test_consequences_are_folded():
     printed = render(analysis(finding(follow=200)))
     places = "Vault.java:20, Vault.java:21, Vault.java:22"
-    assert f"  From it 200 more follow: at {places} and 197 more\n" in printed
+    assert f"  It bears on 200 more lines: {places} and 197 more\n" in printed
 
 
 def test_the_summary_names_what_the_verdict_rests_on():

@@ -100,13 +100,13 @@ def _order(each: Explained) -> tuple[object, ...]:
 
 
 def _likeness(each: Explained) -> object:
-    """Where one secret is copied to one public field at several places, the cause is that the field
-    is public. Where a method gets a secret once and tests it several times, it is that one read.
-    Each output is a disclosure by itself, and stays apart."""
+    """Where one secret is copied or handed to one public field at several places, the cause is that
+    the field is public. Where a method gets a secret once and tests it several times, it is that
+    one read. Each output is a disclosure by itself, and stays apart."""
     lead = each.shown
     if lead.kind == "implicit":
         trace = each.causes[0].stop.trace
         return next((stop for stop in lead.way if stop.trace is trace), each)
-    if lead.kind == "value" and lead.places and (holder := named_holder(lead.holders)):
-        return (secret_name(lead.start), lead.target) if holder.field else each
+    if lead.places and (holder := named_holder(lead.holders)) and holder.field:
+        return lead.kind, secret_name(lead.start), lead.target
     return each

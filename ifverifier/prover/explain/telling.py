@@ -185,10 +185,26 @@ def _step_after(previous: Stop | None, stop: Stop) -> Step:
     return step_at(stop)
 
 
+def _arrival(lead: Lead) -> str:
+    """The last step may have named the public place already."""
+    last = lead.onwards[-1]
+    if (
+        last.puts
+        and last.field_key
+        and lead.target == f"the public field {field_name(last.field_key)}"
+    ):
+        return "which is public"
+    if lead.target == f"the output of {last.callee}":
+        return "which is an output"
+    if lead.keeps_public:
+        return f"which then holds {lead.target}"
+    return f"which {'decides' if lead.leak.target == nodes.FAULT else 'reaches'} {lead.target}"
+
+
 def _bare(lead: Lead) -> Finding:
     way = (lead.here,) if lead.keeps_public else lead.way
     steps = [*map(_step_after, (None, *way), way), *map(step_at, lead.onwards[1:])]
-    steps[-1] = replace(steps[-1], text=f"{steps[-1].text}, which reaches {lead.target}")
+    steps[-1] = replace(steps[-1], text=f"{steps[-1].text}, {_arrival(lead)}")
     calls = _steps_of(_calls_to(lead))
     return Finding(
         lead.kind,

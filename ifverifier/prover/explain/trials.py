@@ -25,9 +25,9 @@ from ifverifier.prover.link.graph import Provider
 from ifverifier.prover.solve import fixpoint
 from ifverifier.prover.solve.interface import Signatures
 
-_LEAST_WORK = 300_000
+_LEAST_WORK = 150_000
 _WORK_AN_INSTRUCTION = 2
-"""All trials together may step over so many instructions, and so many more for each one of the
+"""A round of trials may step over so many instructions, and so many more for each one of the
 program. The bound is not the clock, so that every machine offers the same remedies."""
 _WORK_A_CROSSING = 6
 """Finding its cause again takes about as long as so many steps."""
@@ -70,9 +70,12 @@ class _Solved:
 class Trials:
     def __init__(self, navigator: Navigator) -> None:
         self.navigator, self.flows = navigator, navigator.flows
+        self.solved: dict[object, _Solved] = {}
+        self.renew()
+
+    def renew(self) -> None:
         size = sum(len(body.routine.instructions) for body in self.flows.program.bodies)
         self._left = _LEAST_WORK + _WORK_AN_INSTRUCTION * size
-        self.solved: dict[object, _Solved] = {}
 
     @property
     def is_spent(self) -> bool:

@@ -109,6 +109,8 @@ def _stays(trace: Trace, term: Term) -> bool:
 class Ways:
     def __init__(self, navigator: Navigator) -> None:
         self.navigator = navigator
+        self._stores: dict[Trace, list[tuple[Stop, set[int]]]] = {}
+        """Each write of a field, with the offsets that its value has come through."""
 
     def _secret_terms(self, trace: Trace, offset: int, bits: int) -> list[Term]:
         terms = trace.terms(offset, None, bits)
@@ -180,6 +182,8 @@ class Ways:
         while True:
             trace, write, bits = route.site
             terms = trace.terms(write.offset, write.target, bits)
+            # A callee that copies the secret may first write something that only depends on it.
+            terms.sort(key=lambda term: (not term.bits & POINTS, not term.bits & nodes.EXPLICIT))
             inner: Iterable[Site] = (s for term in terms for s in self.navigator.descend(term))
             if not terms:
                 inner = self._under_context(route.site)
@@ -219,12 +223,11 @@ class Ways:
         """The stores that put the object written at a site in a field, in the same method."""
         trace, write, _ = route.site
         written = _passed(trace, write.through)
-        stores = (
-            Stop(trace, each.offset)
-            for each in trace.writes()
-            if each.offset != write.offset and written & _passed(trace, each.value)
-        )
-        return [stop for stop in stores if stop.puts]
+        if trace not in self._stores:
+            puts = ((Stop(trace, each.offset), each.value) for each in trace.writes())
+            self._stores[trace] = [(at, _passed(trace, value)) for at, value in puts if at.puts]
+        stores = self._stores[trace]
+        return [at for at, passed in stores if at.offset != write.offset and written & passed]
 
     def _follow(
         self,
