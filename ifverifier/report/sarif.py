@@ -108,7 +108,7 @@ def _finding(finding: Finding, sources: Sources) -> Json:
         sentences.append(f"The rule: {stated(finding.rule)}")
     for remedy in finding.remedies:
         statements = " ".join((remedy.statement or "").split("\n"))
-        sentences.append(f"{remedy.text}: `{statements}`" if statements else remedy.text)
+        sentences.append(remedy.text.rstrip(".") + f": `{statements}`" * bool(statements))
     result = _result(KINDS[finding.kind], ". ".join(s.rstrip(".") for s in sentences) + ".")
     result["locations"] = [_location(finding.place, sources)]
     if finding.trace:

@@ -10,7 +10,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from ifverifier.prover.findings import Refusal
+from ifverifier.prover.findings import Refusal, Remedy
 from ifverifier.report import sarif
 from ifverifier.report.baseline import identity
 from support.reports import HOSTILE, analysis, finding, named, place, report_of
@@ -84,6 +84,11 @@ def test_fingerprints_survive_moves_and_tell_repeats_apart():
 def test_accepted_findings_are_left_out_and_the_rest_keep_their_fingerprints():
     both = analysis(finding(9), finding(10))
     assert results(both, baseline=Counter([identity(finding())])) == results(both)[1:]
+
+
+def test_a_remedy_is_one_sentence_with_its_statement():
+    remedied = replace(finding(), remedies=(Remedy("Label it.", "secret a.B.c;"),))
+    assert "Label it: `secret a.B.c;`." in sarif.render(report_of(analysis(remedied)))
 
 
 def test_it_has_what_github_reads():
