@@ -63,6 +63,17 @@ def test_prover_and_checker_agree(built, package, tmp_path):
     assert analysis.ok == check(out, policy=policy).ok == (package in SAFE)
 
 
+@pytest.mark.parametrize(
+    ("package", "method"), [("added", "Curve.export"), ("engine", "Agree.raw")]
+)
+def test_a_floor_binds_a_prover_that_hides_the_stubs(built, package, method, tmp_path):
+    (classes, policy), out, floor = built, tmp_path / "out", tmp_path / "floor"
+    assert prove(classes / package, policy=policy, output=out).ok
+    floor.write_text(f"outside vendor; source vendor.{method};")
+    (rejection,) = check(out, policy=floor, warn=print).rejections
+    assert rejection.status == "WEAK_POLICY"
+
+
 def test_a_method_added_to_a_key_can_be_released(tmp_path):
     source = Path(__file__).parent / "programs/javacard/leak/KeyInterfaceOfCard.java"
     (sources := tmp_path / "src").mkdir()
