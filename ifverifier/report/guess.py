@@ -1,9 +1,11 @@
 """Whether a field looks secret, by what is done with it and by its name."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ifverifier.containers.classfile import Field
+from ifverifier.policy import FieldKey
 from ifverifier.program.access import ACC_FINAL, ACC_STATIC
 from ifverifier.prover.infer.uses import Usage, Use
 
@@ -25,7 +27,20 @@ class Guess(NamedTuple):
     """Either way."""
 
 
-def guess(field: Field, usage: Usage) -> Guess:
+def guess_all(
+    fields: Mapping[FieldKey, Field], usage: Mapping[FieldKey, Usage]
+) -> dict[FieldKey, Guess]:
+    """An array that is assigned to a secret field is that secret, under another name."""
+    alone = {key: _guess(field, usage.get(key, Usage())) for key, field in fields.items()}
+    guessed = dict(alone)
+    for key in (key for key in fields if key in usage and alone[key] == Guess()):
+        for holder in usage[key].kept_in:
+            if fields[key].type.dimensions and alone.get(holder, Guess()).is_secret:
+                guessed[key] = Guess(True, f"assigned to {holder[1]}")
+    return guessed
+
+
+def _guess(field: Field, usage: Usage) -> Guess:
     words = [word.lower() for word in _WORD.findall(field.name)]
     is_public = any({word, word.removesuffix("s")} & _PUBLIC_WORDS for word in words)
     is_array = field.type.dimensions and field.type.element in (*_BYTES, "short")

@@ -15,7 +15,7 @@ from ifverifier.program.types import STRING_TYPE
 from ifverifier.prover.access.offers import Offers
 from ifverifier.prover.findings import Analysis
 from ifverifier.prover.infer.uses import Usage
-from ifverifier.report.guess import Guess, guess
+from ifverifier.report.guess import Guess, guess_all
 from ifverifier.report.model import headline, method_of, refused_name
 from ifverifier.report.words import count
 from ifverifier.text import printable
@@ -35,16 +35,19 @@ def survey(
     classes: Mapping[str, ClassFile], annotated: Rules, usage: Mapping[FieldKey, Usage]
 ) -> list[Candidate]:
     """The fields that a policy could label: not constants, nor those that annotations settle."""
-    return [
-        Candidate(
-            java_name(cls.name), field.name, str(field.type), guess(field, usage.get(key, Usage()))
-        )
+    fields = {
+        key: field
         for cls in classes.values()
         for field in cls.fields
         if (key := (cls.name, field.name, field.descriptor)) not in annotated.labels
         and key not in annotated.public
         and not _is_fixed(field)
         and _is_nameable(f"{java_name(cls.name)}.{field.name}")
+    }
+    guessed = guess_all(fields, usage)
+    return [
+        Candidate(java_name(key[0]), field.name, str(field.type), guessed[key])
+        for key, field in fields.items()
     ]
 
 

@@ -72,6 +72,8 @@ def test_secrets_are_guessed_by_their_use(tmp_path):
         "loaded": "fed to a key or a PIN",
         "staged": "fed to a key or a PIN",
         "leaked": "fed to a key or a PIN",
+        "current": "fed to a key or a PIN",
+        "spare": "assigned to current",
         "exported": "filled from a key",
         "drawn": "filled at random",
         "matched": "compared with input",

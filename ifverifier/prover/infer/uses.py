@@ -46,6 +46,8 @@ class Usage(NamedTuple):
     """It is sent, or copied to something that may be."""
     is_lasting: bool = False
     """It holds an array that is not transient."""
+    kept_in: tuple[FieldKey, ...] = ()
+    """The other fields of its type that its array is assigned to."""
 
 
 _ENGINES = {"Cipher", "Mac", "MessageDigest", "Signature", "SignatureMessageRecovery"}
@@ -87,6 +89,11 @@ class _Uses(Copies):
                 if self.sources[other] & OUTPUT:
                     self.sources[self.marks[Use.COMPARED]] |= self.sources[side]
         shown = self.closure(OUTPUT, 0, self.sources)
+        keys = {field: key for key, field in self.fields.items()}
+        kept_in: dict[FieldKey, list[FieldKey]] = defaultdict(list)
+        for key, field in self.fields.items():
+            for held in filter(None, map(keys.get, each_place(self.held.get(field, 0) & ~field))):
+                kept_in[held] += [key] * (held[2] == key[2])
         for key, field in self.fields.items():
             arrays, written = self.closure(field, 0, self.held), 0
             for place in each_place(arrays):
@@ -99,6 +106,7 @@ class _Uses(Copies):
                 is_sent=bool(self.sources[OUTPUT] & field),
                 may_be_sent=bool(shown & field),
                 is_lasting=bool(arrays & self.lasting),
+                kept_in=tuple(kept_in[key]),
             )
             yield key, usage
 

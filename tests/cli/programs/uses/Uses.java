@@ -11,7 +11,8 @@ public class Uses extends Applet {
     final byte[] loaded = new byte[16], staged = new byte[16], exported = new byte[16];
     final byte[] drawn = new byte[16], matched = new byte[16], matchedByHand = new byte[16];
     final byte[] hashed = new byte[16], padded = new byte[16], pad = new byte[16];
-    final byte[] leaked = new byte[16];
+    final byte[] leaked = new byte[16], spare = new byte[16];
+    byte[] current;
     final byte[] serial = new byte[8], label = new byte[8], settings = new byte[2];
     final byte[] work = JCSystem.makeTransientByteArray((short) 64, JCSystem.CLEAR_ON_DESELECT);
 
@@ -34,6 +35,8 @@ public class Uses extends Applet {
         case 10: copy(label, work); break;
         case 11: copy(buffer, work); break;
         case 12: copy(work, buffer); break;
+        case 13: current = spare; break;
+        case 14: load(current); break;
         }
         apdu.setOutgoingAndSend((short) 0, (short) 8);
     }
