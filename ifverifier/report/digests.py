@@ -1,12 +1,19 @@
 """The hashes by which an evaluator ties a report to the files that it speaks of."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from ifverifier.errors import InputError
+
+_CODE = (".class", ".jar", ".cap", ".ijc", ".exp")
+_NAMED = " -o ".join(f"-iname '*{suffix}'" for suffix in _CODE)
+FOLDER_COMMAND = (
+    rf"find -L . -type f \( {_NAMED} \) | LC_ALL=C sort | xargs -d '\n' sha256sum | sha256sum"
+)
+"""Gives a folder's hash without this tool."""
 
 
 class Digest(NamedTuple):
@@ -30,12 +37,16 @@ def _hash(path: Path) -> str | None:
             return file_digest(file, "sha256").hexdigest()
     if not path.is_dir():
         return None
-    files = (
-        Path(folder, name)
-        for folder, _, names in os.walk(path)
-        for name in names
-        if name.endswith((".class", ".jar", ".cap", ".ijc", ".exp"))
-    )
-    hashes = {os.fsencode(each.relative_to(path)): _hash(each) for each in files if each.is_file()}
+    hashes = {os.fsencode(each.relative_to(path)): _hash(each) for each in _code_in(path, ())}
     lines = (f"{hashes[name]}  ./".encode() + name + b"\n" for name in sorted(hashes))
     return sha256(b"".join(lines)).hexdigest()
+
+
+def _code_in(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Links are followed, as they are among the inputs, except round a loop."""
+    if (here := folder.resolve()) not in above:
+        for each in folder.iterdir():
+            if each.is_dir():
+                yield from _code_in(each, (*above, here))
+            elif each.name.lower().endswith(_CODE) and each.is_file():
+                yield each

@@ -11,6 +11,7 @@ from ifverifier import __version__
 from ifverifier.prover.commands.naming import listed
 from ifverifier.prover.findings import Command, Finding, Released, Sensitive, all_of
 from ifverifier.report import card, claim, drawing, model
+from ifverifier.report.digests import FOLDER_COMMAND
 from ifverifier.report.words import count, shortener, unqualified
 from ifverifier.text import printable
 
@@ -75,6 +76,7 @@ def render(report: model.Report) -> str:
         by_class=_by_class,
         by_guard=_by_guard,
         claim=claim,
+        folder_command=FOLDER_COMMAND,
         instructions=_instructions,
         is_tested=_is_tested,
         listed=listed,
