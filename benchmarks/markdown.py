@@ -182,7 +182,7 @@ def _scaling(scaling: Figures) -> str:
 def _goals(results: Figures) -> Iterator[tuple[str, str, str, str]]:
     if suite := results.get("ifspec"):
         yield "IFSpec, leaks missed", str(suite["missed"]), "0", "0"
-        yield "IFSpec, secure programs accepted", str(suite["accepted"]), "24", "30"
+        yield "IFSpec, secure programs accepted", str(suite["accepted"]), "27", "30"
     if library := results.get("library"):
         for key, goal, aim in (("asm", "1", ""), ("hotspot", "", "1")):
             if library[f"{key}_seconds"] > 0:

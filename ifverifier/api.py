@@ -226,7 +226,9 @@ def show(
     """What the certificates of annotated classes say. Nothing is checked."""
     from ifverifier.analyses.flow import section
     from ifverifier.analyses.flow.section.notation import describe
-    from ifverifier.report import books
+    from ifverifier.certificate.envelope import section_size
+    from ifverifier.certificate.format import Section
+    from ifverifier.report import books, facts
     from ifverifier.report.listing import ClassView
 
     views, plain = [], []
@@ -241,11 +243,13 @@ def show(
             continue
         methods = describe(cls, additions=additions, proofs=proofs)
         sizes = section.sizes(cls)
-        if size := books.size(cls):  # The flow section counts every other one as policy.
-            sizes |= {"policy": sizes["policy"] - size, "access": size}
+        for tag in (Section.ACCESS, Section.EXACT):
+            if size := section_size(cls, tag):  # The flow section counts every other one as policy.
+                sizes |= {"policy": sizes["policy"] - size, tag.name.lower(): size}
         name, rules = java_name(cls.name), books.describe(cls)
         package = java_name(cls.unit.name) if isinstance(cls.unit, Package) else None
-        views.append(ClassView(name, methods, len(cls.data), sizes, rules, package))
+        exact = facts.describe(cls)
+        views.append(ClassView(name, methods, len(cls.data), sizes, rules, package, exact))
     if not views:
         raise InputError(plain[0])
     for message in dict.fromkeys(plain):

@@ -91,6 +91,13 @@ def has_section(cls: ClassFile, section: Section) -> bool:
     return found is not None and section in found.sections
 
 
+def section_size(cls: ClassFile, section: Section) -> int:
+    """With its tag and its length; 0 if there is none."""
+    found = opened(cls)
+    data = found.sections.get(section) if found else None
+    return 0 if data is None else 1 + len(number(len(data))) + len(data)
+
+
 def malformed(cls: ClassFile) -> InputError:
     return InputError(f"{cls.origin}: its certificate is malformed")
 

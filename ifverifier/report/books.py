@@ -6,23 +6,13 @@ from string import ascii_uppercase
 
 from ifverifier.analyses.access import section
 from ifverifier.analyses.access.section import Part, Summary
-from ifverifier.certificate import envelope
 from ifverifier.certificate.book import MAX_CONDITIONS, Book, Compare, Does, Entry, On
-from ifverifier.certificate.format import Section
-from ifverifier.certificate.numbers import number
 from ifverifier.containers.classfile import ClassFile, symbols_of
 from ifverifier.policy.access.describe import restricted
 from ifverifier.program.names import java_name
 from ifverifier.program.symbols import MethodSymbol
 
 _COMPARISONS = {Compare.EQUAL: "==", Compare.OTHER: "!=", Compare.HAS: "has"}
-
-
-def size(cls: ClassFile) -> int:
-    """Of the section, with its tag and its length."""
-    found = envelope.opened(cls)
-    data = found.sections.get(Section.ACCESS) if found else None
-    return 0 if data is None else 1 + len(number(len(data))) + len(data)
 
 
 def describe(cls: ClassFile) -> list[str]:

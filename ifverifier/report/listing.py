@@ -26,6 +26,8 @@ class ClassView:
     """Its books of access rules and its claims under them, as lines."""
     package: str | None = None
     """Set if it is from a CAP file. The sizes are then those of that package's load file."""
+    exact: Sequence[str] = ()
+    """The exact facts that its proofs rely on, as lines."""
 
 
 def as_json(views: Sequence[ClassView]) -> str:
@@ -37,6 +39,7 @@ def as_json(views: Sequence[ClassView]) -> str:
                 for m in view.methods
             ],
             "access": view.access,
+            **({"exact": view.exact} if view.exact else {}),
             **({"package": view.package} if view.package else {}),
             "size": view.size,
             "sizes": view.sizes,
@@ -70,7 +73,7 @@ def _class(view: ClassView, sizes: bool, style: Style) -> Iterator[str]:
         if method.proof:
             yield "    proof:"
             yield from (style(f"      {line}") for line in method.proof)
-    yield from (style(f"  {line}") for line in view.access)
+    yield from (style(f"  {line}") for line in (*view.access, *view.exact))
     if sizes and not view.package:
         yield from _sizes([view])
 

@@ -12,8 +12,8 @@
 extern "C" {
 #endif
 
-/* Define IFV_FLOWS_ONLY to leave out access rules. The checker then rejects any class, and any
- * policy, that has some. */
+/* Define IFV_FLOWS_ONLY to leave out access rules and exact facts. The checker then rejects any
+ * class, and any policy, that has some. */
 
 /* Define IFV_CAP, for the library and its users alike, to check a card's load files in place of
  * class files. What is said of a class here then holds of a package. */

@@ -1,6 +1,7 @@
 import pytest
 
 from ifverifier import prove
+from support.cases import case
 from support.command import failure, ifverifier, report
 
 
@@ -28,6 +29,15 @@ def test_the_sizes_add_up_to_the_growth(vault, proved):
     plain = (vault.leaking / "bank/Vault.class").stat().st_size
     assert shown["size"] - sum(shown["sizes"].values()) == plain
     assert "All 2 classes" in ifverifier("show", proved, "--sizes").stdout
+
+
+def test_exact_facts_are_listed_with_their_size(tmp_path):
+    program = case("fresh/safe/OneCallee").compiled()
+    prove(program.folder, policy=program.policy, output=tmp_path)
+    (shown,) = report("show", tmp_path / "OneCallee.class")["classes"]
+    assert shown["exact"] == ["run at 12: the receiver's class is OneCallee$Mute"]
+    assert shown["sizes"]["exact"] == 13  # A tag, two lengths and one claim.
+    assert shown["exact"][0] in ifverifier("show", tmp_path).stdout
 
 
 def test_a_plain_class_has_nothing_to_show(vault):

@@ -4,8 +4,9 @@ import struct
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ifverifier.certificate.envelope import TooLarge
-from ifverifier.certificate.format import Exact
+from ifverifier.certificate.envelope import TooLarge, malformed, opened
+from ifverifier.certificate.format import Exact, Section
+from ifverifier.containers.classfile import ClassFile
 
 _CLAIM = struct.Struct(">BHHHH")
 _MOST_CLAIMS = 0xFFFF // _CLAIM.size
@@ -27,3 +28,13 @@ def encoded(claims: Iterable[Claim]) -> bytes:
         raise TooLarge(f"its proofs rely on over {_MOST_CLAIMS} exact facts")
     table = b"".join(_CLAIM.pack(*each) for each in ordered)
     return len(table).to_bytes(2) + table
+
+
+def read(cls: ClassFile) -> list[Claim]:
+    """Nothing here is checked."""
+    found = opened(cls)
+    table = found.sections.get(Section.EXACT, b"")[2:] if found else b""
+    try:
+        return [Claim(Exact(kind), *rest) for kind, *rest in _CLAIM.iter_unpack(table)]
+    except (struct.error, ValueError):
+        raise malformed(cls) from None
