@@ -35,7 +35,7 @@ LAYERS = [
     "prover stubs",
     "migration",
     "loader",
-    "report",
+    "report bridge",
     "api",
     "cli __main__",
 ]
