@@ -1,6 +1,6 @@
 #include "files.h"
 
-enum { APPLET = 3, FIRST_CUSTOM = 0x80 };
+enum { APPLET = 3, RESOURCES = 13, FIRST_CUSTOM = 0x80 };
 enum { COMPONENT_HEAD_BYTES = 3, HEADER_AT_AID = 12, INSTALL_OFFSET_BYTES = 2 };
 
 uint16_t read_number(address at)
@@ -26,13 +26,15 @@ address file_aid(address file)
     return is_aid(at, file_after(file)) ? at : 0;
 }
 
-/* One that is cut short ends with the file. */
+/* Only the static resources have four bytes of size. The checker rejects a file in which the first
+ * two are not 0, or in which a component is cut short. */
 static address after_component(address at, address end)
 {
-    uint16_t size = read_number(at + 1);
-    if (end - at < COMPONENT_HEAD_BYTES || size > end - at - COMPONENT_HEAD_BYTES)
+    uint8_t head = nvm_read(at) == RESOURCES ? COMPONENT_HEAD_BYTES + 2 : COMPONENT_HEAD_BYTES;
+    uint16_t size = read_number(at + head - 2);
+    if (end - at < head || size > end - at - head)
         return end;
-    return at + COMPONENT_HEAD_BYTES + size;
+    return at + head + size;
 }
 
 uint16_t file_code_length(address file)

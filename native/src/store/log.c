@@ -45,7 +45,7 @@ void ifv_commit(checker *c) {
 static void derive_buckets(checker *c) {
     address at, first = ifv_first_record(c);
     for (at = STORE(STORE_BUCKETS); at < first && OK(c); at += 4) {
-        if (ifv_address(c, at)) ifv_write(c, at, 0, 4);
+        if (ifv_u4(c, at)) ifv_write(c, at, 0, 4);
     }
     for (; at < c->end && OK(c); at = ifv_after_record(c, at)) ifv_enter_record(c, at);
 }

@@ -1,0 +1,7 @@
+package tools;
+
+public class Numbers {
+    public static short next(short number) {
+        return (short) (number + 1);
+    }
+}
