@@ -52,6 +52,7 @@ def jobs():
 
     parameters = of([b"", bytes(130), bytes(300)])
     prefixes = of([b"", b"", b"\xf0", b"\xa0"]) | aids
+    questions = of([model.VERDICT, *model.REPLY_BYTES])
     return {
         "load": loads,
         "announce": st.builds(
@@ -63,7 +64,7 @@ def jobs():
             listing, of([0x20, 0x10, 0x20, 0x10, 0x40, 0x80]), prefixes,
             of([b"", b"\x5c\x01\x4f"]), st.integers(0, 3),
         ),
-        "ask": st.builds(ask, st.lists(of([model.VERDICT, *model.REPLY_BYTES]), min_size=1, max_size=3)),
+        "ask": st.builds(ask, st.lists(questions, min_size=1, max_size=3)),
         "format": st.just([FORMAT]),
     }  # fmt: skip
 
