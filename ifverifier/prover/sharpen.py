@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from ifverifier.analyses.exact.facts import Fact, facts_of
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.program.symbols import Key
-from ifverifier.prover.explain.leaks import Explained, explained
+from ifverifier.prover.explain.leaks import Explained, are_traced, explained
 from ifverifier.prover.explain.ways import stop_of
 from ifverifier.prover.infer.forecast import Passage
 from ifverifier.prover.infer.inference import Attempt, Labels, Search
@@ -32,6 +32,8 @@ def sharpened(
     if not any(facts_of(program, body) for body in bodies):
         return plain
     facts = [fact for body in program.bodies for fact in facts_of(program, body)]
+    if not are_traced(plain.leaks) and any(solve(plain.flows.labels, facts).judge.leaks()):
+        return plain  # It would take as long again, only to give another part of the leaks.
     sharp = Search(
         program.rules,
         lambda labels: solve(labels, facts),

@@ -68,3 +68,11 @@ def test_a_bad_file_is_named(file, data, cause):
         file.write_bytes(data)
     with pytest.raises(InputError, match=f"baseline.json: .*{cause}"):
         baseline.read(file)
+
+
+def test_format_1_accepts_a_decision_by_any_place_that_it_reached(file):
+    baseline.write(file, [finding(kind="implicit", target="the APDU buffer"), finding()])
+    file.write_text(file.read_text().replace('"version": 2', '"version": 1'))
+    now = [finding(1, kind="implicit"), finding(2), finding(3, kind="implicit")]
+    now.append(finding(4, target="the APDU buffer"))
+    assert [each.place.line for each in baseline.split(now, baseline.read(file)).new] == [3, 4]

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ifverifier.prover.findings import Refusal
+from ifverifier.prover.findings import Refusal, Remedy, Step
 from ifverifier.report import text
 from ifverifier.report.words import Style
 from support.reports import HOSTILE, analysis, finding, named, place, report_of
@@ -28,6 +28,20 @@ def test_consequences_are_folded():
     printed = render(analysis(finding(follow=200)))
     places = "Vault.java:20, Vault.java:21, Vault.java:22"
     assert f"  It bears on 200 more lines: {places} and 197 more\n" in printed
+
+
+def test_places_that_are_alike_are_named_apart_from_what_follows():
+    printed = render(analysis(replace(finding(follow=2), alike=(finding(21), finding(40)))))
+    assert "  The same at Vault.java:21, Vault.java:40\n" in printed
+    assert "  It bears on 1 more line: Vault.java:20\n" in printed
+
+
+def test_only_the_headline_and_the_statements_have_packages():
+    step = Step(place(), "calls javacard.framework.Util.arrayCopy")
+    remedy = Remedy("If a.b.Card.<init> may be known", "declassify a.b.Card.<init>;")
+    printed = render(analysis(replace(finding(), trace=(step,), remedies=(remedy,))))
+    assert "1. calls Util.arrayCopy (" in printed and "If Card.<init> may" in printed
+    assert "bank.Vault.pin flows" in printed and "declassify a.b.Card.<init>;" in printed
 
 
 def test_the_summary_names_what_the_verdict_rests_on():

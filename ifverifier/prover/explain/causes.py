@@ -42,6 +42,7 @@ class Cause:
 def causes_of(
     navigator: Navigator, routes: list[tuple[Leak, CallPath]], progress: Progress | None
 ) -> list[Cause]:
+    navigator.renew()
     return _Search(Ways(navigator), routes).run(progress)
 
 
@@ -87,7 +88,9 @@ class _Search:
 
     def _visit(self, point: _Point, site: Site, crossing: int, then: Way) -> list[Way]:
         """Notes the decisions behind a site, and returns the ways that pass none."""
-        ways = []
+        ways: list[Way] = []
+        if self._ways.navigator.is_spent:
+            return ways
         is_fault = self._routes[crossing][0].target == nodes.FAULT
         for found in self._ways.towards(site, is_crossing=isinstance(point, int)):
             if not isinstance(found, Decided):
@@ -169,7 +172,10 @@ class _Search:
                     if isinstance(each, int):
                         way = (cause.lead.way[0], stop_of(self._routes[each][1].site))
                         cause.followers.append(self._lead(each, way, "implicit"))
-        for number, (_, route) in enumerate(self._routes):
-            if number not in self._cause_of:  # No way to it was found, but it must be reported.
+        navigator = self._ways.navigator
+        for number, (leak, route) in enumerate(self._routes):
+            if navigator.is_spent:  # Even one that has a cause may have others.
+                navigator.untraced.append(leak)
+            elif number not in self._cause_of:  # No way to it was found, but it must be reported.
                 here = stop_of(route.site)
                 self._add(number, self._lead(number, (here,)), self._cause_at.get(here), here)

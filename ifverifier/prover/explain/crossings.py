@@ -19,6 +19,12 @@ from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Implementation, Link
 from ifverifier.prover.solve.progress import Progress, counted
 
+_MOST_WORK = 150_000
+"""Sites that one stage of an explanation may look at. In a large library one secret can reach
+thousands of entries by millions of ways. The bound is not the clock, so every machine agrees."""
+_MANY_LEAKS = 200
+"""With more, the work may not last for all, so the plainest are traced first."""
+
 
 class Site(NamedTuple):
     """A write, and the bits of it that are followed."""
@@ -65,6 +71,19 @@ class Navigator:
         self._entries: dict[tuple[Link, Implementation, Signature], _Entries] = (
             earlier._entries if earlier else {}
         )
+        self._left = _MOST_WORK
+        self.untraced: list[Leak] = []
+        """Those that were not followed to the end, since the work was spent."""
+
+    @property
+    def is_spent(self) -> bool:
+        return self._left < 0
+
+    def spend(self, work: int) -> None:
+        self._left -= work
+
+    def renew(self) -> None:
+        self._left = _MOST_WORK
 
     def trace(self, body: Body) -> Trace:
         if body not in self.traces:
@@ -135,6 +154,7 @@ class Navigator:
                 if target == nodes.IO_SECRET:
                     writes = [w for w in trace.writes() if w.target < trace.heap.first_private]
             self._sites[key] = [Site(trace, w, w.value & bits) for w in writes if w.value & bits]
+        self.spend(1 + len(self._sites[key]))
         return self._sites[key]
 
     def descend(self, term: Term) -> Iterator[Site]:
@@ -168,6 +188,14 @@ def _offending(leak: Leak) -> int:
     )
 
 
+def _remoteness(flows: Flows, leak: Leak) -> tuple[bool, int]:
+    """An entry that uses a secret field itself, and makes few calls, is the quickest to explain."""
+    body = leak.entry.provider
+    if not isinstance(body, Body):
+        return True, 0
+    return not any(each.label for each in flows.methods[body].labels.values()), len(body.calls)
+
+
 def crossings(navigator: Navigator, progress: Progress | None = None) -> list[Crossing]:
     """Those of a leak are found together, the nearest to the entry first."""
     flows = navigator.flows
@@ -175,7 +203,12 @@ def crossings(navigator: Navigator, progress: Progress | None = None) -> list[Cr
     found: list[Crossing] = []
     seen: set[object] = set()
     leaks = list(flows.judge.leaks())
+    if len(leaks) > _MANY_LEAKS:
+        leaks.sort(key=lambda leak: _remoteness(flows, leak))
     for leak in counted(leaks, progress, "tracing leaks"):
+        if navigator.is_spent:
+            navigator.untraced.append(leak)
+            continue
         bits = _offending(leak)
         bits ^= bits & ignored
         providers = [leak.entry.provider]
@@ -190,13 +223,17 @@ def crossings(navigator: Navigator, progress: Progress | None = None) -> list[Cr
         if not sites:
             found.append(Crossing(leak, None))
         found += (Crossing(leak, route) for route in _below(navigator, sites, seen))
+        if navigator.is_spent:
+            navigator.untraced.append(leak)
     # The verdict goes by the findings, so a leak that cannot be placed must still make one.
-    return found or [Crossing(leak, None) for leak in leaks]
+    return found if found or navigator.untraced else [Crossing(leak, None) for leak in leaks]
 
 
 def _below(navigator: Navigator, sites: list[Site], seen: set[object]) -> Iterator[CallPath]:
     pending = [CallPath(site, None) for site in sites]
     for route in pending:
+        if navigator.is_spent:
+            return
         trace, write, bits = route.site
         if (trace, write.offset, write.target, bits) in seen:
             continue

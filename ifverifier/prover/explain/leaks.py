@@ -27,10 +27,12 @@ class Explained:
 
     leak: Leak
     lead: Lead | None
-    """The one that is shown. None if the entry has no code here."""
+    """The one that is shown. None if the entry has no code here, or was not traced."""
     causes: list[Cause] = field(default_factory=list)
     alike: list[Explained] = field(default_factory=list)
     """Those that were folded in for being alike."""
+    is_traced: bool = True
+    """If not, it stands for whatever else its entry leaks."""
 
     @property
     def shown(self) -> Lead:
@@ -69,7 +71,17 @@ def explained_by(navigator: Navigator, progress: Progress | None = None) -> list
     lines = _grouped(sorted(groups, key=_order), lambda each: line_of(each.shown.place))
     alike = _grouped(map(_merged, lines), _likeness)
     unplaced = {leak.entry.provider: Explained(leak, None) for leak, route in found if not route}
-    return [*(_merged(each, are_alike=True) for each in alike), *unplaced.values()]
+    untraced = {leak.entry.provider: leak for leak in reversed(navigator.untraced)}
+    return [
+        *(_merged(each, are_alike=True) for each in alike),
+        *unplaced.values(),
+        *(Explained(leak, None, is_traced=False) for leak in untraced.values()),
+    ]
+
+
+def are_traced(leaks: Iterable[Explained]) -> bool:
+    """Only then does their number tell how many causes there are."""
+    return all(each.is_traced for each in leaks)
 
 
 def _grouped(items: Iterable[_Item], key: Callable[[_Item], object]) -> list[list[_Item]]:

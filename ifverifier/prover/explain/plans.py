@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ifverifier.containers.classfile import field_type
 from ifverifier.prover.explain.causes import Cause
 from ifverifier.prover.explain.leads import Lead
-from ifverifier.prover.explain.leaks import Explained
+from ifverifier.prover.explain.leaks import Explained, are_traced
 from ifverifier.prover.explain.openings import ANYTHING, COPY, Candidate, Openings, is_writable
 from ifverifier.prover.explain.trials import Change, Hiding, Opening, Trials
 from ifverifier.prover.link.body import Body
@@ -40,7 +40,7 @@ class Plan(NamedTuple):
 def plans_for(leaks: Sequence[Explained], progress: Progress | None) -> dict[Explained, list[Plan]]:
     """The best first. A leak for which there was no time to try anything is left out."""
     placed = [each for each in leaks if each.lead]
-    if not placed:
+    if not (placed and are_traced(leaks)):
         return {}
     trials = Trials(placed[0].shown.ways.navigator)
     planner = _Planner(trials, leaks)

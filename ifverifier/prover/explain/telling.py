@@ -23,7 +23,7 @@ from ifverifier.prover.explain.leaks import Explained
 from ifverifier.prover.explain.remedies import remedies_for
 from ifverifier.prover.explain.ways import Stop, stop_of
 from ifverifier.prover.explain.wording import field_name, line_of, place_of, step_at
-from ifverifier.prover.findings import Finding, LeakKind, Place, Step
+from ifverifier.prover.findings import Finding, LeakKind, Place, Remedy, Step
 from ifverifier.prover.infer.forecast import Passage
 from ifverifier.prover.infer.inference import Attempt
 from ifverifier.prover.link.body import Body
@@ -32,13 +32,21 @@ from ifverifier.prover.solve.progress import Progress, counted
 
 _Call = tuple[Body, int, Body]
 """The caller, the call's offset, and the callee."""
+_SETTLE_FIRST = Remedy("Settle the other leaks, or name fewer entries, and prove again.")
 
 
 def findings_of(attempt: Attempt[Explained], progress: Progress | None = None) -> list[Finding]:
-    teller = _Teller(attempt)
-    findings = [teller.finding(each) for each in counted(attempt.leaks, progress, "explaining")]
-    remedies = remedies_for(attempt.leaks, progress)
-    return [replace(found, remedies=own) for found, own in zip(findings, remedies, strict=True)]
+    teller, traced = _Teller(attempt), [each for each in attempt.leaks if each.is_traced]
+    told = {each: teller.finding(each) for each in counted(traced, progress, "explaining")}
+    remedies = zip(attempt.leaks, remedies_for(attempt.leaks, progress), strict=True)
+    findings = [replace(told[each], remedies=own) for each, own in remedies if each in told]
+    if untraced := [_untraced(each.leak) for each in attempt.leaks if not each.is_traced]:
+        first, *others = sorted(untraced, key=lambda each: each.entry)
+        steps = tuple(each.trace[0] for each in others)
+        findings.append(
+            replace(first, alike=tuple(others), consequences=steps, remedies=(_SETTLE_FIRST,))
+        )
+    return findings
 
 
 class _Teller:
@@ -217,10 +225,20 @@ def _bare(lead: Lead) -> Finding:
     )
 
 
+def _untraced(leak: Leak) -> Finding:
+    return _at_entry(leak, "has the flow. It was not traced, as there are so many")
+
+
 def _without_code(leak: Leak) -> Finding:
+    return _at_entry(leak, "has no code here, and its signature has the flow")
+
+
+def _at_entry(leak: Leak, text: str) -> Finding:
     member, cls = leak.entry.provider.member, java_name(leak.entry.owner.name)
     name, descriptor = (member.name, member.descriptor) if member else ("a lambda", "")
     place = Place(cls, name, descriptor, None, None, 0)
-    step = Step(place, "has no code here, and its signature has the flow")
+    if isinstance(leak.entry.provider, Body):
+        place = place_of(leak.entry.provider, 0)
+    step = Step(place, text)
     kind: LeakKind = "value" if leak.bits & nodes.EXPLICIT else "implicit"
     return Finding(kind, place, "a secret", "a public place", f"{cls}.{name}", (step,))

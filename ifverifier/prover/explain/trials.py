@@ -18,7 +18,7 @@ from ifverifier.analyses.flow.rules.secrets import Secrets
 from ifverifier.analyses.flow.signature import Signature
 from ifverifier.policy import FieldKey
 from ifverifier.prover.explain.crossings import Navigator
-from ifverifier.prover.explain.leaks import Explained, explained_by
+from ifverifier.prover.explain.leaks import Explained, are_traced, explained_by
 from ifverifier.prover.explain.tracing import Trace
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Provider
@@ -166,7 +166,7 @@ class Trials:
             self.spend(_WORK_A_CROSSING * crossings)
         except _SpentError:
             return None
-        return found
+        return found if are_traced(found) else None
 
 
 class _Altered(Flows):

@@ -16,6 +16,8 @@ from ifverifier.prover.explain.tracing import Term, Trace
 from ifverifier.prover.link.body import FieldUse
 
 _MOST_HOLDERS = 8
+_WORK_A_SITE = 4
+"""To follow a value back through a method takes about as long as to look at so many sites."""
 
 
 class Stop(NamedTuple):
@@ -139,6 +141,7 @@ class Ways:
                 yield way
                 continue
             trace, write, bits = at
+            self.navigator.spend(_WORK_A_SITE)
             for branch in trace.decisions_behind(write, bits & nodes.DEPENDS):
                 decision = Site(trace, branch, branch.direct & bits & nodes.DEPENDS)
                 yield Decided(decision, at, way)

@@ -51,6 +51,10 @@ class Lead(Protocol):
     def folded(self) -> Sequence[Self]:
         """The other leaks that have the same cause."""
 
+    @property
+    def is_traced(self) -> bool:
+        """If not, it stands for any number of leaks."""
+
 
 _Lead = TypeVar("_Lead", bound=Lead)
 
@@ -124,7 +128,9 @@ class Search(Generic[_Lead]):
             flows = self._solve(labels)
             leaks = [] if flows.program.refusals else self._leaks(flows)
             self._solved[key] = flows, leaks
-            self._explained += sum(1 + len(each.folded) for each in leaks)
+            self._explained += sum(
+                1 + len(each.folded) if each.is_traced else _MOST_EXPLAINED for each in leaks
+            )
         return Attempt(*self._solved[key], reasons)
 
     def _is_spent(self) -> bool:
@@ -187,6 +193,8 @@ class Search(Generic[_Lead]):
 
     def _consider(self, attempt: Attempt[_Lead], *, is_final: bool) -> None:
         """As many leaks are better once each has been followed to the output that it ends in."""
+        if not all(leak.is_traced for leak in attempt.leaks):
+            return
         gain = len(self._best.leaks) - len(attempt.leaks)
         if gain > 0 or (gain == 0 and is_final and self._best is self._first):
             self._best = attempt

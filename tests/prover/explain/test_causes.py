@@ -1,5 +1,9 @@
 """Each cause is one finding, and its trace is true from the entry on."""
 
+import pytest
+
+from ifverifier.prover.explain import crossings
+from ifverifier.report import baseline
 from ifverifier.report.model import headline
 
 
@@ -30,3 +34,32 @@ def test_a_copy_is_traced_to_the_write_that_copies(analyse, line):
     (found,) = analyse("secret Framed.secret, Framed.length;", "Framed").findings
     assert (found.kind, found.secret) == ("value", "Framed.secret")
     assert found.trace[-1].place.line == line("COPIES", "Framed")
+
+
+MANY = "secret Many.pin; entry Many.far, Many.farther, Many.near, Many.safe;"
+
+
+@pytest.mark.parametrize("work", [0, 2, 5, 10, 20, 40])
+def test_every_leaking_entry_is_reported_however_little_is_traced(analyse, monkeypatch, work):
+    monkeypatch.setattr(crossings, "_MOST_WORK", work)
+    findings = analyse(MANY, "Many").findings
+    entries = {each.entry for found in findings for each in (found, *found.alike)}
+    assert entries == {"Many.far", "Many.farther", "Many.near"}
+    assert baseline.entries_of(findings).total() >= len(entries)
+
+
+def test_the_plainest_leak_is_traced_first(analyse, monkeypatch):
+    monkeypatch.setattr(crossings, "_MANY_LEAKS", 1)
+    monkeypatch.setattr(crossings, "_MOST_WORK", 5)
+    traced, *_, rest = analyse(MANY, "Many").findings
+    assert (traced.entry, traced.secret) == ("Many.near", "Many.pin")
+    assert "was not traced" in rest.trace[0].text
+
+
+@pytest.mark.parametrize("work", [6, 8, 10, 12, 1000])
+def test_inference_does_not_take_untraced_leaks_for_few(analyse, monkeypatch, work):
+    """With the label, `show` leaks in four places. Left untraced, they would count as one."""
+    monkeypatch.setattr(crossings, "_MOST_WORK", work)
+    policy = "secret Many.a, Many.b; entry Many.keep, Many.show; sink Many.send; infer secrets;"
+    analysis = analyse(policy, "Many")
+    assert [each.name for each in analysis.secrets] == ["Many.a", "Many.b"]
