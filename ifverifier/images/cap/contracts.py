@@ -26,7 +26,9 @@ from ifverifier.program.symbols import Key
 
 _ROW = struct.Struct(">BBBBHBx")
 """The two bytes of the type, access, roles, signature, and callback groups."""
-_BUCKETS = 32
+_BUCKETS = 64
+_MOST_USED = ("java/lang", "javacardx/crypto", "javacard/security", "javacard/framework")
+"""The checker searches the packages from the last, so these are written last."""
 _NO_TOKEN = 0xFF
 _INHERITED_FLAGS = Is.APPLET | Is.SHAREABLE | Is.THROWABLE | Is.KEY
 
@@ -90,7 +92,7 @@ class _Contracts(RomWriter):
         self.data += len(self.pool.data).to_bytes(2) + self.pool.data
         self.point(Rom.REFLECTION)
         self.record(Record.METHOD, 0, b"", 0, reflection)
-        for package in self.packages:
+        for package in sorted(self.packages, key=lambda each: each.name in _MOST_USED):
             name = package_name(package.aid)
             self.addresses[package.aid] = self.record(
                 Record.PACKAGE, 0, encoded_names(name), pool_at, package.major, item=name_hash(name)
@@ -155,7 +157,7 @@ class _Contracts(RomWriter):
         head = struct.pack(">II", self.addresses[package.aid], superclass)
         self.addresses[name] = self.record(
             Record.CLASS,
-            name_hash(package_name(package.aid)),
+            name_hash(package_name(package.aid)) + token,
             head + tables[name] + b"".join(interfaces),
             pool_at,
             _catches(name) << 8 | len(interfaces),

@@ -4,8 +4,13 @@
  * So no spellings are compared. Each is resolved to a key, and those are. */
 #include "../link.h"
 
+/* A loaded package's classes share one hash, since each is found by its offset and by its token.
+ * The platform's have only tokens, which are added to theirs. */
 static address class_in(checker *c, address package, uint16_t reference) {
-    address class = ifv_find(c, AREA(package), RECORD_CLASS, ifv_u2(c, package + AT_CLASSES_HASH));
+    uint16_t hash = ifv_u2(c, package + AT_CLASSES_HASH);
+    address class;
+    if (AREA(package) == IFV_CONTRACTS) hash += (uint8_t)reference;
+    class = ifv_find(c, AREA(package), RECORD_CLASS, hash);
     for (; class; class = ifv_find_next(c, class)) {
         uint8_t token = ifv_u1(c, class + AT_TOKEN);
         if ((reference & EXTERNAL ? token == (uint8_t)reference && token != NOT_EXPORTED
