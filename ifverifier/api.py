@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from ifverifier.containers.cap import Package
 from ifverifier.containers.cap.output import lay_out
-from ifverifier.containers.classfile import Bundle, check_output, parse, read_inputs, write_output
+from ifverifier.containers.classfile import Bundle, check_output, read_inputs, write_output
 from ifverifier.containers.classfile.inputs import some
 from ifverifier.errors import InputError
 from ifverifier.gathering import (
@@ -152,16 +152,20 @@ def check(
     """Loads annotated classes into a fresh checker, with `policy` as the floor."""
     from ifverifier.loader.batch import check_all
     from ifverifier.loader.outdated import Renewer
+    from ifverifier.loader.packages import check_packages
     from ifverifier.loader.survey import survey
     from ifverifier.loader.verdicts import Rejection
 
     _known(target)
-    bundle = read_inputs(as_paths(inputs))
+    paths = as_paths(inputs)
+    bundle = read_packages(paths, warn=warn) if are_packages(paths) else read_inputs(paths)
     for message in Bundle(dangling=bundle.dangling).warnings():  # The rest are rejections here.
         warn(message)
     statements = _floor(policy, bundle.classes)
     leave_out_platform(bundle, statements, warn)
     compiled = _compiled(statements, bundle.classes, warn)
+    if isinstance(bundle, CardBundle):
+        return check_packages(bundle, compiled, target, progress)
     renewer = Renewer(compiled, statements, target, warn, progress)
     classes = renewer.inputs(bundle.classes, {})
     verdict = check_all(classes.values(), compiled, target, progress)
@@ -188,7 +192,8 @@ def load(
     from ifverifier.atomic import replacing
     from ifverifier.loader import storefile
     from ifverifier.loader.outdated import Renewer
-    from ifverifier.loader.store import change, floor_of, named
+    from ifverifier.loader.package_store import change_packages
+    from ifverifier.loader.store import floor_of
 
     _known(target)
     path, names = as_path(store), [unload] if isinstance(unload, str) else list(unload)
@@ -205,15 +210,11 @@ def load(
             made = "another policy" if before.statements else "no policy"
             raise InputError(f"{path}: the store was made with {made}, and that cannot change")
         current = before or storefile.Store(_compiled(statements, arriving, warn), digest)
-        held = {cls.name: cls for cls in (parse(data, str(path)) for data in current.classes)}
-        leaving = named(names, held, str(path))
-        renewer = Renewer(floor_of(current), statements, target, warn, progress)
-        current, stored = renewer.store(current, held)
-        staying = {name: cls for name, cls in stored.items() if name not in leaving}
-        inputs_now = renewer.arrivals(arriving, current, staying)
-        verdict, after = change(current, stored, inputs_now, leaving, target, progress)
-        after = renewer.remembering(after, {**staying, **inputs_now}, leaving)
-        renewer.report(verdict)
+        if current.card or isinstance(bundle, CardBundle):
+            verdict, after = change_packages(current, str(path), bundle, names, target, progress)
+        else:
+            renewer = Renewer(floor_of(current), statements, target, warn, progress)
+            verdict, after = renewer.change(current, str(path), arriving, names)
         if replace and verdict.ok and after != before:
             replace(storefile.encode(after))
             verdict.written = True
@@ -318,15 +319,23 @@ def images(
 ) -> dict[Path, int]:
     """Writes the contracts and the compiled policy for a port, and returns each file's size.
 
-    The inputs only help to resolve the policy's names, as in `load`. With `jvm`, the class loader
-    for a JVM is built and written beside them.
+    The inputs only help to resolve the policy's names, as in `load`. If they are CAP files, the
+    images are for a card that is to hold those builds. With `jvm`, the class loader for a JVM is
+    built and written beside them.
     """
-    from ifverifier.images.pair import write_pair
+    from ifverifier.images.pair import chosen_contracts, write_pair
     from ifverifier.loader.jvm import build_loader
+    from ifverifier.loader.packages import card_images
 
-    classes = _read(inputs, warn).classes if as_paths(inputs) else {}
-    compiled = _compiled(_floor(policy, classes), classes, warn)
-    return write_pair(as_path(output), contracts, compiled, build_loader() if jvm else {})
+    bundle = _read(inputs, warn) if as_paths(inputs) else Bundle()
+    compiled = _compiled(_floor(policy, bundle.classes), bundle.classes, warn)
+    if not isinstance(bundle, CardBundle):
+        rom = chosen_contracts(contracts)
+    elif jvm or {*contracts} != {*SETS}:
+        raise InputError("a card has one set of contracts and no JVM, so give class files for that")
+    else:
+        rom, compiled = card_images(compiled, bundle.packages, bundle.export_files)
+    return write_pair(as_path(output), rom, compiled, build_loader() if jvm else {})
 
 
 def _known(target: str) -> None:

@@ -10,15 +10,19 @@ from ifverifier.images.images import contracts_image
 from ifverifier.platform import SETS
 
 
-def write_pair(
-    folder: Path, sets: Iterable[str], policy: bytes, port: Mapping[str, bytes]
-) -> dict[Path, int]:
-    """With the files of a `port`. Returns each size. None is replaced unless all can be."""
+def chosen_contracts(sets: Iterable[str]) -> bytes:
     chosen = {"core", *sets}
     if unknown := chosen.difference(SETS):
         raise InputError(f"{min(unknown)}: the sets of contracts are {', '.join(SETS)}")
+    return contracts_image(name for name in SETS if name in chosen)
+
+
+def write_pair(
+    folder: Path, contracts: bytes, policy: bytes, port: Mapping[str, bytes]
+) -> dict[Path, int]:
+    """With the files of a `port`. Returns each size. None is replaced unless all can be."""
     images = {
-        folder / "contracts.bin": contracts_image(name for name in SETS if name in chosen),
+        folder / "contracts.bin": contracts,
         folder / "policy.bin": policy,
         **{folder / name: data for name, data in port.items()},
     }

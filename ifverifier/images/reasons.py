@@ -63,6 +63,7 @@ _WORDS = {
         "INTERFACE_CALL": "a call takes a class for an interface, or the reverse",
         "FOREIGN_TOKEN": "it calls a package-private method of another package",
         "NOT_IMPLEMENTED": "a class lacks a method of one of its interfaces",
+        "ABSTRACT_UNLISTED": "an abstract method is in no table",
     },
     Status.UNSUPPORTED: {
         "CLASS_VERSION": "its version is not between 45.3 and 69, or it is over 16 MB",
@@ -190,7 +191,7 @@ _WORDS = {
         "LAMBDA_NOT_PLAIN": "a call of one lambda has no claim that its method has no role",
     },
     Status.DUPLICATE: {
-        "NAME_TAKEN": "a class of that name is loaded",
+        "NAME_TAKEN": "one of that name is loaded",
         "PLATFORM_NAME": "its package is the platform's, or `outside`",
     },
     Status.NO_SUPERTYPE: {

@@ -12,13 +12,12 @@ from ifverifier.loader import dictionary
 from ifverifier.loader.checker import HostChecker, Outcome
 from ifverifier.loader.floor import read_floor
 from ifverifier.loader.order import supertypes_first
-from ifverifier.loader.verdicts import Verdict, advised, rejection
+from ifverifier.loader.verdicts import AN_ENTRY, Verdict, advised, rejection
 
 Progress = Callable[[int, int], None]
 
 _EXPLAINED = 50
 """So many rejections also say what they conflict with, which takes reading the dictionaries."""
-_AN_ENTRY = "an entry: until one is loaded every public method is one, and then a secret leaks"
 
 
 class Checker(Protocol):
@@ -39,10 +38,14 @@ def open_checker(
         return
     from ifverifier.loader.device import DeviceChecker
 
-    sections = [each for each in Section if any(has_section(cls, each) for cls in classes)]
-    with DeviceChecker(verdict.target, policy, image, sections=sections) as device:
+    with DeviceChecker(verdict.target, policy, image, sections=sections_of(classes)) as device:
         yield device
         verdict.usage = device.usage()
+
+
+def sections_of(classes: Iterable[ClassFile]) -> list[Section]:
+    """Those that any of their certificates has."""
+    return sorted({each for cls in classes for each in Section if has_section(cls, each)})
 
 
 def load_all(
@@ -73,7 +76,7 @@ def load_all(
     if outcome.status in (Status.PENDING, Status.LEAK):
         verdict.pending = dictionary.read(checker.image()).pending()
         if outcome.status is Status.LEAK:  # A library that was loaded before its applet.
-            verdict.pending.append(_AN_ENTRY)
+            verdict.pending.append(AN_ENTRY)
     elif not verdict.complete:
         verdict.rejections.append(rejection(outcome, checker.image()))
 

@@ -1,18 +1,19 @@
 """Gives the checker classes of format 1, which it does not read, with new certificates."""
 
 import hashlib
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 
 from ifverifier.analyses.flow.lattice import Level
 from ifverifier.certificate.format import Role
-from ifverifier.containers.classfile import ClassFile, java_name
+from ifverifier.containers.classfile import ClassFile, java_name, parse
 from ifverifier.images.images import NO_FLOOR
 from ifverifier.images.statuses import Status
 from ifverifier.loader.batch import Progress
 from ifverifier.loader.checker import HostChecker
 from ifverifier.loader.floor import level_of, methods_with
 from ifverifier.loader.order import supertypes_first
+from ifverifier.loader.store import change, named
 from ifverifier.loader.storefile import Store
 from ifverifier.loader.verdicts import Rejection, StoreVerdict, Verdict
 from ifverifier.migration import is_outdated
@@ -43,6 +44,20 @@ class Renewer:
 
     def inputs(self, classes: Classes, others: Classes) -> Classes:
         return self._renew(classes, others, _FOR_INPUTS)
+
+    def change(
+        self, store: Store, origin: str, arriving: Classes, unload: Iterable[str]
+    ) -> tuple[StoreVerdict, Store]:
+        """As `store.change`, where the store or the inputs may have format 1."""
+        held = {cls.name: cls for cls in (parse(data, origin) for data in store.classes)}
+        leaving = named(unload, held, origin)
+        store, stored = self.store(store, held)
+        staying = {name: cls for name, cls in stored.items() if name not in leaving}
+        inputs = self.arrivals(arriving, store, staying)
+        verdict, after = change(store, stored, inputs, leaving, self._target, self._progress)
+        after = self.remembering(after, {**staying, **inputs}, leaving)
+        self.report(verdict)
+        return verdict, after
 
     def store(self, store: Store, held: Classes) -> tuple[Store, Classes]:
         """The store with new certificates. Those that its floor now rejects are set aside."""

@@ -1,6 +1,6 @@
 """Loads classes into a store, and unloads them. A change takes effect whole or not at all."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ifverifier import __version__
@@ -79,7 +79,7 @@ def change(
     card = {**staying, **new}
     survey(card, verdict)
     if leaving:
-        verdict.rejections += _unserved(held, verdict, staying)
+        verdict.rejections += unserved(Card(held), verdict, staying)
     if verdict.rejections:
         verdict.broken = _broken(store, staying, new, {cls.name for cls in offered}, verdict)
     kept = tuple(cls.data for cls in supertypes_first(card.values()))
@@ -141,9 +141,9 @@ def _dependants(gone: set[str], verdict: StoreVerdict, staying: Classes) -> Iter
             yield Rejection(java_name(cls.name), "IN_USE", reason)
 
 
-def _unserved(held: Classes, verdict: StoreVerdict, staying: Classes) -> Iterator[Rejection]:
+def unserved(before: Card, verdict: StoreVerdict, staying: Container[str]) -> Iterator[Rejection]:
     """The classes that stay, and would lose the last provider of a service that they call."""
-    already = {each.service for each in missing_services(Card(held))}
+    already = {each.service for each in missing_services(before)}
     for each in verdict.missing_services:
         for user in each.users:
             if each.service not in already and _internal(user) in staying:

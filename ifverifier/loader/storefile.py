@@ -5,6 +5,7 @@ import json
 import struct
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ifverifier.errors import InputError
 from ifverifier.policy import Policy
@@ -35,6 +36,8 @@ class Store:
     lack them."""
     originals: dict[str, str] = field(default_factory=dict)
     """For each class that came with certificate format 1, the SHA-256 that it had then."""
+    card: dict[str, Any] = field(default_factory=dict)
+    """If `classes` are load files, what those do not say: see package_store.py."""
 
 
 def digest(policy: Policy | None) -> bytes:
@@ -63,7 +66,8 @@ def _unplaced(item: object) -> object:
 
 
 def encode(store: Store) -> bytes:
-    notes = json.dumps({"set_aside": store.set_aside, "originals": store.originals}, sort_keys=True)
+    noted = {"set_aside": store.set_aside, "originals": store.originals}
+    notes = json.dumps(noted | ({"card": store.card} if store.card else {}), sort_keys=True)
     head = (store.policy, store.statements, store.maker, store.image, notes.encode())
     parts = (*head, *store.classes)
     body = b"".join(_NUMBER.pack(len(part)) + part for part in parts)
@@ -110,6 +114,7 @@ def _decode(data: bytes, path: Path) -> Store:
     try:
         notes = json.loads(classes.pop(0))
         set_aside, originals = tuple(notes["set_aside"]), dict(notes["originals"])
+        card = dict(notes.get("card", {}))
     except (IndexError, KeyError, TypeError, ValueError):
         raise damaged from None
-    return Store(policy, statements, maker, image, tuple(classes), set_aside, originals)
+    return Store(policy, statements, maker, image, tuple(classes), set_aside, originals, card)

@@ -1,6 +1,6 @@
 """What the checker decided, in words. Names here are Java's, with dots."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 
 from ifverifier.containers.classfile import ClassFile, JvmClass, Tag, java_name
@@ -49,6 +49,8 @@ STATUSES = {
     Status.BAD_STORE: "the dictionaries are damaged, or were made for other contracts",
     Status.BAD_CONTRACTS: "the contracts' image was made for another version of the checker",
 }
+AN_ENTRY = "an entry: until one is loaded every public method is one, and then a secret leaks"
+"""What a store waits for, if its verdict is LEAK."""
 _ADVICE = {
     Status.NO_CERTIFICATE: "`ifverifier prove -o` writes one",
     Status.LEAK: "`ifverifier prove` shows how",
@@ -153,10 +155,12 @@ class StoreVerdict(Verdict):
         return not self.rejections
 
 
-def described(status: Status, reason: int) -> str:
+def described(status: Status, reason: int, headline: str = "") -> str:
+    """`headline` takes the place of the status's words."""
+    headline = headline or STATUSES[status]
     exact = REASONS.get((status, reason), Reason("", ""))
     says_more = exact.words and exact.name not in _SAID_BY_STATUS
-    return f"{STATUSES[status]}: {exact.words}" if says_more else STATUSES[status]
+    return f"{headline}: {exact.words}" if says_more else headline
 
 
 def rejection(
@@ -167,13 +171,21 @@ def rejection(
     details = _details(outcome, exact, cls, loaded) if cls else []
     if outcome.record and image:
         details.append(dictionary.read(image).explain(outcome.record))
-    reason = described(outcome.status, outcome.reason)
-    if any(details):
-        reason += f" ({'; '.join(filter(None, details))})"
+    reason = in_words(outcome, details)
+    return located(outcome, reason, cls) if cls else Rejection(None, outcome.status.name, reason)
+
+
+def in_words(outcome: Outcome, details: Iterable[str], headline: str = "") -> str:
+    reason = described(outcome.status, outcome.reason, headline)
+    if said := "; ".join(filter(None, details)):
+        reason += f" ({said})"
     if advice := _ADVICE.get(outcome.status):
         reason += f"; {advice}"
-    if cls is None:
-        return Rejection(None, outcome.status.name, reason)
+    return reason
+
+
+def located(outcome: Outcome, reason: str, cls: ClassFile) -> Rejection:
+    """The outcome's method is a position in this class."""
     name, file = java_name(cls.name), cls.source_file
     if outcome.method is None or outcome.method >= len(cls.methods):
         return Rejection(name, outcome.status.name, reason, file=file)

@@ -97,6 +97,25 @@ def frame(*slots, regions=()):
     return regions, slots
 
 
+def proof_of(
+    arity, labels, frames=None, opens=None, places=None, private=(), catch="Static", followed=()
+):
+    labels = {"exit": EXIT, **labels}
+
+    def regions(pairs):
+        return tuple((labels.get(end, end), value(text, arity)) for end, text in pairs)
+
+    proof = Proof([value(row, arity) for row in private], node(catch, arity))
+    for at, (pairs, slots) in (frames or {}).items():
+        values = tuple(value(s, arity) if isinstance(s, str) else s and 0 for s in slots)
+        constants = tuple(each for each in enumerate(slots) if isinstance(each[1], int))
+        proof.frames.append(Frame(labels.get(at, at), regions(pairs), values, constants))
+    proof.followed = {labels.get(at, at) for at in followed}
+    proof.branches = {labels.get(at, at): regions(each) for at, each in (opens or {}).items()}
+    proof.places = {labels.get(at, at): node(n, arity) for at, n in (places or {}).items()}
+    return proof
+
+
 @dataclass
 class Parts:
     """The bytes of a certificate. `body` is the rest of the flow section, after its tables."""
@@ -171,19 +190,16 @@ class Draft:
         items = [item.strip() for item in code.split(";")] if isinstance(code, str) else code
         self.assembler.method(name, descriptor, items, access, **more)
         arity = len(parameters(descriptor)) + (not access & ACC_STATIC)
-        labels = {"exit": EXIT, **_Body(self.pool, items or ())._labels}
-
-        def regions(pairs):
-            return tuple((labels.get(end, end), value(text, arity)) for end, text in pairs)
-
-        proof = Proof([value(row, arity) for row in private], node(catch, arity))
-        for at, (pairs, slots) in (frames or {}).items():
-            values = tuple(value(s, arity) if isinstance(s, str) else s and 0 for s in slots)
-            constants = tuple(each for each in enumerate(slots) if isinstance(each[1], int))
-            proof.frames.append(Frame(labels.get(at, at), regions(pairs), values, constants))
-        proof.followed = {labels.get(at, at) for at in followed}
-        proof.branches = {labels.get(at, at): regions(each) for at, each in (opens or {}).items()}
-        proof.places = {labels.get(at, at): node(n, arity) for at, n in (places or {}).items()}
+        proof = proof_of(
+            arity,
+            _Body(self.pool, items or ())._labels,
+            frames,
+            opens,
+            places,
+            private,
+            catch,
+            followed,
+        )
         own = {(index, False): each for index, each in (local or {}).items()}
         claims = MethodCertificate(signature(flows), roles, own, proof, ports)
         self.certificate.methods.append(claims)

@@ -13,6 +13,7 @@ NATIVE = Path(__file__).parents[2] / "native"
 INPUT, CONTRACTS, STORE, SCRATCH = range(4)
 BOUNDS = {"host": [], "small": ["-DIFV_SMALL"]}
 BUILDS = {**BOUNDS, "flows only": ["-DIFV_SMALL", "-DIFV_FLOWS_ONLY"]}
+BUILDS |= {"cap": ["-DIFV_SMALL", "-DIFV_CAP"]}
 
 
 class Crashed(Exception):
@@ -32,7 +33,9 @@ def build(folder, bounds, flags=(), sources=NATIVE / "src", compiler=None):
 class Driver:
     """Has the methods of `HostChecker`. The store is blank until `format` is called."""
 
-    def __init__(self, program, *, store_bytes=1 << 18, scratch_bytes=1 << 14, site_off=-1):
+    def __init__(
+        self, program, *, contracts=None, store_bytes=1 << 18, scratch_bytes=1 << 14, site_off=-1
+    ):
         self._process = subprocess.Popen(
             [program, str(site_off)],
             stdin=subprocess.PIPE,
@@ -40,7 +43,7 @@ class Driver:
             stderr=subprocess.DEVNULL if site_off >= 0 else None,
             env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0:symbolize=0"},
         )
-        self._send("a", CONTRACTS, contracts_image())
+        self._send("a", CONTRACTS, contracts or contracts_image())
         self._send("a", STORE, b"\xff" * store_bytes)
         self._send("a", SCRATCH, b"\xff" * scratch_bytes)
 
@@ -60,6 +63,16 @@ class Driver:
             self._send("p", 0, parents)
         return self._outcome("l", loader)
 
+    def delete(self, aid):
+        self._send("a", INPUT, aid)
+        return self._outcome("x")
+
+    def packages(self):
+        aids = []
+        while aid := self._ask("n", len(aids)):
+            aids.append(aid)
+        return aids
+
     def verdict(self):
         return self._outcome("v")
 
@@ -75,6 +88,10 @@ class Driver:
     def allow_writes(self, count):
         """Writes fail after so many more. -1 allows any number."""
         self._send("w", count)
+
+    def tear_with(self, byte):
+        """The write that fails leaves this in its byte. With -1 it leaves what was there."""
+        self._send("t", byte)
 
     def reached(self):
         """In an audit's build, the sites that have refused something."""

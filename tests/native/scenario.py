@@ -4,11 +4,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from native.draft import Draft
 from native.driver import BOUNDS, Driver
 
 from ifverifier.analyses.flow.lattice import Level
 from ifverifier.images.images import NO_FLOOR, policy_image
+from ifverifier.images.reasons import REASONS
 from ifverifier.loader.checker import Status
 from ifverifier.policy import MethodName, Rules
 
@@ -43,13 +43,23 @@ class Scenario:
     """A step is a `Draft` to load, or a function of the checker. All but the last must succeed.
 
     It is run with the floor and, expecting `floorless` if that is given, without one; and with
-    each of `bounds`. `method` is the position of the method that the rejection must name.
+    each of `bounds`. `method` is the position of the method that the rejection must name, and
+    `reason` its reason. A floor is `Rules`, or compiled already.
     """
 
     def __init__(
-        self, status, *steps, floor=None, floorless=None, bounds=BOUNDS, method=None, **sizes
+        self,
+        status,
+        *steps,
+        floor=None,
+        floorless=None,
+        bounds=BOUNDS,
+        method=None,
+        reason=None,
+        **sizes,
     ):
         self.steps, self.bounds, self.method, self.sizes = steps, bounds, method, sizes
+        self.reason = reason
         self.floor = floor or policy()
         self.statuses = {True: status, False: status if floorless is None else floorless}
 
@@ -101,7 +111,8 @@ class Run(NamedTuple):
 
     def prepare(self, checker):
         """Takes every step but the last."""
-        floor = policy_image(self.scenario.floor) if self.has_floor else NO_FLOOR
+        floor = self.scenario.floor if self.has_floor else NO_FLOOR
+        floor = floor if isinstance(floor, bytes) else policy_image(floor)
         assert checker.format(floor).status == Status.OK
         for position, step in enumerate(self.scenario.steps[:-1]):
             outcome = _take(step, checker)
@@ -109,12 +120,14 @@ class Run(NamedTuple):
 
     def finish(self, checker):
         outcome = _take(self.scenario.steps[-1], checker)
-        assert outcome.status == self.status, f"{self}: {outcome}, not {self.status.name}"
+        reason = REASONS.get((outcome.status, outcome.reason))
+        assert outcome.status == self.status, f"{self}: {outcome} {reason}, not {self.status.name}"
+        assert not reason or self.scenario.reason in (None, reason.name), reason
         assert self.scenario.method in (None, outcome.method), outcome
 
 
 def _take(step, checker):
-    return checker.load(step.data) if isinstance(step, Draft) else step(checker)
+    return step(checker) if callable(step) else checker.load(step.data)
 
 
 def all_runs():

@@ -61,8 +61,9 @@ class Components:
         infos = {**self.infos, **changed}
         return replace(self, infos={tag: info for tag, info in infos.items() if info is not None})
 
-    def load_file(self) -> bytes:
-        return b"".join(self._whole(tag) for tag in self._tags() if tag not in OFF_CARD)
+    def load_file(self, *, whole: bool = False) -> bytes:
+        """`whole` keeps the components that a card does not need."""
+        return b"".join(self._whole(tag) for tag in self._tags() if whole or tag not in OFF_CARD)
 
     def files(self, package: str, custom_name: str) -> dict[str, bytes]:
         """Those of an archive. `custom_name` is for a custom component that has no path yet."""

@@ -13,8 +13,8 @@ _ADDRESS_OF_STORE = 2 << 30
 _LAST_ANALYSIS = 0x80
 
 
-def newest(image, kind):
-    at, found = Store.BUCKETS + 4 * (int.from_bytes(image[Store.MASK : Store.MASK + 2]) + 1), None
+def newest(image, kind, buckets=Store.BUCKETS):
+    at, found = buckets + 4 * (int.from_bytes(image[Store.MASK : Store.MASK + 2]) + 1), None
     while at < len(image):
         found = at if image[at + At.KIND] == kind else found
         at += int.from_bytes(image[at + At.SIZE : at + At.SIZE + 2])
@@ -25,9 +25,9 @@ def header(offset, data):
     return lambda checker: checker.overwrite(offset, data)
 
 
-def class_points_to_itself(field):
+def class_points_to_itself(field, buckets=Store.BUCKETS):
     def damage(checker):
-        at = newest(checker.image(), Record.CLASS)
+        at = newest(checker.image(), Record.CLASS, buckets)
         checker.overwrite(at + field, (_ADDRESS_OF_STORE | at).to_bytes(4))
 
     return damage

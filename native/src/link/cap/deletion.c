@@ -8,15 +8,20 @@
 
 typedef struct {
     address start, end;
-    bool keeps_books; /* A later package may carry a book that this one brought. */
 } deleted_span;
 
 static address start_of(checker *c, address package) {
     return ifv_address(c, ifv_state_before(c, package) + SLOT_AT_END);
 }
 
+/* A book that the package brought stays if a later one carries it, and so has a table for it. */
 static bool stays(checker *c, const deleted_span *g, address record) {
-    return record >= g->end || (g->keeps_books && ifv_u1(c, record + AT_KIND) == RECORD_FLOOR);
+    address table = record;
+    if (record >= g->end) return true;
+    if (ifv_u1(c, record + AT_KIND) != RECORD_FLOOR) return false;
+    do table = ifv_next_record(c, table, RECORD_TABLE);
+    while (table && (table < g->end || ifv_address(c, table + AT_NAMES) != record));
+    return table;
 }
 
 /* Where an address will be, or 0 if it goes. */
@@ -77,7 +82,6 @@ void ifv_delete_package(checker *c) {
     next = ifv_next_record(c, package, RECORD_PACKAGE);
     g.start = start_of(c, package);
     g.end = next ? start_of(c, next) : c->end;
-    g.keeps_books = next;
     ifv_begin(c);
     for (address record = g.start; record < c->end && OK(c); record = after) {
         after = ifv_after_record(c, record);

@@ -31,6 +31,8 @@ APART static void admit_bodies(checker *c, const unit *u, pair *p) {
         s.is_platform_entry = is_install(c, c->place.method);
         /* Otherwise its first argument would be taken for `this`, and never be null. */
         REQUIRE(c, !s.is_platform_entry || p->actual.access & ACCESS_STATIC, WHY_INSTALL);
+        /* A call by its offset would meet no signature, and run whatever follows its header. */
+        REQUIRE(c, ~p->actual.access & (ACCESS_ABSTRACT | ACCESS_PRIVATE), WHY_ABSTRACT_UNLISTED);
         check_roles(c, p, &s);
         REQUIRE(c, !(p->actual.roles & ROLE_RELEASE) || ifv_floor_releases(c, &p->member, 0),
                 WHY_METHOD_RELEASED);
