@@ -5,6 +5,8 @@ from collections import Counter
 
 import pytest
 
+from ifverifier.certificate.envelope import has_section
+from ifverifier.certificate.format import Section
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.device import DeviceChecker
 from support.cases import all_cases
@@ -15,10 +17,10 @@ FLASH_BUDGET = {"avr": 48 * 1024, "cortex-m0": 34 * 1024}
 AREAS = sorted({case.area for case in all_cases()})
 
 
-def compare(target, policy, classes, *, may_pass_a_bound=False):
+def compare(target, policy, classes, *, sections=(), may_pass_a_bound=False):
     """Returns the device's statuses."""
     on_host = outcomes(HostChecker(policy), classes)
-    with DeviceChecker(target, policy, buckets=64) as device:
+    with DeviceChecker(target, policy, buckets=64, sections=sections) as device:
         twin = HostChecker(store=device.image())
         on_device = outcomes(device, classes)
         assert device.usage()["peak_ram"] <= RAM_BUDGET.get(target, device.board.image.ram - 1)
@@ -36,6 +38,10 @@ def place(outcome):
 
 def files(program):
     return [cls.data for cls in program.classes]
+
+
+def sections_of(program):
+    return [tag for tag in Section if any(has_section(cls, tag) for cls in program.classes)]
 
 
 def test_flash_is_within_the_budget(target):
@@ -58,7 +64,7 @@ def test_the_test_programs(target, area):
         if case.area == area:
             print(case)
             program = from_case(case)
-            compare(target, program.policy, files(program))
+            compare(target, program.policy, files(program), sections=sections_of(program))
 
 
 def tampered(cls, chance):
@@ -84,7 +90,8 @@ def test_tampered_classes(target, count):
         classes[at] = tampered(program.classes[at], chance)
         print(case, at)
         # A changed count, of locals say, can be within the host's bounds and past a device's.
-        seen[compare(target, program.policy, classes, may_pass_a_bound=True)[at].name] += 1
+        options = {"sections": sections_of(program), "may_pass_a_bound": True}
+        seen[compare(target, program.policy, classes, **options)[at].name] += 1
     print(seen)
     assert seen["OK"] < count / 2
     assert sum(seen[name] for name in seen if name.startswith("TOO_MANY")) <= count / 20

@@ -108,27 +108,30 @@ static LEAF void copy_value(const flow *f, word *v, const word *other) {
     for (uint8_t left = f->words; left--;) *v++ = *other++;
 }
 
-/* The cells that may name a value in flight: the memos, if the build has any, then the slots. */
+/* A *root* is a cell that may name a value in flight: a memo, if the build has any, or a slot. */
 #ifdef IFV_EXACT
 #define FIRST_SLOT_ROOT MEMOS
-#define ROOT(f, n) (*((n) < MEMOS ? &(f)->memos[n] : &(f)->walker.slot[(n) - MEMOS]))
+#define ROOT(f, slots, n) (*((n) < MEMOS ? &(f)->memos[n] : &(slots)[(n) - MEMOS]))
 #else
 #define FIRST_SLOT_ROOT 0
-#define ROOT(f, n) ((f)->walker.slot[n])
+#define ROOT(f, slots, n) ((slots)[n])
 #endif
 
 void ifv_empty_flight(flow *f) {
     f->flying = 0;
-    for (slot_index root = FIRST_SLOT_ROOT; root--;) ROOT(f, root) = CELL_DEAD;
+#ifdef IFV_EXACT
+    for (uint8_t number = 0; number < MEMOS; number++) f->memos[number] = CELL_DEAD;
+#endif
 }
 
 /* Keeps one copy of each value in flight that is still named. */
 static void compact(flow *f) {
+    cell *slots = f->walker.slot;
     slot_index kept = 0, index = 0, roots = FIRST_SLOT_ROOT + f->walker.top + f->held;
     for (slot_index old = 0; old < f->flying; old++) {
         bool is_moved = false;
         for (slot_index root = 0; root < roots; root++) {
-            if (ROOT(f, root) != CELL_IN_FLIGHT + old) continue;
+            if (ROOT(f, slots, root) != CELL_IN_FLIGHT + old) continue;
             if (!is_moved) {
                 index = 0;
                 while (index < kept && !are_equal(f, in_flight(f, index), in_flight(f, old)))
@@ -136,7 +139,7 @@ static void compact(flow *f) {
                 if (index == kept) copy_value(f, in_flight(f, kept++), in_flight(f, old));
                 is_moved = true;
             }
-            ROOT(f, root) = (cell)(CELL_IN_FLIGHT + index);
+            ROOT(f, slots, root) = (cell)(CELL_IN_FLIGHT + index);
         }
     }
     f->flying = kept;
