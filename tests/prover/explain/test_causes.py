@@ -50,8 +50,8 @@ def test_every_leaking_entry_is_reported_however_little_is_traced(analyse, monke
 
 def test_the_plainest_leak_is_traced_first(analyse, monkeypatch):
     monkeypatch.setattr(crossings, "_MANY_LEAKS", 1)
-    monkeypatch.setattr(crossings, "_MOST_WORK", 5)
-    traced, *_, rest = analyse(MANY, "Many").findings
+    monkeypatch.setattr(crossings, "_MOST_WORK", 2)
+    traced, rest = analyse(MANY, "Many").findings
     assert (traced.entry, traced.secret) == ("Many.near", "Many.pin")
     assert "was not traced" in rest.trace[0].text
 
