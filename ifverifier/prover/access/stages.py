@@ -10,6 +10,7 @@ from ifverifier.prover.analysis import Classes, link
 from ifverifier.prover.findings import AccessTable
 from ifverifier.prover.infer.uses import Usage, usage_of
 from ifverifier.prover.solve import fixpoint
+from ifverifier.prover.solve.progress import begin
 
 
 def table_of(
@@ -18,6 +19,7 @@ def table_of(
     flows = _flows(classes, libraries, rules, progress)
     if refusals := flows.program.refusals:
         return AccessTable(refusals=list(refusals))
+    begin(progress, "finding what guards each operation")
     return Guards(flows).table()
 
 
@@ -29,7 +31,10 @@ def first_look(
     if flows.program.refusals:
         return {}, Offers()
     is_card = any(cls.mentions("javacard/framework/") for cls in classes.values())
-    return usage_of(flows), offers(Guards(flows)) if is_card else Offers()
+    begin(progress, "finding how each field is used")
+    usage = usage_of(flows)
+    begin(progress, "finding the access rules that hold")
+    return usage, offers(Guards(flows)) if is_card else Offers()
 
 
 def _flows(

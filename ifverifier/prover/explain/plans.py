@@ -18,6 +18,8 @@ _MOST_TRIALS = 4
 """For one remedy."""
 _MOST_NEW = 8
 """A label that brings more causes to light is on a buffer that is meant to be seen."""
+_MOST_SHORTFALL = 3
+"""If the releases would take so many times the work that is left, they are tried together."""
 
 _Spot = tuple[Body, int]
 """Where a cause is. It stays the same from one trial to the next."""
@@ -46,21 +48,30 @@ def plans_for(leaks: Sequence[Explained], progress: Progress | None) -> dict[Exp
     planner = _Planner(trials, leaks)
     plans: dict[Explained, list[Plan | None]] = {each: [] for each in placed}
     waiting = dict.fromkeys(placed)
+
+    def try_labels(*, on_arrays: bool) -> None:
+        chosen = [each for each in placed if _is_in_array(each.shown) == on_arrays]
+        for each in counted(chosen, progress, "trying labels"):
+            plans[each].append(None if trials.is_spent else planner.by_label(each))
+
     # Releases can still be tried all at once when the work runs out, so they wait for the labels
     # that are likely to help. One on an array is mostly on a buffer that half the program uses.
-    jobs = [(each, planner.by_label) for each in placed if not _is_in_array(each.shown)]
-    jobs += ((each, planner.by_release) for each in placed)
-    jobs += ((each, planner.by_label) for each in placed if _is_in_array(each.shown))
-    for each, job in counted(jobs, progress, "trying remedies"):
-        if not trials.is_spent:
-            plans[each].append(plan := job(each))
-            if job == planner.by_release and (plan or not trials.is_spent):
-                del waiting[each]
+    try_labels(on_arrays=False)
+    before = trials.left
+    for done, each in enumerate(counted(placed, progress, "trying releases")):
+        foreseen = (before - trials.left) * len(waiting) // max(done, 1)
+        if trials.is_spent or foreseen > _MOST_SHORTFALL * trials.left:
+            break
+        plans[each].append(plan := planner.by_release(each))
+        if plan or not trials.is_spent:
+            del waiting[each]
     if waiting:
         trials.renew()
         for each, plan in planner.together(list(waiting), progress).items():
             plans[each].append(plan)
             del waiting[each]
+    else:
+        try_labels(on_arrays=True)
     return {
         each: sorted(filter(None, found), key=lambda plan: plan.rank)
         for each, found in plans.items()

@@ -75,14 +75,14 @@ class Trials:
 
     def renew(self) -> None:
         size = sum(len(body.routine.instructions) for body in self.flows.program.bodies)
-        self._left = _LEAST_WORK + _WORK_AN_INSTRUCTION * size
+        self.left = _LEAST_WORK + _WORK_AN_INSTRUCTION * size
 
     @property
     def is_spent(self) -> bool:
-        return self._left < 0
+        return self.left < 0
 
     def spend(self, work: int) -> None:
-        self._left -= work
+        self.left -= work
 
     @cached_property
     def users(self) -> dict[Provider, list[Provider]]:

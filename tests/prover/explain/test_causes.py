@@ -63,3 +63,7 @@ def test_inference_does_not_take_untraced_leaks_for_few(analyse, monkeypatch, wo
     policy = "secret Many.a, Many.b; entry Many.keep, Many.show; sink Many.send; infer secrets;"
     analysis = analyse(policy, "Many")
     assert [each.name for each in analysis.secrets] == ["Many.a", "Many.b"]
+
+
+def test_a_digest_is_not_said_to_take_in_the_array_that_it_fills(analyse):
+    assert analyse("secret Token.hashed;").ok

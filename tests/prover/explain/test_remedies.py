@@ -99,6 +99,6 @@ def test_every_stage_is_named_and_counted(analyse):
             self[self.label] = done, total
 
     analyse(ALL, progress=(stages := Stages(start=None)))
-    for label in ("solving methods", "tracing leaks", "finding causes", "trying remedies"):
+    for label in ("solving methods", "tracing leaks", "finding causes", "trying releases"):
         done, total = stages[label]
         assert done == total > 0

@@ -5,8 +5,9 @@ import javacard.security.*;
 public class Token extends Applet {
     final byte[] code = new byte[4], seed = new byte[16], note = new byte[8], file = new byte[8];
     final byte[] first = new byte[8], second = new byte[8], open = new byte[8];
-    final byte[] reply = new byte[64];
+    final byte[] reply = new byte[64], hashed = new byte[32];
     final MessageDigest digest = MessageDigest.getInstance(MessageDigest.ALG_SHA_256, false);
+    final MessageDigest other = MessageDigest.getInstance(MessageDigest.ALG_SHA_256, false);
     byte[] outgoing;
     short tries, uses;
 
@@ -25,6 +26,7 @@ public class Token extends Applet {
             case 0x2A: readEither(buffer); break;
             case 0x2C: Util.arrayCopy(reply, (short) 0, buffer, (short) 0, (short) 8); break;
             case 0x2E: Util.arrayCopy(outgoing, (short) 0, buffer, (short) 0, (short) 8); break;
+            case 0x30: other.doFinal(buffer, (short) 5, (short) 8, hashed, (short) 0); break;
         }
         apdu.setOutgoingAndSend((short) 0, (short) 32);
     }
