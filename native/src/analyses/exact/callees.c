@@ -19,29 +19,35 @@ static void meet_own_lambda(checker *c, pair *p, uint16_t site) {
     ifv_analyses_meet(c, p);
 }
 
-APART void ifv_link_exact_call(checker *c, pair *p, const instruction *call, uint24 note) {
+/* Returns the name of the receiver's class; or 0 for a lambda, which has met the assumption. */
+APART static address open_exact_call(checker *c, pair *p, const instruction *call, uint24 note) {
     uint16_t maker = ifv_claimed_here(c, EXACT_RECEIVER), constant = call->operand;
     ifv_set_key(c, &p->member, ifv_member_name(c, constant), ifv_member_type(c, constant));
+    p->assumed.summary = NOTE_SUMMARY(note);
     /* A static or special call does not go by its receiver's class. A release, and a source at one
      * call, are of the method that the code names, so such a call is linked by that name. */
     if (!REQUIRE(c,
                  ifv_least_mode(c, call) == MODE_FINAL && NOTE_FLAGS(note) == MODE_EXACT &&
                      !ifv_has_source_in(c, &p->assumed, constant),
                  WHY_EXACT_CALL))
-        return;
-    if (ifv_refers_to(c, maker) == REFERS_TO_CLASS) {
-        ifv_assume_method(c, p, ifv_class_name(c, maker), NOTE_SUMMARY(note),
-                          MODE_EXACT | CLAIM_MADE);
-    } else if (REQUIRE(c,
-                       MODE_OF(ifv_note(c, constant)) == MODE_VIRTUAL &&
-                           ifv_claimed_of_constant(c, c->class, EXACT_PLAIN_METHOD, constant),
-                       WHY_LAMBDA_NOT_PLAIN)) {
+        return 0;
+    if (ifv_refers_to(c, maker) == REFERS_TO_CLASS) return ifv_class_name(c, maker);
+    if (REQUIRE(c,
+                MODE_OF(ifv_note(c, constant)) == MODE_VIRTUAL &&
+                    ifv_claimed_of_constant(c, c->class, EXACT_PLAIN_METHOD, constant),
+                WHY_LAMBDA_NOT_PLAIN)) {
         p->assumed.item = constant;
-        p->assumed.summary = NOTE_SUMMARY(note);
         p->assumed.flags = MODE_EXACT;
         p->assumed.groups = ALL_GROUPS;
         meet_own_lambda(c, p, maker);
     }
+    return 0;
+}
+
+/* It is kept small, since a device's stack is at its deepest in the linker. */
+void ifv_link_exact_call(checker *c, pair *p, const instruction *call, uint24 note) {
+    address class = open_exact_call(c, p, call, note);
+    if (class) ifv_assume_method(c, p, class, p->assumed.summary, MODE_EXACT | CLAIM_MADE);
 }
 
 static bool in_one_package(checker *c, address class, address other) {
