@@ -6,17 +6,33 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import applets, chart, ifspec, library, markdown, programs, scaling, tables, talk
+from benchmarks import (
+    analyses,
+    applets,
+    chart,
+    devices,
+    headlines,
+    ifspec,
+    library,
+    markdown,
+    planted,
+    programs,
+    scaling,
+    tables,
+    talk,
+)
 from benchmarks.bench import ROOT, Bench, Figures, run
 from ifverifier.atomic import replacing
 from ifverifier.errors import InputError
 from ifverifier.text import printable
 
 _PAGE = ROOT / "docs" / "benchmarks.md"
+_README = ROOT / "README.md"
+_EXAMPLES = ("wallet", "purse")
 
 
 def _tables(bench: Bench, options: argparse.Namespace) -> list[Figures]:
@@ -27,7 +43,9 @@ def _tables(bench: Bench, options: argparse.Namespace) -> list[Figures]:
     chosen = [*(programs.own(name).compiled(bench) for name in own), *given]
     for number, program in enumerate(chosen, 1):
         bench.step(f"tables: {program.name} ({number} of {len(chosen)})")
-        rows.append(tables.measure(bench, program, avr=not options.no_avr))
+        rows.append(
+            tables.measure(bench, program, avr=not options.no_avr, loader=not options.no_loader)
+        )
     return rows
 
 
@@ -42,19 +60,43 @@ def _ifspec(bench: Bench, options: argparse.Namespace) -> Figures:
 def _applets(bench: Bench, options: argparse.Namespace) -> list[Figures]:
     given = [programs.given_applet(folder) for folder in options.applet]
     rows = []
-    for applet in given or map(programs.own, ("wallet", "purse")):
+    for applet in given or map(programs.own, _EXAMPLES):
         bench.step(f"applets: {applet.name}")
         flowdroid = not options.no_flowdroid
         rows.append(applets.measure(bench, applet, options.classpath, flowdroid=flowdroid))
     return rows
 
 
+def _planted(bench: Bench, _: argparse.Namespace) -> list[Figures]:
+    draw = planted.Draw(most=100)
+    return [planted.measure(bench, programs.own(name), draw) for name in _EXAMPLES]
+
+
+def _programs(bench: Bench, options: argparse.Namespace, part: str) -> Iterator[programs.Program]:
+    given = [programs.given(path, "") for path in options.program]
+    own = [programs.own(name).compiled(bench) for name in _EXAMPLES]
+    for program in [*own, *programs.own_caps(), *given]:
+        bench.step(f"{part}: {program.name}")
+        yield program
+
+
+def _devices(bench: Bench, options: argparse.Namespace) -> list[Figures]:
+    return [devices.measure(bench, each) for each in _programs(bench, options, "devices")]
+
+
+def _analyses(bench: Bench, options: argparse.Namespace) -> list[Figures]:
+    return [analyses.measure(bench, each) for each in _programs(bench, options, "analyses")]
+
+
 _PARTS: dict[str, Callable[[Bench, argparse.Namespace], object]] = {
     "tables": _tables,
     "ifspec": _ifspec,
+    "planted": _planted,
+    "devices": _devices,
+    "analyses": _analyses,
     "applets": _applets,
     "scaling": lambda bench, _: scaling.measure(bench),
-    "library": lambda bench, options: library.measure(bench, options.library),
+    "library": lambda bench, options: library.measure(bench, options.library, options.release),
 }
 
 
@@ -63,17 +105,20 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"{', '.join(_PARTS)} (default: all); or none")
     add("--out", type=Path, default=ROOT / "build" / "benchmarks", metavar="FOLDER")
-    add("--docs", action="store_true", help="also rewrite the figures in docs/benchmarks.md")
+    add("--docs", action="store_true", help="also rewrite the figures in the docs and the README")
     add("--rounds", type=int, default=3, metavar="N", help="the least of N times counts")
     add("--workload", action="append", choices=talk.STAND_INS, help="tables: this stand-in")
     add("--jar", action="append", type=Path, default=[], help="tables: this jar or class folder")
     add("--originals", type=Path, metavar="FOLDER", help="tables: each jar or folder in FOLDER")
     add("--no-avr", action="store_true", help="tables: leave out the simulated AVR")
+    add("--no-loader", action="store_true", help="tables: leave out the Java loader")
+    add("--program", action="append", type=Path, default=[], help="devices, analyses: this too")
     add("--ifspec", type=Path, metavar="FOLDER", help="ifspec: a checkout of statycc/ifspec")
     add("--applet", action="append", type=Path, default=[], help="applets: a folder of sources")
     add("--no-flowdroid", action="store_true", help="applets: leave out FlowDroid")
     add("--classpath", default="", help="what javac and the JVM need for your jars and applets")
     add("--library", type=Path, default=Path("/usr/share/java/bcprov.jar"), metavar="JAR")
+    add("--release", type=Path, metavar="FOLDER", help="library: a checkout of the last release")
     options = parser.parse_intermixed_args(arguments)
     for part in options.parts:
         if part not in (*_PARTS, "none"):
@@ -140,6 +185,7 @@ def _publish(results: Figures, options: argparse.Namespace) -> None:
     chart.draw(results, options.out / "chart.svg")
     if options.docs:
         _write(_PAGE, markdown.fill(_PAGE.read_text("utf-8"), results))
+        _write(_README, headlines.fill(_README.read_text("utf-8"), results))
         chart.draw(results, _PAGE.with_suffix(".svg"))
     print(report, end="")
 

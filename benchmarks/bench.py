@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryFile, mkdtemp
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 from zipfile import ZipFile
 
 from ifverifier.containers.classfile import ClassFile
@@ -40,8 +40,8 @@ class Bench:
     rounds: int = 3
     """How often a short measurement is made. The least time counts."""
     started: float = field(default_factory=time.monotonic)
-    _classpaths: dict[str, str] = field(default_factory=dict)
-    _peers: dict[str, str] = field(default_factory=dict)
+    made: dict[str, object] = field(default_factory=dict)
+    """What `once` has made, by name."""
 
     def step(self, text: str) -> None:
         print(f"[{time.monotonic() - self.started:4.0f} s] {printable(text)}", file=sys.stderr)
@@ -56,14 +56,21 @@ class Bench:
             "cpu_seconds": min(each.cpu_seconds for each in runs),
         }
 
+    def once(self, name: str, make: Callable[[], _T]) -> _T:
+        if name not in self.made:
+            self.made[name] = make()
+        return cast(_T, self.made[name])
+
     def classpath(self, profile: str) -> str:
         """The jars of a profile of peers/pom.xml, which Maven fetches once."""
-        if profile not in self._classpaths:
+
+        def fetch() -> str:
             listing = self.folder() / "classpath"
             maven = ["mvn", "-B", "-q", "-f", str(PEERS / "pom.xml"), f"-P{profile}"]
             run([*maven, "dependency:build-classpath", f"-Dmdep.outputFile={listing}"])
-            self._classpaths[profile] = listing.read_text()
-        return self._classpaths[profile]
+            return listing.read_text()
+
+        return self.once(profile, fetch)
 
     def peer(self, name: str, classpath: str = "", *options: str) -> list[str]:
         """The command that runs peers/NAME.java."""
@@ -71,11 +78,13 @@ class Bench:
 
     def tool(self, sources: list[Path], name: str, classpath: str = "", *options: str) -> list[str]:
         """The command that runs the class NAME of these sources, which are compiled once."""
-        if name not in self._peers:
+
+        def build() -> str:
             out = str(self.folder())
             run(["javac", "-proc:none", "-cp", classpath or out, "-d", out, *sources])
-            self._peers[name] = out
-        return ["java", *options, "-cp", joined(self._peers[name], classpath), name]
+            return out
+
+        return ["java", *options, "-cp", joined(self.once(name, build), classpath), name]
 
     def jar(self, classes: Iterable[ClassFile]) -> Path:
         """Exactly these classes, so that a peer gets the same ones as the checker."""
@@ -86,11 +95,11 @@ class Bench:
         return path
 
 
-def run(command: Command, statuses: Collection[int] = (0,)) -> Run:
+def run(command: Command, statuses: Collection[int] = (0,), folder: Path | None = None) -> Run:
     with TemporaryFile() as output, TemporaryFile() as errors:
         start = time.perf_counter()
         try:
-            process = subprocess.Popen(command, stdout=output, stderr=errors)
+            process = subprocess.Popen(command, stdout=output, stderr=errors, cwd=folder)
         except OSError as error:
             raise InputError(f"{command[0]}: {error.strerror}") from error
         _, status, usage = os.wait4(process.pid, 0)
@@ -130,4 +139,4 @@ def joined(*classpaths: str) -> str:
 
 
 def bytecode_bytes(classes: Iterable[ClassFile]) -> int:
-    return sum(len(each.code.bytecode) for cls in classes for each in cls.methods if each.code)
+    return sum(each.code.size for cls in classes for each in cls.methods if each.code)

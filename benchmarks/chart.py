@@ -12,7 +12,7 @@ from benchmarks.bench import Figures
 from benchmarks.markdown import TOOLS, VERIFIERS
 from ifverifier.text import printable
 
-_COLOURS = ("#1f6fb2", "#b5b5b5", "#666666")
+_COLOURS = ("#1f6fb2", "#b5b5b5", "#666666", "#8fbbdd")
 
 
 class _Panel(NamedTuple):
@@ -52,7 +52,8 @@ def _panels(results: Figures) -> Iterator[_Panel]:
                 ]
             yield _Panel(title, [row["name"] for row in rows], series, form)
     if library := results.get("library"):
-        series = {name: [1000 * library[f"{key}_seconds"]] for key, name in VERIFIERS.items()}
+        timed = {name: library.get(f"{key}_seconds") for key, name in VERIFIERS.items()}
+        series = {name: [1000 * seconds] for name, seconds in timed.items() if seconds}
         yield _Panel("Verifying a library (ms of CPU)", [library["name"]], series, "{:.0f}")
     if rows := results.get("applets", []):
         series = {
@@ -80,4 +81,4 @@ def _bars(axes: Axes, panel: _Panel) -> None:
     axes.tick_params(length=0)
     axes.spines[["top", "right", "bottom"]].set_visible(False)
     axes.set_title(f"{panel.title}; less is better", loc="left", fontweight="bold", fontsize=10)
-    axes.legend(loc="upper left", bbox_to_anchor=(0, 0), ncols=3, frameon=False)
+    axes.legend(loc="upper left", bbox_to_anchor=(0, 0), ncols=2, frameon=False)

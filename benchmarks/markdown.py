@@ -1,12 +1,18 @@
 """The figures as Markdown: one named section for each, which a page takes between two markers."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from benchmarks.bench import Figures
+from benchmarks.planted import KINDS
 from ifverifier.text import printable
 
-VERIFIERS = {"checker": "ifverifier's checker", "asm": "ASM", "hotspot": "HotSpot"}
+VERIFIERS = {
+    "checker": "ifverifier's checker",
+    "asm": "ASM",
+    "hotspot": "HotSpot",
+    "loader": "HotSpot with SafeClassLoader",
+}
 TOOLS = {"prove": "prove", "javac": "javac", "flowdroid": "FlowDroid"}
 _TIME_AND_MEMORY = (
     ("classes", "Classes", ".0f"),
@@ -16,8 +22,8 @@ _TIME_AND_MEMORY = (
     ("analysis_s", "Analysis (s)", ".2f"),
     ("prover_average_kb", "Prover average (KB)", ",.2f"),
     ("prover_maximum_kb", "Prover maximum (KB)", ",.2f"),
-    ("plain_load_ms", "Plain load (ms)", ".1f"),
-    ("checking_ms", "Checking (ms)", ".1f"),
+    ("plain_load_ms", "CL (ms)", ".2f"),
+    ("safe_load_ms", "SCL (ms)", ".2f"),
     ("checker_average_kb", "Checker average (KB)", ".2f"),
     ("checker_maximum_kb", "Checker maximum (KB)", ".2f"),
     ("avr_ram_bytes", "AVR RAM (bytes)", ","),
@@ -31,6 +37,7 @@ _SIZES = (
     ("external_methods_percent", "External methods (%)", ".2f"),
     ("fields_percent", "Fields (%)", ".2f"),
     ("policy_percent", "Policy (%)", ".2f"),
+    ("others_percent", "Other analyses (%)", ".2f"),
     ("growth_percent", "Growth (%)", ".1f"),
 )
 _MARKED = re.compile(r"(<!-- figures: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -46,8 +53,7 @@ def sections(results: Figures) -> dict[str, str]:
 
 def report(results: Figures) -> str:
     parts = [f"## {_SECTIONS[name][1]}\n\n{text}\n" for name, text in sections(results).items()]
-    goals = _table(("Figure", "Measured", "Goal", "Aim"), _goals(results), left=4)
-    return "\n".join(["# Benchmarks\n", *parts, f"## Goals\n\n{goals}\n"])
+    return "\n".join(["# Benchmarks\n", *parts])
 
 
 def fill(page: str, results: Figures) -> str:
@@ -91,20 +97,20 @@ def _time_and_memory(rows: list[Figures]) -> str:
     return "\n".join([_beside_the_talk(rows, _TIME_AND_MEMORY), "", *notes]).strip()
 
 
-def _total(rows: list[Figures]) -> Figures:
+def total(rows: list[Figures]) -> Figures:
     proved = [row for row in rows if "annotated_kb" in row]
     initial = sum(row["initial_kb"] for row in proved)
-    total: Figures = {"name": "Total"}
+    sums: Figures = {"name": "Total"}
     for key, _, _ in _SIZES if proved else ():
         weighted = key.endswith("_percent")
-        total[key] = sum(
+        sums[key] = sum(
             row[key] * (row["initial_kb"] / initial if weighted else 1) for row in proved
         )
-    return total
+    return sums
 
 
 def _sizes(rows: list[Figures]) -> str:
-    return _beside_the_talk([*rows, _total(rows)], _SIZES)
+    return _beside_the_talk([*rows, total(rows)], _SIZES)
 
 
 def _ifspec(suite: Figures) -> str:
@@ -132,11 +138,19 @@ def _ifspec(suite: Figures) -> str:
 
 
 def _library(library: Figures) -> str:
+    def milliseconds(key: str) -> str:
+        return f"{1000 * library[key]:,.0f}" if key in library else ""
+
     megabytes = library["bytecode_bytes"] / 1e6
-    times = ((title, library[f"{key}_seconds"]) for key, title in VERIFIERS.items())
     rows = (
-        [title, f"{1000 * time:,.0f}", f"{megabytes / time:.1f}" if time > 0 else ""]
-        for title, time in times
+        [
+            title,
+            milliseconds(f"{key}_seconds"),
+            f"{megabytes / library[f'{key}_seconds']:.1f}",
+            milliseconds(f"{key}_verify_seconds"),
+        ]
+        for key, title in VERIFIERS.items()
+        if f"{key}_seconds" in library
     )
     text = f"{_text(library['name'])} has {library['classes']:,} classes and "
     text += f"{megabytes:.2f} MB of bytecode."
@@ -146,9 +160,62 @@ def _library(library: Figures) -> str:
             f"{proving['peak_bytes'] / 1e6:,.0f} MB, and its classes grow by "
             f"{proving['growth_percent']:.1f} %."
         )
+        if release := proving.get("release_cpu_seconds"):
+            ratio = proving["cpu_seconds"] / release
+            text += f" That is {ratio:.2f} times the time of the last release, in the same run."
+    text += f" The checker runs {library['checker_instructions'] / 1e9:.2f} G instructions."
     if library["hotspot_failed"]:
         text += f" HotSpot cannot link {library['hotspot_failed']} of the classes."
-    return f"{text}\n\n{_table(('Verifier', 'CPU (ms)', 'Bytecode (MB/s)'), rows)}"
+    head = ("Verifier", "From bytes to verdict (ms)", "Bytecode (MB/s)", "Of that, verifying (ms)")
+    return f"{text}\n\n{_table(head, rows)}"
+
+
+def _analyses(programs: list[Figures]) -> str:
+    def line(row: Figures, name: str, first: bool) -> list[str]:
+        size = row["bytecode_bytes"]
+        return [
+            f"{_text(row['name'])}{', as a CAP' * row['is_cap']}" * first,
+            name,
+            f"{row['certificate_bytes'].get(name, 0) / size:.2f}",
+            f"{1000 * row['prover_seconds'].get(name, 0):,.0f}",
+            f"{row['checker_instructions'].get(name, 0) / size:,.0f}",
+        ]
+
+    rows = (line(row, name, not at) for row in programs for at, name in enumerate(row["analyses"]))
+    costs = ("Certificate (bytes a byte)", "Prover (ms)", "Checker (instructions a byte)")
+    return _table(("Program", "Analysis", *costs), rows, left=2)
+
+
+def _devices(programs: list[Figures]) -> str:
+    def line(row: Figures) -> list[str]:
+        size, avr = row["bytecode_bytes"], row["avr"]
+        return [
+            _text(row["name"]),
+            "CAP" if row["is_cap"] else "classes",
+            f"{size:,}",
+            f"{row['certificate_bytes'] / size:.2f} ({row['flow_bytes'] / size:.2f})",
+            *(f"{avr[key]:,}" for key in ("peak_ram", "flash", "storage_used")),
+            f"{avr['cycles'] / size:,.0f}",
+            f"{row['seconds']:.1f} ({row['line_seconds']:.1f})",
+            f"{row['cortex-m0']['instructions'] / size:,.0f}",
+        ]
+
+    head = ["Program", "As", "Bytecode", "Certificate (flows), bytes a byte", "AVR RAM", "Flash"]
+    head += ["Storage", "Cycles a byte", "Whole load (line), s", "Cortex-M0 instructions a byte"]
+    return _table(head, map(line, programs), left=2)
+
+
+def caught(bugs: Sequence[Figures]) -> str:
+    return f"{sum(bug['outcome'] == 'caught' for bug in bugs)} of {len(bugs)}" if bugs else ""
+
+
+def _planted(applets: list[Figures]) -> str:
+    rows = [
+        [title, *(caught([b for b in each["bugs"] if b["kind"] == kind]) for each in applets)]
+        for kind, title in KINDS.items()
+    ]
+    rows.append(["All", *(caught(each["bugs"]) for each in applets)])
+    return _table(("Caught", *(_text(each["name"]) for each in applets)), rows)
 
 
 def _applets(applets: list[Figures]) -> str:
@@ -179,42 +246,14 @@ def _scaling(scaling: Figures) -> str:
     return _table(("Input", "Bytecode (bytes)", "CPU (s)", "Time beyond start-up, relative"), rows)
 
 
-def _goals(results: Figures) -> Iterator[tuple[str, str, str, str]]:
-    if suite := results.get("ifspec"):
-        yield "IFSpec, leaks missed", str(suite["missed"]), "0", "0"
-        yield "IFSpec, secure programs accepted", str(suite["accepted"]), "27", "30"
-    if library := results.get("library"):
-        for key, goal, aim in (("asm", "1", ""), ("hotspot", "", "1")):
-            if library[f"{key}_seconds"] > 0:
-                ratio = library["checker_seconds"] / library[f"{key}_seconds"]
-                yield f"Checker's time / {VERIFIERS[key]}'s", f"{ratio:.2f}", goal, aim
-        if proving := library["proving"]:
-            yield (
-                "Prover's memory on the library, GB",
-                f"{proving['peak_bytes'] / 1e9:.2f}",
-                "2",
-                "",
-            )
-    if applets := results.get("applets"):
-        ratio = max(row["prove"]["seconds"] / row["javac"]["seconds"] for row in applets)
-        yield "Time of prove / javac's, worst applet", f"{ratio:.2f}", "2", "1"
-    if scaling := results.get("scaling"):
-        ratio = _beyond_start_up(scaling, "ten") / _beyond_start_up(scaling, "one")
-        yield "Time of prove on ten times the code", f"{ratio:.1f}", "12", "10"
-    rows = results.get("tables", [])
-    if growths := [row["growth_percent"] for row in rows if "growth_percent" in row]:
-        yield "Class growth in total, %", f"{_total(rows)['growth_percent']:.1f}", "25", "10"
-        yield "Class growth, worst program, %", f"{max(growths):.1f}", "40", ""
-    if peaks := [row["avr_ram_bytes"] for row in rows if "avr_ram_bytes" in row]:
-        title = f"AVR RAM, bytes, worst of {len(peaks)} programs"
-        yield title, f"{max(peaks):,}", "1,024", "512"
-
-
 _SECTIONS: dict[str, tuple[str, str, Callable[..., str]]] = {
     "machine": ("machine", "Machine", _machine),
     "time-and-memory": ("tables", "Results for IF: time and memory", _time_and_memory),
     "sizes": ("tables", "Results for IF: sizes", _sizes),
     "ifspec": ("ifspec", "IFSpec", _ifspec),
+    "planted": ("planted", "Planted bugs", _planted),
+    "devices": ("devices", "On a device", _devices),
+    "analyses": ("analyses", "What each analysis costs", _analyses),
     "library": ("library", "The checker and its peers", _library),
     "applets": ("applets", "The prover and its peers", _applets),
     "scaling": ("scaling", "Ten times the code", _scaling),

@@ -39,8 +39,14 @@ def own(name: str) -> Sources:
     return Sources(name, [folder / "common", folder / "mended"], policies, True)
 
 
+def own_caps() -> list[Program]:
+    """The examples that come converted."""
+    caps = sorted(ROOT.glob("examples/*/mended.cap"))
+    return [Program(cap.parent.name, cap, own(cap.parent.name).policies) for cap in caps]
+
+
 def given(path: Path, classpath: str) -> Program:
-    """A jar or a folder of classes."""
+    """A jar, a folder of classes or a CAP file."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     return Program(_bare(path).name, path, _policy_beside(path), classpath)
@@ -62,7 +68,7 @@ def inside(folder: Path) -> list[Path]:
 
 
 def _bare(path: Path) -> Path:
-    return Path(os.path.abspath(path).removesuffix(".jar"))
+    return Path(os.path.abspath(path).removesuffix(".jar").removesuffix(".cap"))
 
 
 def _policy_beside(path: Path) -> list[Path]:

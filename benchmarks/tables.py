@@ -10,6 +10,8 @@ from benchmarks.bench import Bench, Figures, afresh
 from benchmarks.programs import Program
 from benchmarks.verifiers import NotAccepted, require
 from ifverifier.analyses.flow import section
+from ifverifier.certificate.envelope import opened
+from ifverifier.certificate.format import Section
 from ifverifier.containers.classfile import ClassFile, parse, read_inputs
 from ifverifier.errors import InputError
 from ifverifier.images.images import policy_image
@@ -21,9 +23,11 @@ from ifverifier.prover.analysis import analyse
 from ifverifier.prover.findings import Analysis
 
 KB = 1024
+_WARM_UP = 100
+"""Rounds, until the JIT has compiled a loader's own code."""
 
 
-def measure(bench: Bench, program: Program, *, avr: bool = True) -> Figures:
+def measure(bench: Bench, program: Program, *, avr: bool = True, loader: bool = True) -> Figures:
     """A figure that cannot be had is left out, and `notes` says why."""
     classes, rules = bound(program)
     analysis = analyse(classes, {}, rules)
@@ -31,22 +35,29 @@ def measure(bench: Bench, program: Program, *, avr: bool = True) -> Figures:
     row: Figures = {"name": program.name, "talk": talk.figures(program.name), "notes": notes}
     row |= {"classes": len(classes), "methods": analysis.methods}
     row["initial_kb"] = sum(len(cls.data) for cls in classes.values()) / KB
-    plain = verifiers.linking(bench, bench.jar(classes.values()), program.classpath)
+    rounds, jar = _WARM_UP + bench.rounds, bench.jar(supertypes_first(classes.values()))
+    plain = verifiers.linking(bench, jar, rounds, program.classpath)
     if plain.failed:
         notes.append(f"the JVM cannot link {plain.failed} of the classes")
     else:
-        row["plain_load_ms"] = 1000 * (plain.define_seconds + plain.link_seconds)
+        row["plain_load_ms"] = 1000 * plain.seconds
     policy = policy_image(rules) if program.policies else policy_image(None)
     try:
-        proved = _annotated(analysis)
+        proved = annotated(analysis)
         row |= _prover(bench, program, analysis) | _sizes(proved, row["initial_kb"])
-        row["checking_ms"] = 1000 * verifiers.checker(proved, policy, bench.rounds)
+        verifiers.checker(proved, policy, 1)
     except NotAccepted as error:
         notes.append(f"not accepted: {error}")
         return row
+    if loader and not plain.failed:
+        safe = verifiers.safe_linking(bench, proved, policy, rounds, program.classpath)
+        if safe.failed:
+            notes.append("an assumption is pending, so the loader defines nothing")
+        else:
+            row["safe_load_ms"] = 1000 * safe.seconds
     try:
         if avr:
-            row |= _on_avr(_annotated(analyse(classes, {}, rules, target="avr")), policy)
+            row |= _on_avr(annotated(analyse(classes, {}, rules, target="avr")), policy)
     except (NotAccepted, InputError) as error:
         notes.append(f"not measured on the AVR: {error}")
     return row
@@ -57,7 +68,7 @@ def bound(program: Program) -> tuple[dict[str, ClassFile], Rules]:
     return classes, bind(read_policy(program.policies), classes, platform(), strict=True)
 
 
-def _annotated(analysis: Analysis) -> list[ClassFile]:
+def annotated(analysis: Analysis) -> list[ClassFile]:
     for refusal in analysis.refusals:
         raise NotAccepted(f"the prover refuses {refusal.class_name}, as {refusal.reason}")
     return supertypes_first(parse(data, name) for name, data in analysis.classes.items())
@@ -98,7 +109,9 @@ def _analysis_memory(program: Program) -> tuple[float, int]:
 def _sizes(proved: list[ClassFile], initial_kb: float) -> Figures:
     parts: Counter[str] = Counter()
     for cls in proved:
-        parts.update(section.sizes(cls))
+        others = sum(len(data) for tag, data in _sections(cls).items() if tag is not Section.FLOW)
+        parts.update(section.sizes(cls), others=others)
+        parts["policy"] -= others
     annotated_kb = sum(len(cls.data) for cls in proved) / KB
     return {
         "annotated_kb": annotated_kb,
@@ -107,14 +120,20 @@ def _sizes(proved: list[ClassFile], initial_kb: float) -> Figures:
     }
 
 
+def _sections(cls: ClassFile) -> dict[Section, bytes]:
+    envelope = opened(cls)
+    return envelope.sections if envelope else {}
+
+
 def _on_avr(proved: list[ClassFile], policy: bytes) -> Figures:
     """A board knows only its deepest stack ever, so each class gets a new one, programmed with
     the dictionaries so far."""
-    with DeviceChecker("avr", policy) as device:
+    sections = {tag for cls in proved for tag in _sections(cls)}
+    with DeviceChecker("avr", policy, sections=sections) as device:
         image = device.image()
     peaks, cycles = [], 0
     for cls in [*proved, None]:
-        with DeviceChecker("avr", store=image) as device:
+        with DeviceChecker("avr", policy, image, sections=sections) as device:
             start = device.board.clock
             require(device.load(cls.data) if cls else device.verdict(), cls)
             cycles += device.board.clock - start

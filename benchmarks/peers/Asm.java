@@ -11,27 +11,31 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.BasicVerifier;
 
-/** Asm JAR ROUNDS: prints for each round the CPU nanoseconds of verifying every parsed method. */
+/** Asm JAR ROUNDS: prints for each round the CPU nanoseconds of parsing and of verifying. */
 public final class Asm {
     public static void main(String[] arguments) throws Exception {
-        List<ClassNode> classes = new ArrayList<>();
+        List<byte[]> files = new ArrayList<>();
         try (ZipFile jar = new ZipFile(arguments[0])) {
             for (ZipEntry entry : Collections.list(jar.entries())) {
-                ClassNode node = new ClassNode();
-                new ClassReader(jar.getInputStream(entry))
-                        .accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-                classes.add(node);
+                files.add(jar.getInputStream(entry).readAllBytes());
             }
         }
         ThreadMXBean clock = ManagementFactory.getThreadMXBean();
         for (int round = Integer.parseInt(arguments[1]); round > 0; round--) {
             long start = clock.getCurrentThreadCpuTime();
+            List<ClassNode> classes = new ArrayList<>();
+            for (byte[] file : files) {
+                ClassNode node = new ClassNode();
+                new ClassReader(file).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+                classes.add(node);
+            }
+            long parsed = clock.getCurrentThreadCpuTime();
             for (ClassNode node : classes) {
                 for (MethodNode method : node.methods) {
                     new Analyzer<>(new BasicVerifier()).analyze(node.name, method);
                 }
             }
-            System.out.println(clock.getCurrentThreadCpuTime() - start);
+            System.out.println((parsed - start) + " " + (clock.getCurrentThreadCpuTime() - parsed));
         }
     }
 }

@@ -146,7 +146,8 @@ final class Sites extends TreePathScanner<Void, Void> {
         List<? extends Tree> all = around instanceof BlockTree block ? block.getStatements()
                 : around instanceof CaseTree each ? each.getStatements() : null;
         int next = all == null ? 0 : all.indexOf(statement.getLeaf()) + 1;
-        return all == null || next == all.size() || all.get(next) instanceof BreakTree;
+        return all == null || next == all.size() || all.get(next) instanceof BreakTree
+                || all.get(next) instanceof ReturnTree end && end.getExpression() == null;
     }
 
     private void remove(Bug.Kind kind) {

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import ifverifier
-from benchmarks import markdown, programs, tables, talk, verifiers
+from benchmarks import headlines, markdown, programs, tables, talk, verifiers
 from benchmarks.__main__ import main
 from benchmarks.bench import ROOT, Bench
 from ifverifier.containers.classfile import read_inputs
@@ -30,6 +30,7 @@ def originals(tmp_path_factory):
 def out(originals, tmp_path_factory):
     folder = tmp_path_factory.mktemp("results")
     options = ["--originals", str(originals), "--out", str(folder), "--rounds", "1", "--no-avr"]
+    options.append("--no-loader")  # tests/loader/jvm has one already.
     assert main(["tables", *options]) == 0
     return folder
 
@@ -43,10 +44,14 @@ def kilobytes(folder):
     return sum(file.stat().st_size for file in folder.rglob("*.class")) / 1024
 
 
-def test_each_column_of_the_talk_is_measured_but_those_of_the_avr(results):
+def test_each_column_of_the_talk_is_measured_but_those_of_the_avr_and_the_loader(results):
     (row,) = results["tables"]
     assert row["talk"]["annotated_kb"] == 17.0
-    assert row["talk"].keys() - row.keys() == {"checker_average_kb", "checker_maximum_kb"}
+    assert row["talk"].keys() - row.keys() == {
+        "checker_average_kb",
+        "checker_maximum_kb",
+        "safe_load_ms",
+    }
     assert all(row[key] > 0 for key in row["talk"].keys() & row.keys() - {"name"})
     assert (row["classes"], row["findings"], row["notes"]) == (2, 0, [])
 
@@ -108,8 +113,16 @@ def test_a_missing_jar_is_named_and_earlier_results_stay(results, tmp_path, caps
 @pytest.mark.device
 def test_the_avr_columns_agree_with_check(originals, tmp_path):
     require("avr")
-    row = tables.measure(Bench(tmp_path, 1), programs.given(originals / "crypt", ""))
+    row = tables.measure(Bench(tmp_path, 1), programs.given(originals / "crypt", ""), loader=False)
     ifverifier.prove(originals / "crypt", policy=POLICY, output=tmp_path / "proved", target="avr")
     usage = ifverifier.check(tmp_path / "proved", policy=POLICY, target="avr").usage
     assert row["avr_ram_bytes"] == usage["peak_ram"]
     assert 0.5 * usage["cycles"] < row["avr_cycles"] < usage["cycles"]
+
+
+def test_the_readme_has_a_copy_of_each_headline_and_keeps_the_others(results):
+    page = (ROOT / "README.md").read_text()
+    assert all(f"<!-- figure: {name} -->" in page for name in headlines.HEADLINES)
+    stale = "| <!-- figure: tables -->old<!-- end --> | <!-- figure: ifspec -->kept<!-- end --> |"
+    growth = f"{results['tables'][0]['growth_percent']:.0f} % on 1 program"
+    assert headlines.fill(stale, results) == stale.replace("old", growth)

@@ -32,6 +32,7 @@ class Terminal:
             "storage_used": used,
             "storage_written": board.writes,
             board.target.clock: board.clock,
+            **({"line_cycles": board.waited} if board.waited else {}),
         }
 
     def storage(self) -> tuple[int, ...]:

@@ -7,7 +7,12 @@ from pathlib import Path
 import pytest
 
 import ifverifier
+from benchmarks import verifiers
+from benchmarks.bench import Bench
+from benchmarks.programs import Program
+from benchmarks.proved import proved as proved_program
 from ifverifier.cli import main
+from ifverifier.containers.classfile import parse
 from support.java import compile_java, java_run
 
 pytestmark = pytest.mark.slow
@@ -93,6 +98,16 @@ def test_what_cannot_run_is_one_line(classes, loader_under, loader, tmp_path):
         (own.parent / name).unlink()
         assert f"{name}: cannot be read" in launch(own, proved, "crypt.Crypt").stderr
         shutil.copy(loader.parent / name, own.parent)
+
+
+def test_the_benchmark_times_the_loader_only_if_it_defines_every_class(classes, loader, tmp_path):
+    bench, policy = Bench(tmp_path, made={loader.name: loader}), WORKLOADS / "fft/fft.policy"
+    load = proved_program(bench, Program("fft", classes["plain"] / "fft", [policy])).load
+    both = [parse(data, "fft") for data in load.units]
+    whole = verifiers.safe_linking(bench, both, load.floor, 2)
+    assert whole.seconds > whole.link_seconds > 0 == whole.failed
+    main_alone = [cls for cls in both if cls.name == "fft/Fft"]
+    assert verifiers.safe_linking(bench, main_alone, load.floor, 1).failed == 1
 
 
 def test_a_missing_compiler_is_named_and_nothing_is_written(tmp_path, monkeypatch, capsys):
