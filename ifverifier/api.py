@@ -9,8 +9,9 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
+from ifverifier.bridge import PORT
 from ifverifier.containers.cap import Package
 from ifverifier.containers.cap.output import lay_out
 from ifverifier.containers.classfile import Bundle, check_output, read_inputs, write_output
@@ -336,6 +337,35 @@ def images(
     else:
         rom, compiled = card_images(compiled, bundle.packages, bundle.export_files)
     return write_pair(as_path(output), rom, compiled, build_loader() if jvm else {})
+
+
+def card(
+    inputs: Paths = (),
+    *,
+    policy: Paths = (),
+    target: str = "avr",
+    port: int = PORT,
+    tell: Callable[[str], None] = print,
+    warn: Warn = warnings.warn,
+) -> NoReturn:
+    """Puts an empty simulated card into PC/SC's virtual reader, until it is interrupted.
+
+    The inputs are not loaded. They are the builds that the floor is for, as in `images`.
+    """
+    from ifverifier.bridge.reader import serve
+    from ifverifier.loader.device import CardDevice
+    from ifverifier.loader.device.variants import OPTIONAL_SECTIONS
+    from ifverifier.loader.packages import card_images
+
+    bundle = _read(inputs, warn) if as_paths(inputs) else CardBundle()
+    if not isinstance(bundle, CardBundle):
+        raise InputError("a card loads no class files; give CAP files")
+    if as_paths(policy) and not bundle.packages:
+        raise InputError("a card knows no names, so give the CAP files that the policy is about")
+    compiled = _compiled(_floor(policy, bundle.classes), bundle.classes, warn)
+    contracts, floor = card_images(compiled, bundle.packages, bundle.export_files)
+    with CardDevice(target, floor, sections=OPTIONAL_SECTIONS, contracts=contracts) as device:
+        serve(device, port, tell)
 
 
 def _known(target: str) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ifverifier import __version__
+from ifverifier.bridge import PORT
 from ifverifier.errors import InputError
 from ifverifier.loader import TARGETS
 
@@ -37,7 +38,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         command.add_argument(
             "inputs",
             metavar="INPUT",
-            nargs="*" if name in ("load", "images") else "+",
+            nargs="*" if name in ("load", "images", "card") else "+",
             type=_path,
             help="a .class file, a .jar, a .cap or .ijc file, or a folder of them",
         )
@@ -139,6 +140,14 @@ def _images(command: argparse.ArgumentParser) -> None:
     )
 
 
+def _card(command: argparse.ArgumentParser) -> None:
+    _policy(command, "the card's floor, for the builds that the INPUTs are; several add up")
+    command.add_argument("--target", choices=TARGETS[1:], default="avr", help="its processor")
+    command.add_argument(
+        "--port", type=_port, default=PORT, help="of the virtual reader, on this machine"
+    )
+
+
 def _access(command: argparse.ArgumentParser) -> None:
     _policy(command, "also show its conditions, and fail if it has a broken access rule")
     _classpath(command)
@@ -181,6 +190,12 @@ def _path(word: str) -> Path:
     return Path(word)
 
 
+def _port(word: str) -> int:
+    if not (word.isdecimal() and 0 < int(word) <= 0xFFFF):
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(word)
+
+
 _COMMANDS = {
     "prove": ("Analyse classes, report leaks, and write annotated classes.", _prove),
     "check": ("Verify annotated classes with the C checker.", _check),
@@ -189,4 +204,5 @@ _COMMANDS = {
     "access": ("List each command's sensitive operations, and what guards them.", _access),
     "init": ("Print a starter policy.", _classpath),
     "images": ("Write the contracts and the compiled policy for a device or a JVM.", _images),
+    "card": ("Put a simulated card behind PC/SC, for a loader to install into.", _card),
 }

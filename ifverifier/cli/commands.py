@@ -1,6 +1,7 @@
 """Each command: calls the API, and returns whether all is well and the report to print."""
 
 from argparse import Namespace
+from contextlib import suppress
 from importlib import import_module
 
 from ifverifier import api
@@ -133,10 +134,23 @@ def images(arguments: Namespace) -> tuple[bool, str]:
     )
 
 
+def card(arguments: Namespace) -> tuple[bool, str]:
+    with suppress(KeyboardInterrupt):  # That is how it is stopped.
+        api.card(
+            arguments.inputs,
+            policy=arguments.policy,
+            target=arguments.target,
+            port=arguments.port,
+            tell=console.tell,
+            warn=console.warn,
+        )
+    return True, ""
+
+
 def _style() -> Style:
     return Style(console.wants_colour())
 
 
 COMMANDS = {
-    command.__name__: command for command in (prove, check, load, show, access, init, images)
+    command.__name__: command for command in (prove, check, load, show, access, init, images, card)
 }

@@ -1,0 +1,28 @@
+"""Loads each load file through PC/SC with pyscard, and prints what the card says and then holds.
+
+It is a program of its own, since the PC/SC library reads the socket's path once.
+"""
+
+import sys
+from pathlib import Path
+
+from smartcard.CardRequest import CardRequest
+
+from support.pcsc import READER
+from support.terminal import OK, Terminal
+
+request = CardRequest(readers=[READER], timeout=30)  # It owns the PC/SC context.
+connection = request.waitforcard().connection
+connection.connect()
+
+
+def transmit(apdu):
+    data, *word = connection.transmit(list(apdu))
+    return bytes([*data, *word])
+
+
+terminal = Terminal(transmit)
+assert terminal.plain(bytes.fromhex("00A4040000"))[1] == OK
+assert terminal.open() == (True, OK)
+for name in sys.argv[1:]:
+    print(f"{terminal.load(Path(name).read_bytes()):04X}", terminal.listing().hex().upper())
