@@ -7,12 +7,13 @@ import sys
 from pathlib import Path
 
 from smartcard.CardRequest import CardRequest
+from smartcard.System import readers
 
 from support.pcsc import READER
 from support.terminal import OK, Terminal
 
-request = CardRequest(readers=[READER], timeout=30)  # It owns the PC/SC context.
-connection = request.waitforcard().connection
+CardRequest(readers=[READER], timeout=30).waitforcard()
+connection = next(each for each in readers() if each.name == READER).createConnection()
 connection.connect()
 
 

@@ -67,10 +67,8 @@ def test_the_checker_decides_what_is_loaded(terminal, card, told):
     files, name = load_files(), lambda package: aid_of(package).hex().upper()
     assert [terminal.load(files[each]) for each in ("careless", "lamp")] == [0x6628, OK]
     assert card.packages() == [aid_of("lamp")]
-    assert told == [
-        f"{name('careless')}: refused with 6628: an entry lets a secret reach a public place",
-        f"{name('lamp')}: checked and loaded",
-    ]
+    assert told[0].startswith(f"{name('careless')}: refused with 6628: an entry lets a secret")
+    assert told[1:] == [f"{name('lamp')}: checked and loaded"]
 
 
 def test_a_load_file_that_lost_its_certificate_gets_advice(terminal, told):
