@@ -7,37 +7,15 @@ policy with one statement weakened. So its one lie is carried through every fram
 from dataclasses import replace
 from itertools import pairwise
 
-from ifverifier.analyses.flow import section
 from ifverifier.analyses.flow.lattice import Label, Level
-from ifverifier.containers.classfile import MNEMONICS, decode, parameters, parse, returns
+from ifverifier.containers.classfile import MNEMONICS, decode, parameters, returns
 from ifverifier.containers.classfile.semantics import SEMANTICS
-from ifverifier.errors import InputError
 from ifverifier.policy import MethodName, Release
 from ifverifier.program.actions import Action, Operator
-from ifverifier.prover.analysis import analyse
 
 POP, POP2, ZERO, LONG_ZERO, NOP = (
     bytes((MNEMONICS.index(name),)) for name in ("pop", "pop2", "iconst_0", "lconst_0", "nop")
 )
-
-
-def certificates_of(analysis):
-    return {name: section.read(parse(data, name)) for name, data in analysis.classes.items()}
-
-
-def cover(classes, rules, truth):
-    """The certificates, if the prover now finds nothing wrong."""
-    try:
-        analysis = analyse(classes, {}, rules)
-    except InputError:  # As when a source is left with nothing to make secret.
-        return None
-    if not analysis.ok:
-        return None
-    story = certificates_of(analysis)
-    for name, told in story.items():
-        if told.families == truth[name].families:  # A call that was blanked out needs one too.
-            told.assumptions = truth[name].assumptions | told.assumptions
-    return story
 
 
 def _size(descriptor):

@@ -7,9 +7,11 @@ from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.analyses.flow.section.model import Assumption, FieldLabel
 from ifverifier.analyses.flow.signature import COPIES, FOLDED, Signature
 from ifverifier.certificate.format import Init, Mode, Role
-from ifverifier.containers.classfile import Tag, decode
+from ifverifier.containers.classfile import symbols_of
+from ifverifier.containers.model import mnemonics
 from ifverifier.platform import platform
 from ifverifier.program.control import EXIT
+from ifverifier.program.symbols import ClassSymbol, MethodSymbol
 
 
 class NothingToSay(Exception):
@@ -65,6 +67,12 @@ class Forgery:
     def named(self, name, position):
         return f"{name}.{self.classes[name].methods[position].name}"
 
+    def offsets(self, name, position):
+        return list(mnemonics(self.classes[name].methods[position].code))
+
+    def symbol(self, name, number):
+        return symbols_of(self.classes[name]).by_number[number]
+
     def weaker_value(self, value):
         """Without one node or its strongest kind; a secret node, more often than not."""
         entries = list(nodes.entries(value))
@@ -99,11 +107,12 @@ class Forgery:
         """Every assumption about a method of this name loses what its signature has lost."""
         method = self.classes[name].methods[position]
         old, new = dict(self.truth[name].methods[position].signature.rows), dict(signature.rows)
-        for caller, cls in self.classes.items():
+        for caller in self.classes:
             for index, assumption in self.certificates[caller].assumptions.items():
-                if assumption.signature is None or cls.pool.tag(index) == Tag.INVOKE_DYNAMIC:
+                called = self.symbol(caller, index)
+                if assumption.signature is None or not isinstance(called, MethodSymbol):
                     continue
-                if cls.pool.member(index)[1:] == (method.name, method.descriptor):
+                if called.key == (method.name, method.descriptor):
                     rows = tuple(
                         (target, value & ~(old.get(target, 0) & ~new.get(target, 0)))
                         for target, value in assumption.signature.rows
@@ -180,7 +189,7 @@ def true_up_to_a_point(f):
         if own.proof != (true := f.truth[name].methods[position]).proof
     )
     told = f.certificates[name].methods[position].proof
-    cut = f.pick(decode(f.classes[name].methods[position].code)).offset
+    cut = f.pick(f.offsets(name, position))
 
     def spliced(early, late):
         return {at: each for at, each in early.items() if at < cut} | {
@@ -239,7 +248,7 @@ def slot_taken_as_constant(f):
     at = f.pick(at for at, frame in enumerate(frames) if any(frame.slots))
     slot = f.pick(slot for slot, value in enumerate(frames[at].slots) if value)
     frames[at] = frames[at]._replace(constants=((slot, f.random.randrange(3)),))
-    offsets = {each.offset for each in decode(f.classes[name].methods[position].code)}
+    offsets = set(f.offsets(name, position))
     f.edit_proof(name, position, frames=frames, followed=offsets)
     return f"slot {slot} at {frames[at].offset} of {f.named(name, position)}"
 
@@ -265,7 +274,7 @@ def _change_region(f, change):
     name, position, own = f.pick(f.methods(lambda own: any(own.proof.branches.values())))
     start, regions = f.pick(each for each in own.proof.branches.items() if each[1])
     end, condition = f.pick(regions)
-    changed = change(decode(f.classes[name].methods[position].code), start, end, condition)
+    changed = change(f.offsets(name, position), start, end, condition)
 
     def told(at, regions):
         return tuple(new for old in regions for new in (changed(at) if old[0] == end else [old]))
@@ -277,12 +286,8 @@ def _change_region(f, change):
 
 
 def region_shortened(f):
-    def change(code, start, end, condition):
-        inside = (
-            each.offset
-            for each in code
-            if start < each.offset and (end == EXIT or each.offset < end)
-        )
+    def change(offsets, start, end, condition):
+        inside = (at for at in offsets if start < at and (end == EXIT or at < end))
         new = f.pick(inside)
         return lambda at: [(new, condition)] * (at < new)
 
@@ -290,7 +295,7 @@ def region_shortened(f):
 
 
 def region_weakened(f):
-    def change(code, start, end, condition):
+    def change(offsets, start, end, condition):
         weaker = f.weaker_value(condition)
         return lambda at: [(end, weaker)] * bool(weaker)
 
@@ -328,9 +333,9 @@ def label_weakened(f):
     field, weaker = f.classes[name].fields[position], Label(f.random.randrange(old.label))
     if f.random.random() < 0.6:
         f.edit(name).labels[position] = FieldLabel(weaker, weaker and old.family)
-    for user, cls in f.classes.items():
+    for user in f.classes:
         for index, assumed in f.certificates[user].fields.items():
-            if cls.pool.member(index).name == field.name:
+            if f.symbol(user, index).name == field.name:
                 f.edit(user).fields[index] = FieldLabel(weaker, weaker and assumed.family)
     return f"{name}.{field.name}"
 
@@ -348,17 +353,17 @@ def mode_weakened(f):
     index, old = f.pick(f.certificates[name].assumptions.items())
     changes = [{"mode": mode} for mode in Mode if mode < old.mode] + [{"released": True}]
     new = old._replace(**f.pick(changes))
-    is_call = f.classes[name].pool.tag(index) != Tag.INVOKE_DYNAMIC
+    called = f.symbol(name, index)
+    is_call = isinstance(called, MethodSymbol)
     if is_call and new.released and not new.signature:
-        new = new._replace(signature=_contract_of(*f.classes[name].pool.member(index)))
+        new = new._replace(signature=_contract_of(called.owner.name, *called.key))
     if is_call and new.signature:
         # What one implementation does is all that an exact call needs.
-        called = f.classes[name].pool.member(index)[1:]
         bodies = [
             own.signature
             for owner, position, own in f.methods()
             if (method := f.classes[owner].methods[position]).code
-            and (method.name, method.descriptor) == called
+            and (method.name, method.descriptor) == called.key
         ]
         signature = f.pick(bodies or [new.signature])
         new = Assumption(
@@ -373,13 +378,12 @@ def initialiser_taken_as_inert(f):
         name for name, cls in f.classes.items() if any(m.name == "<clinit>" for m in cls.methods)
     }
     name, index = f.pick(
-        (name, index)
+        (name, used.number)
         for name, cls in f.classes.items()
-        for index in range(len(cls.pool))
-        if cls.pool.tag(index) == Tag.CLASS
-        and active
-        and cls.pool.class_name(index) in f.classes
-        and f.certificates[name].initialisers.get(index) is not Init.INERT
+        for used in symbols_of(cls).of_kind(ClassSymbol)
+        if active
+        and used.name in f.classes
+        and f.certificates[name].initialisers.get(used.number) is not Init.INERT
     )
     f.edit(name).initialisers[index] = Init.INERT
     return f"constant {index} of {name}"

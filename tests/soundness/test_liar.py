@@ -6,6 +6,8 @@ from contextlib import suppress
 import pytest
 from native.driver import Crashed, Driver, build
 from soundness import liar
+from soundness.liar_cap import CapLiar
+from soundness.liar_class import judge
 from soundness.liar_lies import EDITS, STORIES
 
 from ifverifier.analyses.flow.section import read
@@ -44,6 +46,15 @@ def test_most_lies_get_past_the_judging_of_entries(results):
     assert sum(each.status == Status.LEAK for each in results) < COUNT / 4
 
 
+def test_no_lie_about_a_load_file_is_accepted():
+    cases = [each for each in all_cases() if each.leaks][::12]
+    results = list(liar.results(1000, cases=cases, liars_of=liar.cap_liars))
+    statuses = Counter(each.status for each in results)
+    assert (len(results), statuses[Status.OK]) == (1000, 0)
+    assert statuses[Status.BAD_SIGNATURE] > 100 and statuses[Status.LEAK] < 250
+    assert {each.kind for each in results} >= {lie.__name__ for lie in CapLiar.stories}
+
+
 def test_a_seed_always_gives_the_same_lies():
     cases = [case("control/leak/EarlyReturn")]
     first, again, other = (list(liar.results(40, seed, cases)) for seed in (1, 1, 2))
@@ -57,7 +68,7 @@ def test_many_lies_would_be_accepted_but_for_one_check(results, tmp_path):
     def judged(result, site_off=-1):
         with Driver(program, site_off=site_off) as checker, suppress(Crashed):
             checker.format(result.floor)
-            return liar.judge(checker, result.classes), checker.reached()
+            return judge(checker, result.classes), checker.reached()
         return None, set()
 
     endless = (Status.NO_FRAME, Status.NO_ASSUMPTION)  # These checks also end a loop.

@@ -157,13 +157,13 @@ atexit.register(_resources.close)
 
 
 @cache
-def _work():
+def work_folder():
     return Path(_resources.enter_context(TemporaryDirectory(prefix="ifverifier-cases-")))
 
 
 @cache
 def _compile(case, release):
-    folder = _work() / release / str(case)
+    folder = work_folder() / release / str(case)
     if case.path.is_dir():
         _javac([case], folder, release)
     else:
@@ -181,7 +181,7 @@ def _compile(case, release):
 @cache
 def _compile_together(folder, release):
     cases = [case for case in map(Case, sorted(folder.glob("*.java"))) if release in case.releases]
-    built = _work() / release / "together" / folder.relative_to(PROGRAMS)
+    built = work_folder() / release / "together" / folder.relative_to(PROGRAMS)
     _javac(cases, built, release)
     return built
 
@@ -196,6 +196,6 @@ def _javac(cases, out, release):
 
 @cache
 def _annotations():
-    out = _work() / "annotations"
+    out = work_folder() / "annotations"
     lab().compile(sorted(annotation_sources().rglob("*.java")), out)
     return out

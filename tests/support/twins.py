@@ -6,9 +6,9 @@ from ifverifier.loader.checker import HostChecker
 class Twins:
     """Gives the host's answers, and fails if the other differs while within its bounds."""
 
-    def __init__(self, *arguments, **options):
-        self._host = HostChecker(*arguments, **options)
-        self._small = HostChecker(*arguments, small=True, **options)
+    def __init__(self, *arguments, kind=HostChecker, **options):
+        self._host = kind(*arguments, **options)
+        self._small = kind(*arguments, small=True, **options)
 
     def load(self, *arguments):
         return self._agreed("load", *arguments)

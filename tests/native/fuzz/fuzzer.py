@@ -1,17 +1,25 @@
 """Builds the libFuzzer harness, gives it seeds, and runs it."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
+from native.scenario import all_runs
+
+from ifverifier.containers.cap import packages_of
+from ifverifier.images.cap.contracts import cap_contracts
 from ifverifier.images.images import contracts_image, policy_image
 from ifverifier.prover.analysis import analyse
+from support.card_cases import on_card
 from support.cases import load_order
 
 HERE = Path(__file__).parent
 NATIVE = HERE.parents[2] / "native"
 TARGETS = {"host": "host", "small": "avr"}
 """The prover's target for each set of bounds."""
+CAP_BUILDS = {"cap": ["-DIFV_CAP"], "cap-small": ["-DIFV_CAP", "-DIFV_SMALL"]}
+FLAGS = {"host": [], "small": ["-DIFV_SMALL"], **CAP_BUILDS}
 MAX_INPUT_BYTES = 1 << 13
 HANG_SECONDS = 10
 REPEAT = 8  # input.h has the other options
@@ -30,24 +38,47 @@ class Fuzzer:
         self.bounds, self.folder = bounds, folder
         self.program, self.corpus = folder / "fuzz", folder / "corpus"
         self.corpus.mkdir(parents=True, exist_ok=True)
-        (folder / "contracts").write_bytes(contracts_image())
+        (folder / "contracts").write_bytes(
+            cap_contracts() if bounds in CAP_BUILDS else contracts_image()
+        )
 
     def build(self):
         command = ["clang", "-std=c99", "-O1", "-g", "-Wall", "-Wextra", "-Werror"]
         command += ["-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
         # Tracing comparisons makes it several times slower, and the seeds have the magic numbers.
         command += ["-fno-sanitize-coverage=trace-cmp"]
-        command += ["-DIFV_SMALL"] * (self.bounds == "small")
+        command += FLAGS[self.bounds]
         command += ["-I", NATIVE / "include", "-I", NATIVE / "src", "-o", self.program]
         subprocess.run([*command, *sorted(NATIVE.glob("src/*.c")), *HERE.glob("*.c")], check=True)
 
     def seed(self, case):
-        """Adds a test program to the corpus, under its policy, and returns the file."""
+        """Adds a test program to the corpus, under its policy, and returns the file; or None if it
+        must be a CAP file, and cannot."""
+        if self.bounds in CAP_BUILDS:
+            converted = on_card(case)
+            packages = packages_of(converted.proved.values()) if converted else ()
+            return converted and self._card(case, converted.floor, packages, "load_file")
         program = case.compiled(case.releases[-1])
         classes = analyse(program.classes, {}, program.rules(), target=TARGETS[self.bounds]).classes
         policy = policy_image(program.rules(strict=False))
         file = self.corpus / str(case).replace("/", "-")
         file.write_bytes(pack(policy, (classes[name] for name in load_order(classes))))
+        return file
+
+    def seed_scenarios(self):
+        """The hostile load files reach what no program does."""
+        for run in (run for run in all_runs() if run.bounds == "cap" and run.has_floor):
+            drafts = [step for step in run.scenario.steps if not callable(step)]
+            self._card(run.name, run.scenario.floor, drafts, "data")
+
+    def _card(self, name, floor, packages, attribute):
+        """Each is loaded. Then each is deleted if it can be, and loaded again."""
+        loads = [getattr(each, attribute) for each in packages]
+        again = (
+            step for each, data in zip(packages, loads, strict=True) for step in (each.aid, data)
+        )
+        file = self.corpus / re.sub(r"\W", "-", str(name))
+        file.write_bytes(pack(floor, [*loads, *again] if len(loads) > 1 else loads))
         return file
 
     def fuzz(self, *flags, **options):

@@ -2,6 +2,7 @@
  *   - a callback is out of bounds, or writes to an area that is read-only;
  *   - a class that is rejected, or whose load is cut short, changes the store;
  *   - a class that is accepted changes an earlier record;
+ *   - a deletion, cut short or not, leaves other than all the packages, or all but that one;
  *   - acceptance depends on what the workspace, the scratch area or the unused store held. */
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
@@ -98,6 +99,38 @@ static ifv_status load(device *d, const piece *class, long writes) {
     return status;
 }
 
+#ifdef IFV_CAP
+/* A checksum of the AIDs in their order, but for that of `leaving`. */
+static uint32_t sum_of_packages(device *d, const piece *leaving) {
+    uint32_t sum = 0;
+    ifv_package_info info;
+    for (uint16_t index = 0; ifv_package(workspace, &d->config, index, &info); index++) {
+        bool is_as_long = leaving && leaving->size == info.aid_length;
+        if (is_as_long && !memcmp(leaving->data, info.aid, leaving->size)) continue;
+        for (uint8_t at = 0; at < info.aid_length; at++) sum = sum * 31 + info.aid[at] + 1;
+    }
+    return sum;
+}
+
+static ifv_status change(device *d, const piece *input, long writes) {
+    uint32_t all, others, now;
+    ifv_status status;
+    if (input->size > IFV_MAX_AID_BYTES) return load(d, input, writes);
+    all = sum_of_packages(d, NULL);
+    others = sum_of_packages(d, input);
+    offer(d, input);
+    d->writes_left = writes;
+    status = ifv_delete(workspace, &d->config);
+    d->writes_left = -1;
+    now = sum_of_packages(d, NULL);
+    if (status == IFV_WRITE_FAILED) ENSURE(now == all || now == others);
+    else ENSURE(now == (status == IFV_OK ? others : all));
+    return status;
+}
+#else
+#define change load
+#endif
+
 /* Gives a status for each piece, and then the verdict. */
 static void run(const uint8_t *data, size_t size, uint8_t filler, uint8_t *statuses) {
     piece pieces[MAX_PIECES];
@@ -115,8 +148,8 @@ static void run(const uint8_t *data, size_t size, uint8_t filler, uint8_t *statu
     statuses[0] = ifv_format(workspace, &d.config, BUCKETS);
     if (statuses[0] == IFV_OK) {
         for (size_t i = 1; i < count; i++) {
-            statuses[i] = load(&d, &pieces[i], writes);
-            if (statuses[i] == IFV_WRITE_FAILED) statuses[i] = load(&d, &pieces[i], -1);
+            statuses[i] = change(&d, &pieces[i], writes);
+            if (statuses[i] == IFV_WRITE_FAILED) statuses[i] = change(&d, &pieces[i], -1);
         }
         statuses[count] = ifv_verdict(workspace, &d.config);
         ENSURE(statuses[count] != IFV_BAD_STORE);

@@ -1,5 +1,6 @@
 /* A fuzzing input: two bytes of options, and then pieces. The first piece is a compiled policy and
- * the others are classes. A piece is a loader, two bytes of length, and its bytes. */
+ * the others are classes. A piece is a loader, two bytes of length, and its bytes. With IFV_CAP a
+ * class is a load file, or if it is as short as an AID, the package to delete. */
 #ifndef INPUT_H
 #define INPUT_H
 

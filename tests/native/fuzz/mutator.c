@@ -35,6 +35,19 @@ static span find_certificate(const uint8_t *class, size_t size) {
     return (span){0, size};
 }
 
+#ifdef IFV_CAP
+/* Any one component, and the methods more often than the others. */
+static span find_code(const uint8_t *class, size_t size) {
+    span chosen = {0, size};
+    for (size_t at = 3, seen = 0, length; at < size; at += length + 3) {
+        size_t weight = class[at - 3] == 7 ? 6 : 1;
+        length = number(class + at - 2, 2);
+        if (length && length <= size - at && below(seen += weight) < weight)
+            chosen = (span){at, length};
+    }
+    return chosen;
+}
+#else
 /* Any one of the places that look like a Code attribute: its bounds, code and handlers. */
 static span find_code(const uint8_t *class, size_t size) {
     span chosen = {0, size};
@@ -46,6 +59,7 @@ static span find_code(const uint8_t *class, size_t size) {
     }
     return chosen;
 }
+#endif
 
 static void overwrite(uint8_t *data, span where) {
     uint8_t *at = data + where.start + below(where.size);
@@ -84,6 +98,9 @@ static size_t resize_certificate(uint8_t *class, size_t size, span where) {
         block += 2 + length;
     }
     set_number(class + where.start - 4, 4, where.size + added - removed);
+#ifdef IFV_CAP /* Its component's size comes before the magic number and that length. */
+    if (where.start > 9) set_number(class + where.start - 10, 2, where.size + 8 + added - removed);
+#endif
     return size + added - removed;
 }
 

@@ -40,7 +40,18 @@ def test_safe_seeds_are_accepted_and_leaking_ones_are_not(fuzzer, seeds):
         assert (statuses != {Status.OK}) == bool(refused), f"{case}: {statuses}"
 
 
+def test_mutants_of_load_files_find_new_paths_and_no_fault(tmp_path):
+    fuzzer = Fuzzer("cap-small", tmp_path)
+    fuzzer.build()
+    fuzzer.seed_scenarios()
+    assert_it_finds_paths_and_no_fault(fuzzer)
+
+
 def test_mutants_find_new_paths_and_no_fault(fuzzer, seeds):
+    assert_it_finds_paths_and_no_fault(fuzzer)
+
+
+def assert_it_finds_paths_and_no_fault(fuzzer):
     result = fuzzer.fuzz("-seed=1", f"-runs={RUNS}", capture_output=True)
     assert result.returncode == 0, result.stderr[-4000:]
     coverage = [int(edges) for edges in re.findall(r" cov: (\d+)", result.stderr)]

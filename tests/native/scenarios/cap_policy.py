@@ -241,10 +241,10 @@ def book(*entries):
     return Book((), tokens=u2(0, 0) + b"\1" + encoded_names("") + b"".join(entries))
 
 
-def ruled(name, reason, make, honest, lying, rules):
+def ruled(name, reason, make, honest, lying, rules, **options):
     floor = [general_rule(Role.BOOK, rules.encoded())]
     first = Level.FAULTS | 1 << FLOOR_SECTIONS_SHIFT
-    return twins(name, reason, make, honest, lying, rules=floor, first=first)
+    return twins(name, reason, make, honest, lying, rules=floor, first=first, **options)
 
 
 RESET = book(entry(On.CALL, Does.REQUIRES, api_symbol("PIN.reset"), mask=1))
@@ -279,7 +279,15 @@ def an_array(value):
 
 
 BOOKS = {
-    **ruled("an event through a subtype", "EVENT_OMITTED", resetting, 1, 0, RESET),
+    **ruled(
+        "an event through a subtype",
+        "EVENT_OMITTED",
+        resetting,
+        1,
+        0,
+        RESET,
+        floorless="EVENT_OMITTED",
+    ),
     "an operation with no test": card("UNGUARDED", resetting(1, {})),
     "a book that a deleted package brought": card(
         OK, *after_deleting("a", resetting(1), resetting(1, letter="b"), resetting(1))
