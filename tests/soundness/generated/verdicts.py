@@ -16,7 +16,7 @@ from support.twins import Twins
 REFUSED = (Status.LEAK, Status.NOT_SHARED)
 TOGETHER_ONLY = "their library was proved apart"
 _REMEDY = "prove the two together"
-_PERMISSION = re.compile(r"flows \w+;|entry \S+;|\S+ shares with \S+;")
+_PERMISSION = re.compile(r"flows \w+;|entry \S+;|\S+ shares with \S+;|declassify [^;]+;")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def _permissions(policy):
     """A floor that names no secret, so that the checker has only the certificates to go by; or
     None, where the floor of a checker that is given no policy permits as much."""
     text, floor = policy.read_text(), policy.with_suffix(".bare")
-    if "flows faults;" in text and "shares with" not in text:
+    if "flows faults;" in text and "shares with" not in text and "declassify" not in text:
         return None
     floor.write_text("\n".join(_PERMISSION.findall(text)))
     return floor
