@@ -23,6 +23,7 @@ static ifv_config config;
 static address bank;  /* the one being worked on */
 static address tail;  /* the end of its log */
 static address input; /* its length is config.size[IFV_INPUT] */
+static address input_end;
 
 static inline __attribute__((always_inline)) address start_of(ifv_area area)
 {
@@ -97,17 +98,18 @@ void store_mount(void)
 void store_begin(uint8_t is_class)
 {
     input = is_class ? tail + DATA_AT : (address)NVM_INBOX;
+    /* A bank's last bytes stay free for the head of one more entry. */
+    input_end = is_class ? bank + BANK_BYTES - DATA_AT : (address)NVM_SCRATCH;
     config.size[IFV_INPUT] = 0;
 }
 
 uint8_t store_append(uint8_t byte)
 {
     address at = input + (address)config.size[IFV_INPUT];
-    /* A bank's last bytes stay free for the head of one more entry. */
-    if (at >= (input == NVM_INBOX ? NVM_SCRATCH : bank + BANK_BYTES - DATA_AT))
+    if (at >= input_end)
         return 0;
-    nvm_write(at, byte);
     config.size[IFV_INPUT]++;
+    nvm_write(at, byte);
     return 1;
 }
 

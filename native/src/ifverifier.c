@@ -63,6 +63,7 @@
 #include "walk/slots.c"
 #include "walk/walker.c"
 
+#include "analyses/flow/cache.c"
 #include "analyses/flow/calls.c"
 #include "analyses/flow/covers.c"
 #include "analyses/flow/families.c"

@@ -72,6 +72,17 @@ typedef struct {
 #define LEAF APART
 #endif
 
+#ifdef __GNUC__
+#define INLINE inline __attribute__((always_inline))
+#else
+#define INLINE inline
+#endif
+#ifdef IFV_SMALL
+#define HOT
+#else
+#define HOT INLINE /* called so often that a host gains by a copy for each caller */
+#endif
+
 #define OK(c) ((c)->status == IFV_OK)
 #define LEVEL_OF(bits) ((uint8_t)((bits) & 3))
 
@@ -95,6 +106,25 @@ uint32_t ifv_u4(checker *c, address at);
 address ifv_address(checker *c, address at);
 void ifv_write(checker *c, address at, uint24 number, uint8_t bytes);
 void ifv_copy(checker *c, address to, address from, address bytes);
+
+/* A run of bytes that is read often, such as a name. A host tests its bounds once, when it is
+ * opened: if it passes the end of its area, that fails and its length is 0. A device, which has no
+ * pointers into storage, tests each read. The caller keeps the index below the length. */
+typedef struct {
+    address start;
+    uint16_t length;
+#ifndef IFV_SMALL
+    const uint8_t *bytes;
+#endif
+} run;
+
+#ifdef IFV_SMALL
+#define ifv_open_run(c, r, at, bytes) ((r)->start = (at), (r)->length = (bytes))
+#define ifv_run_byte(c, r, index) ifv_u1(c, (r)->start + (index))
+#else
+void ifv_open_run(checker *c, run *r, address at, uint16_t bytes);
+#define ifv_run_byte(c, r, index) ((void)(c), (r)->bytes[index])
+#endif
 
 /* names.c. A name is two bytes of length and then its bytes. `known` is one of the NAME_s. */
 address ifv_after(checker *c, address name);

@@ -45,12 +45,12 @@ address ifv_section(checker *c, uint8_t section, address *end) {
 
 /* Seven bits a byte, the highest first, in at most three bytes. */
 uint24 ifv_number(checker *c, address *cursor) {
-    uint24 number = 0;
-    uint8_t byte, left = 3;
-    do {
+    uint8_t byte = ifv_u1(c, (*cursor)++);
+    uint24 number = byte & 0x7F;
+    for (uint8_t left = 2; byte & 0x80 && left; left--) {
         byte = ifv_u1(c, (*cursor)++);
         number = number << 7 | (byte & 0x7F);
-    } while (byte & 0x80 && --left);
+    }
     return number;
 }
 

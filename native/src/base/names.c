@@ -7,8 +7,11 @@ address ifv_after(checker *c, address name) {
 
 /* From the end, where the names of one package differ. */
 bool ifv_same_bytes(checker *c, address a, address b, uint16_t length) {
-    while (length--) {
-        if (ifv_u1(c, a + length) != ifv_u1(c, b + length)) return false;
+    run first, second;
+    ifv_open_run(c, &first, a, length);
+    ifv_open_run(c, &second, b, first.length);
+    for (length = second.length; length--;) {
+        if (ifv_run_byte(c, &first, length) != ifv_run_byte(c, &second, length)) return false;
     }
     return true;
 }
@@ -28,8 +31,10 @@ bool ifv_starts(checker *c, address name, address prefix) {
 }
 
 uint16_t ifv_hash(checker *c, address name) {
-    unsigned hash = 0, length = ifv_u2(c, name);
-    for (name += 2; length--; name++) hash = hash * 31 + ifv_u1(c, name);
+    unsigned hash = 0;
+    run text;
+    ifv_open_run(c, &text, name + 2, ifv_u2(c, name));
+    for (uint16_t at = 0; at < text.length; at++) hash = hash * 31 + ifv_run_byte(c, &text, at);
     return (uint16_t)hash;
 }
 

@@ -107,7 +107,8 @@ void ifv_erase(checker *c, uint16_t buckets, uint8_t floor) {
     for (uint8_t i = 0; i < 4; i++) ifv_put(c, ifv_u1(c, ROM(ROM_ID) + i), 1);
     ifv_put(c, mask, 2);
     ifv_put(c, floor, 1);
-    while (c->end < ifv_first_record(c) && OK(c)) ifv_put(c, 0, 1);
+    ifv_copy(c, c->end, 0, ifv_first_record(c) - c->end);
+    c->end = ifv_first_record(c);
 }
 
 void ifv_commit_format(checker *c) {

@@ -38,8 +38,9 @@ void ifv_put(checker *c, uint24 number, uint8_t bytes) {
 }
 
 void ifv_put_name(checker *c, address name) {
-    for (address end = ifv_after(c, name); name < end && OK(c); name++)
-        ifv_put(c, ifv_u1(c, name), 1);
+    address bytes = ifv_after(c, name) - name;
+    ifv_copy(c, c->end, name, bytes);
+    if (OK(c)) c->end += bytes;
 }
 
 /* The fields that it steps over are for ifv_seal to write. */

@@ -47,7 +47,7 @@ static bool is_others(checker *c, const callee *k, uint8_t node) {
 }
 
 /* Sets `term` to what a node of the callee stands for here: its nodes, and what is in them. */
-static void expand(checker *c, flow *f, const callee *k, uint8_t node) {
+static void work_out(checker *c, flow *f, const callee *k, uint8_t node) {
     uint8_t first = FIRST_PARAMETER(k->signature.pool), part = PART_PUBLIC;
     ifv_clear(f, f->term, EVERYTHING);
     if (node >= first) {
@@ -79,6 +79,13 @@ static void expand(checker *c, flow *f, const callee *k, uint8_t node) {
         ifv_to_secret(f, f->term);
         if (!is_empty) ifv_reach(c, f, f->term);
     }
+}
+
+/* The same, once for each signature at each call. */
+static HOT void expand(checker *c, flow *f, const callee *k, uint8_t node) {
+    if (ifv_recall(f, &f->expansions, node, f->term)) return;
+    work_out(c, f, k, node);
+    ifv_remember(f, &f->expansions, node, f->term);
 }
 
 /* Joins these planes of what a row's value stands for here. */
@@ -187,7 +194,9 @@ static void call_back(checker *c, flow *f, uint8_t groups, uint8_t phase) {
             ifv_reach(c, f, f->term);
             ifv_join(f, f->result, f->term, DEPENDS);
         }
+        ifv_forget(&f->expansions);
         apply(c, f, &k, phase);
+        ifv_forget(&f->expansions);
     }
 }
 
@@ -252,6 +261,7 @@ static void call(checker *c, flow *f, callee *k) {
     w->throws = w->initialises;
     w->faults = w->checks_null;
     k->arguments = (uint8_t)f->held;
+    ifv_forget(&f->expansions);
     if (groups || k->signature.flags & SIGNATURE_FOLDED) {
         cell joined;
         join_arguments(c, f);

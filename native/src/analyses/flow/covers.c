@@ -11,20 +11,33 @@ comparison *ifv_open_comparison(checker *c, const pair *p) {
     ifv_open_pool(c, &m->to, p->assumed.flags & CLAIM_CONTRACT ? 0 : p->assumed.owner);
     ifv_open_pool(c, &m->from, p->actual.how & HOW_CONTRACT ? 0 : p->actual.owner);
     ifv_open_signature(c, &m->bound, &m->to, p->assumed.summary);
+    m->target = NO_NODE; /* whose row is always empty */
+    m->passed.next = m->passed.node = m->passed.kind = 0;
     m->domain = DOMAIN_OF(&m->from);
     m->is_released = m->is_foreign = false;
     m->covered = true;
     return m;
 }
 
-static void need_row(checker *c, comparison *m, uint8_t target) {
-    uint16_t found;
-    if (!ifv_find_row(c, &m->bound, target, &found)) m->covered = false;
+/* Starts m->passed at the row's first flow. */
+static bool find_row(checker *c, comparison *m, uint8_t target) {
+    m->passed.node = m->passed.kind = 0;
+    return ifv_find_row(c, &m->bound, m->target = target, &m->passed.next);
 }
 
-/* The bound's row for `target` must have this flow from `node`. */
+static void need_row(checker *c, comparison *m, uint8_t target) {
+    if (!find_row(c, m, target)) m->covered = false;
+}
+
+/* The bound's row for `target` must have this flow from `node`. A row's flows are in the order of
+ * their nodes, as most needs are, so the search goes on from where the last one ended. */
 void ifv_need(checker *c, comparison *m, uint8_t target, uint8_t node, uint8_t kind) {
-    if (ifv_kind(c, &m->bound, target, node) < kind) m->covered = false;
+    entry *e = &m->passed;
+    if (target != m->target || node < e->node) find_row(c, m, target);
+    while (e->node < node || (e->node == node && e->kind < kind)) {
+        if (!ifv_next_entry(c, &m->to, e)) break;
+    }
+    if (e->node != node || e->kind < kind) m->covered = false;
 }
 
 /* In the bound. */
@@ -59,7 +72,7 @@ static bool result_is_copied(const pair *p) {
 
 /* The node of the bound that stands for a node of the actual signature. If that `constructs`, its
  * first parameter is the new object, which the bound knows as the result. */
-static uint8_t renamed(checker *c, const comparison *m, uint8_t node, bool constructs) {
+static HOT uint8_t renamed(checker *c, const comparison *m, uint8_t node, bool constructs) {
     const implementation *actual = &m->pair->actual;
     uint8_t first = FIRST_PARAMETER(&m->from);
     if (node >= NODE_FIRST_PARAMETER && node < first) {

@@ -10,10 +10,11 @@
 #include "flow.h"
 
 #define READERS(label) ((label) + 1)
+#define END_OF(pool) ((pool)->bytes.start + (pool)->bytes.length)
 
 address ifv_label(checker *c, const pool *p, uint8_t index) {
-    address label = p->base + 1;
-    while (index-- && REQUIRE(c, label + 3 <= p->base + p->size, WHY_LABEL_PAST_POOL))
+    address label = p->bytes.start + 1;
+    while (index-- && REQUIRE(c, label + 3 <= END_OF(p), WHY_LABEL_PAST_POOL))
         label = ifv_after(c, READERS(label));
     return label;
 }
@@ -109,7 +110,7 @@ static bool names_class(checker *c, address bytes, uint16_t length) {
 static bool labels_are_well_formed(checker *c, const pool *p) {
     if (!REQUIRE(c,
                  p->families <= MAX_FAMILIES && ifv_u1(c, ifv_label(c, p, 0)) == FAMILY_PLAIN &&
-                     ifv_label(c, p, p->families + 1) <= p->base + p->size,
+                     ifv_label(c, p, p->families + 1) <= END_OF(p),
                  WHY_LABELS)) {
         return OK(c);
     }

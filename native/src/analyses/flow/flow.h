@@ -17,13 +17,12 @@
 enum { PART_VALUE, PART_PUBLIC, PART_SECRET, PARTS }; /* the nodes of one parameter */
 
 typedef struct {
-    address base;
-    uint16_t size;
+    run bytes;
     uint8_t families; /* nodes between the fixed ones and the parameters */
 } pool;
 
 #define FIRST_PARAMETER(pool) ((uint8_t)(NODE_FIRST_PARAMETER + (pool)->families))
-#define DOMAIN_OF(pool) ((pool)->base + 2) /* the readers of its label 0 */
+#define DOMAIN_OF(pool) ((pool)->bytes.start + 2) /* the readers of its label 0 */
 
 typedef struct {
     const pool *pool;
@@ -113,6 +112,8 @@ typedef struct {
     const pair *pair;
     pool from, to;   /* of the actual signature, and of the bound */
     signature bound; /* the assumed one */
+    uint8_t target;  /* the bound's row that was last looked in */
+    entry passed;    /* the last flow that was read there */
     address domain;  /* that the actual code runs in */
     bool is_released, is_foreign;
     bool covered;    /* so far */
@@ -159,6 +160,14 @@ typedef word value[3 * MAX_WORDS];
 #define CELL_IN_FLIGHT 0xF000u /* plus its place among the values computed since the last frame */
 #define CELL_DEAD 0xFFFFu
 
+/* The values of some nodes. Each node has one place, which it shares with a few others. */
+#define CACHE_PLACES 32
+typedef struct {
+    uint32_t filled;
+    uint8_t node[CACHE_PLACES];
+    value known[CACHE_PLACES];
+} cache;
+
 typedef struct {
     walker walker;
     /* The class. */
@@ -188,6 +197,10 @@ typedef struct {
     /* Temporaries, kept here because a device's stack is small. None holds a value from one
      * instruction to the next. */
     value sum, term, row;
+#ifndef IFV_SMALL
+    cache rows;       /* those that the method's signature and proof have */
+    cache expansions; /* what the nodes of the signature being applied stand for */
+#endif
     slot_index held; /* during a call: the slots above the top that hold its arguments */
     slot_index flying;
     word flight[IFV_FLIGHT_BYTES / sizeof(word)];
@@ -197,6 +210,7 @@ typedef struct {
 
 /* values.c. `planes` says which of the three are used. */
 void ifv_clear(const flow *f, word *v, uint8_t planes);
+void ifv_assign(const flow *f, word *v, const word *other);
 void ifv_join(const flow *f, word *v, const word *other, uint8_t planes);
 bool ifv_below(const flow *f, const word *v, const word *other, uint8_t planes);
 void ifv_set(word *v, uint8_t node, uint8_t planes);
@@ -207,6 +221,17 @@ void ifv_add(checker *c, flow *f, word *v, cell named);
 void ifv_get(checker *c, flow *f, word *v, cell named);
 void ifv_empty_flight(flow *f);
 cell ifv_keep(checker *c, flow *f, const word *v);
+
+/* cache.c */
+#ifdef IFV_SMALL
+#define ifv_forget(m) ((void)0)
+#define ifv_recall(f, m, node, v) false
+#define ifv_remember(f, m, node, v) ((void)0)
+#else
+void ifv_forget(cache *m);
+bool ifv_recall(const flow *f, const cache *m, uint8_t node, word *v);
+void ifv_remember(const flow *f, cache *m, uint8_t node, const word *v);
+#endif
 
 /* heap.c */
 void ifv_follow(checker *c, const flow *f, word *v, uint8_t node);

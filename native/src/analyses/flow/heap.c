@@ -69,10 +69,13 @@ void ifv_give_type(checker *c, const flow *f, word *v, uint8_t type) {
 static bool read_row(checker *c, flow *f, uint8_t target) {
     bool is_visible = !is_private(f, target);
     uint16_t at;
-    bool found = ifv_find_row(c, is_visible ? &f->signature : &f->private_rows, target, &at);
+    bool found;
+    if (ifv_recall(f, &f->rows, target, f->row)) return true;
+    found = ifv_find_row(c, is_visible ? &f->signature : &f->private_rows, target, &at);
     ifv_clear(f, f->row, EVERYTHING);
     ifv_set(f->row, NODE_DEEP, POINTS);
     ifv_add_stored(c, f, f->row, at, is_visible);
+    if (found) ifv_remember(f, &f->rows, target, f->row);
     return found;
 }
 

@@ -49,6 +49,7 @@ static void open_proof(checker *c, flow *f, uint16_t parameters) {
         f->steps = at;
     }
     ifv_open_signature(c, &f->private_rows, &f->own, rows);
+    ifv_forget(&f->rows);
     ifv_clear(f, f->pc, EVERYTHING);
 }
 

@@ -7,22 +7,23 @@ enum { ENTRY_KIND_BITS = 3, ENTRY_IS_LAST = 4, ENTRY_GAP_SHIFT = 3 };
 
 void ifv_open_pool(checker *c, pool *p, address class) {
     address at = class ? ifv_owner(c, class) : ifv_address(c, ROM(ROM_POOL));
-    p->size = ifv_u2(c, at);
-    p->base = at + 2;
-    p->families = ifv_u1(c, p->base);
+    ifv_open_run(c, &p->bytes, at + 2, ifv_u2(c, at));
+    p->families = ifv_u1(c, at + 2);
 }
 
-static uint8_t pool_byte(checker *c, const pool *p, uint16_t *at) {
-    return REQUIRE(c, *at < p->size, WHY_PAST_POOL) ? ifv_u1(c, p->base + (*at)++) : 0;
+static HOT uint8_t pool_byte(checker *c, const pool *p, uint16_t *at) {
+    if (!REQUIRE(c, *at < p->bytes.length, WHY_PAST_POOL)) return 0;
+    return ifv_run_byte(c, &p->bytes, (*at)++);
 }
 
-static uint16_t pool_number(checker *c, const pool *p, uint16_t *at) {
-    uint16_t number = 0;
-    uint8_t byte, left = 3;
-    do {
+/* Seven bits a byte, the highest first, in at most three bytes. */
+static HOT uint16_t pool_number(checker *c, const pool *p, uint16_t *at) {
+    uint8_t byte = pool_byte(c, p, at);
+    uint16_t number = byte & 0x7F;
+    for (uint8_t left = 2; byte & 0x80 && left; left--) {
         byte = pool_byte(c, p, at);
         number = (uint16_t)(number << 7 | (byte & 0x7F));
-    } while (byte & 0x80 && --left);
+    }
     return number;
 }
 
@@ -47,7 +48,7 @@ void ifv_first_row(row *r, const signature *s) {
     r->left = s->rows;
 }
 
-bool ifv_next_row(checker *c, const pool *p, row *r) {
+HOT bool ifv_next_row(checker *c, const pool *p, row *r) {
     if (!r->left) return false;
     r->left--;
     r->target = pool_byte(c, p, &r->next);
@@ -58,18 +59,18 @@ bool ifv_next_row(checker *c, const pool *p, row *r) {
 /* A row that is absent gives the empty value. NO_NODE never has one, whatever the signature says:
  * no caller applies such a row, so it could hide any flow into a node that the pool lacks. */
 bool ifv_find_row(checker *c, const signature *s, uint8_t target, uint16_t *found) {
-    uint16_t at = s->next;
-    for (uint8_t left = s->rows; left--;) {
-        uint8_t node = pool_byte(c, s->pool, &at);
-        *found = pool_number(c, s->pool, &at);
-        if (node == target && node != NO_NODE) return true;
+    row r;
+    for (ifv_first_row(&r, s); ifv_next_row(c, s->pool, &r);) {
+        if (r.target != target || target == NO_NODE) continue;
+        *found = r.value;
+        return true;
     }
     *found = 0;
     return false;
 }
 
 /* Nodes must rise, and kinds within a node, so that no value is longer than a few bytes a node. */
-bool ifv_next_entry(checker *c, const pool *p, entry *e) {
+HOT bool ifv_next_entry(checker *c, const pool *p, entry *e) {
     while (e->next && OK(c)) {
         uint8_t byte = pool_byte(c, p, &e->next);
         uint8_t gap = byte >> ENTRY_GAP_SHIFT, kind = byte & ENTRY_KIND_BITS;

@@ -6,7 +6,7 @@
 #define BIT_OF(node) ((word)((word)1 << (node) % WORD_BITS))
 #define MOST_IN_FLIGHT ((slot_index)(CELL_DEAD - CELL_IN_FLIGHT))
 
-void ifv_clear(const flow *f, word *v, uint8_t planes) {
+HOT void ifv_clear(const flow *f, word *v, uint8_t planes) {
     for (uint8_t left = f->words; left; left -= 3, v += 3) {
         if (planes & DEPENDS) v[0] = 0;
         if (planes & EXPLICIT) v[1] = 0;
@@ -14,7 +14,15 @@ void ifv_clear(const flow *f, word *v, uint8_t planes) {
     }
 }
 
-void ifv_join(const flow *f, word *v, const word *other, uint8_t planes) {
+HOT void ifv_assign(const flow *f, word *v, const word *other) {
+    for (uint8_t left = f->words; left; left -= 3, v += 3, other += 3) {
+        v[0] = other[0];
+        v[1] = other[1];
+        v[2] = other[2];
+    }
+}
+
+HOT void ifv_join(const flow *f, word *v, const word *other, uint8_t planes) {
     for (uint8_t left = f->words; left; left -= 3, v += 3, other += 3) {
         if (planes & DEPENDS) v[0] |= other[0];
         if (planes & EXPLICIT) v[1] |= other[1];
@@ -22,7 +30,7 @@ void ifv_join(const flow *f, word *v, const word *other, uint8_t planes) {
     }
 }
 
-bool ifv_below(const flow *f, const word *v, const word *other, uint8_t planes) {
+HOT bool ifv_below(const flow *f, const word *v, const word *other, uint8_t planes) {
     for (uint8_t left = f->words; left; left -= 3, v += 3, other += 3) {
         if (planes & DEPENDS && v[0] & ~other[0]) return false;
         if (planes & EXPLICIT && v[1] & ~other[1]) return false;
@@ -31,7 +39,7 @@ bool ifv_below(const flow *f, const word *v, const word *other, uint8_t planes) 
     return true;
 }
 
-void ifv_set(word *v, uint8_t node, uint8_t planes) {
+HOT void ifv_set(word *v, uint8_t node, uint8_t planes) {
     word bit = BIT_OF(node);
     v = PLANES_AT(v, node);
     if (planes & DEPENDS) v[0] |= bit;
@@ -43,13 +51,21 @@ bool ifv_has(const word *v, uint8_t node, uint8_t plane) {
     return (PLANES_AT(v, node)[plane >> 1] & BIT_OF(node)) != 0;
 }
 
+static INLINE uint8_t lowest_bit(word bits) {
+#if defined __GNUC__ && !defined IFV_SMALL
+    return (uint8_t)__builtin_ctzll(bits);
+#else
+    uint8_t position = 0;
+    for (; !(bits & 1); bits >>= 1) position++;
+    return position;
+#endif
+}
+
 /* The first node above `after` that the value points into, or 0. So NODE_DEEP is never one. */
-uint8_t ifv_next_pointer(const flow *f, const word *v, uint8_t after) {
+HOT uint8_t ifv_next_pointer(const flow *f, const word *v, uint8_t after) {
     for (unsigned node = after + 1u; node < f->nodes; node = (node | (WORD_BITS - 1)) + 1) {
         word rest = (word)(PLANES_AT(v, node)[2] >> node % WORD_BITS);
-        if (!rest) continue;
-        for (; !(rest & 1); rest >>= 1) node++;
-        return (uint8_t)node;
+        if (rest) return (uint8_t)(node + lowest_bit(rest));
     }
     return 0;
 }
@@ -104,10 +120,6 @@ static LEAF bool are_equal(const flow *f, const word *v, const word *other) {
     return true;
 }
 
-static LEAF void copy_value(const flow *f, word *v, const word *other) {
-    for (uint8_t left = f->words; left--;) *v++ = *other++;
-}
-
 /* A *root* is a cell that may name a value in flight: a memo, if the build has any, or a slot. */
 #ifdef IFV_EXACT
 #define FIRST_SLOT_ROOT MEMOS
@@ -136,7 +148,7 @@ static void compact(flow *f) {
                 index = 0;
                 while (index < kept && !are_equal(f, in_flight(f, index), in_flight(f, old)))
                     index++;
-                if (index == kept) copy_value(f, in_flight(f, kept++), in_flight(f, old));
+                if (index == kept) ifv_assign(f, in_flight(f, kept++), in_flight(f, old));
                 is_moved = true;
             }
             ROOT(f, slots, root) = (cell)(CELL_IN_FLIGHT + index);
@@ -164,6 +176,6 @@ cell ifv_keep(checker *c, flow *f, const word *v) {
         compact(f);
     }
     if (!REQUIRE(c, has_room(f), WHY_VALUES)) return 0;
-    copy_value(f, in_flight(f, f->flying), v);
+    ifv_assign(f, in_flight(f, f->flying), v);
     return (cell)(CELL_IN_FLIGHT + f->flying++);
 }

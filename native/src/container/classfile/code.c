@@ -46,12 +46,14 @@ static uint24 switch_length(const code *in, const instruction *i) {
 /* The first half of decoding: the opcode's row and the operand. It looks at no constant. */
 void ifv_read_instruction(checker *c, const code *in, uint16_t offset, instruction *i) {
     address at = in->start + offset, row = row_of_opcode(c, at);
-    bool is_wide = ifv_u1(c, row + OPCODE_AT_ACTION) == ACTION_WIDE;
+    bool is_wide = (i->action = ifv_u1(c, row + OPCODE_AT_ACTION)) == ACTION_WIDE;
     uint24 length;
-    if (is_wide) row = row_of_opcode(c, ++at);
+    if (is_wide) {
+        row = row_of_opcode(c, ++at);
+        i->action = ifv_u1(c, row + OPCODE_AT_ACTION);
+    }
     length = ifv_u1(c, row + OPCODE_AT_LENGTH);
     i->offset = offset;
-    i->action = ifv_u1(c, row + OPCODE_AT_ACTION);
     i->operator = ifv_u1(c, row + OPCODE_AT_OPERATOR);
     i->takes = ifv_u1(c, row + OPCODE_AT_TAKES);
     i->gives = ifv_u1(c, row + OPCODE_AT_GIVES);

@@ -15,7 +15,7 @@ void ifv_read_shape(checker *c, shape *s) {
     while ((letter = ifv_u1(c, s->next++)) == '[') dimensions = dimensions ? 2 : 1;
     while (letter == 'L' && ifv_u1(c, s->next++) != ';' && OK(c)) continue;
     s->is_string = letter == 'L' && s->next - start == ifv_u2(c, ROM(NAME_STRING_TYPE)) &&
-                   starts_at(c, start, NAME_STRING_TYPE);
+                   ifv_same_bytes(c, start, ROM(NAME_STRING_TYPE) + 2, (uint16_t)(s->next - start));
     s->kind = TYPE_VALUE;
     s->slots = 1;
     if (letter == 'L' || dimensions > 1) s->kind = s->is_string ? TYPE_VALUE : TYPE_DEEP;
