@@ -31,10 +31,15 @@ def linked(
         has_names = package.source.structure.has_debug
         near = classes_near(package.source, PACKAGE if has_names else "")
         lenders[aid] = [*_by_package(given), *_by_package(near)]
-        if not (has_names or package.missing):
+        # Linking passes a method's name on to its overrides, which a second round can then match.
+        for _ in () if has_names or package.missing else range(2):
             by_aid[aid], lenders[aid] = _with_names(package, lenders[aid], warn)
-            if by_aid[aid].names:  # Its importers are matched under those names.
-                packages = link(list(by_aid.values()), exports)
+            if not (names := by_aid[aid].names):
+                break
+            packages = link(list(by_aid.values()), exports)
+            (package,) = (each for each in packages if each.aid == aid)
+            if len(names.methods) == sum(bool(method.code) for _, method in package.members):
+                break
     for package in packages:
         own = (each for each in lenders[package.aid] if _package(each) == package.name)
         _annotate(package, next(own, {}))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from ifverifier.program.types import MethodType, ValueType
+from ifverifier.program.types import INT, FirstHalf, MethodType, SecondHalf, ValueType
 
 ARRAY = "["
 """How the name of every array's class starts."""
@@ -119,7 +119,8 @@ def method_descriptor(of: MethodType) -> str:
 
 def parameter_list(types: Iterable[ValueType]) -> str:
     """The part of a descriptor that tells a Java method's overloads apart, such as `([BS)`."""
-    return f"({''.join(map(field_descriptor, types))})"
+    whole = (INT if isinstance(t, FirstHalf) else t for t in types if not isinstance(t, SecondHalf))
+    return f"({''.join(map(field_descriptor, whole))})"
 
 
 def parameter_types(listed: str) -> tuple[ValueType, ...]:

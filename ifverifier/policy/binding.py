@@ -13,7 +13,7 @@ from typing import TypeVar
 from ifverifier.analyses.flow.depth import depth_of
 from ifverifier.analyses.flow.lattice import Level
 from ifverifier.certificate.format import Type
-from ifverifier.containers.classfile import ClassFile, field_type
+from ifverifier.containers.classfile import ClassFile, field_type, parameter_types
 from ifverifier.errors import InputError
 from ifverifier.platform import Platform
 from ifverifier.policy import mismatch, streams
@@ -38,6 +38,7 @@ from ifverifier.policy.sites import Sites
 from ifverifier.policy.statements import AccessStatement, Declassify, Name, Policy, Port, Source
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.names import java_name
+from ifverifier.program.types import INT
 
 _T = TypeVar("_T")
 
@@ -407,6 +408,9 @@ class _Binder:
             and not self.lookup.is_platform(conventional_class(name.parts[:-1]))
         ):
             raise InputError(f"{name.where}: give the class of {name}, to number its parameters")
+        is_card = any(cls.by_words for cls in self.lookup.classes.values())
+        if is_card and any(INT in parameter_types(each.parameters) for each in methods):
+            raise InputError(f"{name.where}: in a CAP file, a method with an int has no ports")
         static = bool(methods and methods[0].access & ACC_STATIC)
         if static and position == 0:
             raise InputError(f"{name.where}: {name} is static, so it has no parameter 0")

@@ -256,3 +256,5 @@ class Routine(NamedTuple):
     """The offsets that a jump or a handler leads to."""
     max_locals: int
     max_stack: int
+    implied: frozenset[Instruction] = frozenset()
+    """Of the several that one instruction is lowered to, all but the last."""

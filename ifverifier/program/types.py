@@ -41,6 +41,14 @@ class CardType(ValueType):
         return 2 if self == INT else super().size
 
 
+class FirstHalf(CardType):
+    """Of an int among a card's parameters. Each half is a short to an analysis."""
+
+
+class SecondHalf(CardType):
+    pass
+
+
 class MethodType(NamedTuple):
     parameters: tuple[ValueType, ...]
     """Without `this`."""
@@ -48,7 +56,7 @@ class MethodType(NamedTuple):
 
     def by_words(self) -> "MethodType":
         """As a card sees it: each half of an int is a parameter."""
-        halves = ([_HALF] * 2 if each == INT else [CardType(*each)] for each in self.parameters)
+        halves = (_HALVES if each == INT else [CardType(*each)] for each in self.parameters)
         return MethodType(tuple(word for each in halves for word in each), CardType(*self.result))
 
 
@@ -56,6 +64,6 @@ _SIZES = {"void": 0, "long": 2, "double": 2}
 
 VOID = ValueType("void")
 INT = ValueType("int")
-_HALF = CardType("short")
+_HALVES = [FirstHalf("short"), SecondHalf("short")]
 OBJECT_TYPE = ValueType(names.OBJECT, True)
 STRING_TYPE = ValueType(names.STRING, True)

@@ -110,7 +110,9 @@ class MethodRules(MethodAnalysis[State]):
 
     def transfer(self, instruction: ir.Instruction, state: State) -> Outcome[State]:
         if isinstance(instruction, _MOVES):
+            made = state.made * (instruction in self.body.routine.implied)
             _move(instruction, state)
+            state.made = made
             return COMPLETES
         if isinstance(instruction, ir.Jump):  # `assume` takes the operands.
             return COMPLETES

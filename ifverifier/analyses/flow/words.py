@@ -3,14 +3,13 @@
 from itertools import accumulate
 
 from ifverifier.analyses.flow import nodes
-from ifverifier.analyses.flow.signature import FOLDED, Signature
+from ifverifier.analyses.flow.signature import ELEMENTS, FOLDED, KEY, Signature
 
 
 def by_words(signature: Signature, sizes: list[int]) -> Signature:
     """A contract, for parameters of so many words each. What depends on an int depends on both."""
     if signature.flags & FOLDED or all(size == 1 for size in sizes):
         return signature
-    assert not signature.guard, "no contract that takes an int has a guard"
     starts = [0, *accumulate(sizes)]
 
     def on_word(last: bool) -> Signature:
@@ -22,4 +21,6 @@ def by_words(signature: Signature, sizes: list[int]) -> Signature:
 
         return signature.with_nodes(name)
 
-    return on_word(False).join(on_word(True))
+    guarded = signature.guard & ~(KEY | ELEMENTS)  # It counts the parameters from 1.
+    guard = signature.guard - guarded + starts[guarded]
+    return on_word(False).join(on_word(True))._replace(guard=guard)

@@ -6,11 +6,13 @@ from ifverifier.containers.descriptors import field_descriptor, field_type, meth
 from ifverifier.program import ir
 from ifverifier.program.access import (
     ACC_ABSTRACT,
+    ACC_BRIDGE,
     ACC_INTERFACE,
     ACC_PRIVATE,
     ACC_PROTECTED,
     ACC_PUBLIC,
     ACC_STATIC,
+    ACC_SYNTHETIC,
 )
 from ifverifier.program.actions import Action, Operator
 from ifverifier.program.names import CONSTRUCTOR, OBJECT, java_name
@@ -31,6 +33,7 @@ from .structure import EXTERNAL, PACKAGE_TOKEN, Kind
 from .unit import Unit
 
 _VISIBILITY = ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE
+_BRIDGING = (Action.LOAD, Action.CAST, Action.INVOKE, Action.RETURN)
 
 
 def package_of(unit: Unit, known: Mapping[bytes, str]) -> Package:
@@ -182,12 +185,28 @@ class _Builder:
         callee, is_static = unit.callees[offset].it, bool(unit.callees[offset].it.is_static)
         outline = _outline(callee, offset, info.reference_locals >> (not is_static))
         access = self._visibility(offset) | ACC_STATIC * is_static
+        if callee.key[0].startswith("<") and (is_static or offset in unit.virtual):
+            raise info.fault("is described as a constructor or an initialiser, and is none")
         if not info.bytecode:
             if offset not in unit.virtual:
                 raise info.fault("is abstract, and in no table")
             return CapMethod(access | ACC_ABSTRACT, *callee.key, None, outline)
         code = self._code(info, outline.numbers)
+        access |= self._made_by_compiler(info, callee)
         return CapMethod(access, *callee.key, code, outline, offset in self._structure.installs)
+
+    def _made_by_compiler(self, info: MethodInfo, callee: Callee) -> int:
+        """A CAP file does not mark these. A rule about a method's calls must see through them."""
+        if callee.key[0].startswith("access$"):
+            return ACC_SYNTHETIC
+        calls = [each for _, each in self._unit.calls(info)]
+        passes_on = len(calls) == 1 and all(
+            at.meaning.kind in _BRIDGING for at in info.instructions
+        )
+        if not (passes_on and info.offset in self._unit.virtual):
+            return 0
+        is_twin = (calls[0].name, calls[0].words) == (callee.key[0], callee.words)
+        return (ACC_BRIDGE | ACC_SYNTHETIC) * (is_twin and calls[0].key != callee.key)
 
     def _visibility(self, offset: int) -> int:
         """Whatever another package can reach is public, whichever word the source had."""

@@ -5,15 +5,16 @@ and a finding spell a member.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from ifverifier.containers.descriptors import field_descriptor, method_type
 from ifverifier.program.actions import Action, Operator
-from ifverifier.program.names import CONSTRUCTOR
+from ifverifier.program.names import CONSTRUCTOR, java_name
 from ifverifier.program.symbols import Key
 from ifverifier.program.types import ValueType
 
+from .api import api_packages
 from .cursor import Malformed
 from .instructions import ARRAY_OF_CLASS, ARRAY_TYPES, Decoded
 from .members import STATIC_BYTES, Callee, Shape, Variable
@@ -103,6 +104,25 @@ def check_fields(unit: Unit) -> None:
         _check_apart(fields, unit.structure.classes[offset].cells, SIZES)
 
 
+def check_interfaces(unit: Unit, shapes: Mapping[str, Shape]) -> None:
+    """A call through an interface for which a class has no table would run what was not analysed.
+    The API's interfaces are excused a short one, since later versions add to them."""
+    built_in = {cls.name for each in api_packages().values() for cls in each.classes.values()}
+    for offset, info in unit.structure.classes.items():
+        shape = unit.shapes[offset]
+        for reference, tokens in () if info.is_interface else info.interfaces.items():
+            face = unit.shape(reference)
+            omitted = (
+                shapes[name] for name in face.interfaces - shape.interfaces if name in shapes
+            )
+            is_short = max(face.virtual_methods, default=-1) >= len(tokens)
+            if any(each.virtual_methods for each in omitted) or (
+                is_short and face.name not in built_in
+            ):
+                names = java_name(shape.name), java_name(face.name)
+                raise Malformed("{} does not implement all of {}".format(*names))
+
+
 def keep_names_apart(callees: Iterable[Callee]) -> None:
     """Two interfaces of one simple name may meet in a class, where their methods must differ."""
     seen = Counter[str]()
@@ -114,7 +134,8 @@ def keep_names_apart(callees: Iterable[Callee]) -> None:
 
 def keep_constructors_apart(unit: Unit) -> None:
     """With no Descriptor component, two of a class may seem to have the same type."""
-    seen = Counter[tuple[Shape, Key]]()
+    described = (pair for pair in unit.callees.items() if pair[1].descriptor)
+    seen = Counter((unit.owners[offset], callee.key) for offset, callee in described)
     for offset, callee in unit.callees.items():
         if callee.name == CONSTRUCTOR and not callee.descriptor:
             seen[unit.owners[offset], callee.key] += 1

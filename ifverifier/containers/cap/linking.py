@@ -43,10 +43,11 @@ def link(sources: Sequence[Source], export_files: Iterable[Exports] = ()) -> lis
         gaps.keep_constructors_apart(unit)
     known = {aid: each.name for aid, each in linker.described.items()}
     known |= {aid: offer.name for aid, offer in linker.offers.items()}
-    packages = []
+    packages, by_name = [], {each.name: each for each in shapes}
     for unit in units:
         with naming(unit.source.origin):
             gaps.check_fields(unit)
+            gaps.check_interfaces(unit, by_name)
             packages.append(package_of(unit, known))
     for package, unit in zip(packages, units, strict=True):
         foreign = (o for o in unit.imports if o.aid not in (*linker.units, *api_packages()))

@@ -5,7 +5,7 @@ the first then have the offset of its second byte, where no jump can lead.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -19,7 +19,7 @@ from ifverifier.program.symbols import ClassSymbol, FieldSymbol, MethodSymbol, S
 from .instructions import Decoded
 from .members import PLAIN_TYPES
 from .model import CapClass, CapCode
-from .semantics import MNEMONICS, Operand, Word
+from .semantics import MNEMONICS, SIZES, Operand, Word
 
 _S = TypeVar("_S")
 _SHORT_BITS = 16
@@ -78,13 +78,15 @@ class _Lowering:
 
     def routine(self) -> ir.Routine:
         code = self._code
-        lowered = tuple(part for each in code.info.instructions for part in self._lowered(each))
+        parts = list(map(self._lowered, code.info.instructions))
+        lowered = tuple(chain.from_iterable(parts))
+        implied = frozenset(part for each in parts for part in each[:-1])
         targets = {
             target for each in lowered if isinstance(each, ir.Jump) for target in each.targets
         }
         targets.update(each.target for each in code.handlers)
         return ir.Routine(
-            lowered, code.handlers, frozenset(targets), code.max_locals, code.max_stack
+            lowered, code.handlers, frozenset(targets), code.max_locals, code.max_stack, implied
         )
 
     def _lowered(self, at: Decoded) -> list[ir.Instruction]:
@@ -166,11 +168,11 @@ class _Lowering:
 
 
 def _increment(at: Decoded) -> list[ir.Instruction]:
-    offset, local = at.offset, at.operand
-    if at.meaning.word is Word.SHORT:
-        return [ir.Increment(offset, 0, 0, local, at.extra, _SHORT_BITS)]
-    computed = ir.Compute(offset + 1, 2, 2, Operator.OTHER)
-    return [ir.Load(offset, 0, 2, local), computed, ir.Store(offset + 1, 2, 0, local)]
+    """One for each word, as the checker has it. No rule knows the value of half an int."""
+    return [
+        ir.Increment(at.offset + word, 0, 0, at.operand + word, at.extra, _SHORT_BITS)
+        for word in range(SIZES[at.meaning.word])
+    ]
 
 
 def _swap(offset: int, second: int, top: int, passed: int) -> list[ir.Instruction]:

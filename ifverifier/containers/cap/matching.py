@@ -17,7 +17,7 @@ from ifverifier.program import ir
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.actions import Operator
 from ifverifier.program.names import CONSTRUCTOR, INITIALISER, java_name, package_of
-from ifverifier.program.symbols import Key
+from ifverifier.program.symbols import ClassSymbol, Key
 
 from .members import word_of
 from .model import CapClass, CapField, Package
@@ -131,7 +131,8 @@ class _Matcher:
             if one[0] in self._package.classes and other[0] in self._files:
                 yield self._members, one, other
                 place = self._package.symbol(*one)
-                if place and place[0] == Kind.INSTANCE_FIELD:
+                owned = (Kind.INSTANCE_FIELD, *[Kind.STATIC_FIELD] * self._has_owners)
+                if place and place[0] in owned:
                     yield self._classes, one[0], other[0]
         for one_at, other_at in zip(ours.landmarks, theirs.landmarks, strict=True):
             if isinstance(one_at, ir.New) and isinstance(other_at, ir.New):
@@ -144,17 +145,28 @@ class _Matcher:
 
     def _match_classes(self) -> None:
         """Those that no method has shown, if only one of the files can be each."""
-        for _ in range(2):  # One that is matched may leave only one for another.
+        for is_last in (False, False, True):  # One that is matched may leave only one for another.
             for cls in self._package.classes.values():
                 free = (
                     each for each in self._files.values() if each.name not in self._classes.values()
                 )
                 fitting = [each.name for each in free if self._could_be(cls, each)]
+                if is_last and not self._has_owners and self._is_blank(cls):
+                    fitting = [each for each in fitting if _holds_statics(self._files[each])][:1]
                 if cls.name not in self._classes and len(fitting) == 1:
                     self._classes[cls.name] = fitting[0]
         names = list(self._classes.values())
         if len(set(names)) < len(names) or not self._files.keys() >= set(names):
             raise OtherCode("their classes do not correspond")
+
+    def _is_blank(self, cls: CapClass) -> bool:
+        """Nothing in a load file tells two such classes apart, so either may have either name."""
+        places = (self._package.symbol(cls.name, (m.name, m.descriptor)) for m in cls.methods)
+        is_named = any(each.name == cls.name for each in self._used_classes())
+        return not is_named and all(each and each[0] != Kind.VIRTUAL_METHOD for each in places)
+
+    def _used_classes(self) -> Iterator[ClassSymbol]:
+        return (each for each in self._package.symbols.values() if isinstance(each, ClassSymbol))
 
     def _could_be(self, cls: CapClass, file: ClassFile) -> bool:
         def fields(of: ClassFile) -> int:
@@ -214,6 +226,10 @@ class _Matcher:
         file = self._files.get(self._classes.get(cls.name, ""))
         theirs = alike(file, set(self._members.values())) if file and self._has_owners else []
         return theirs[0] if len(theirs) == len(alike(cls, self._members)) == 1 else None
+
+
+def _holds_statics(file: ClassFile) -> bool:
+    return all(each.access & ACC_STATIC or each.name == CONSTRUCTOR for each in file.methods)
 
 
 def _routines(classes: Mapping[str, ClassFile]) -> Iterator[_Routine]:

@@ -171,6 +171,8 @@ class Shape:
     static_methods: dict[int, Callee] = field(default_factory=dict)
     instance_fields: dict[int, Variable] = field(default_factory=dict)
     static_fields: dict[int, Variable] = field(default_factory=dict)
+    interfaces: set[str] = field(default_factory=set)
+    """All those above it."""
     has_abstract: set[int] = field(default_factory=set)
     """The tokens of its virtual methods that are abstract."""
 
@@ -178,6 +180,7 @@ class Shape:
     def of(exported: ExportedClass) -> Shape:
         is_shareable = _SHAREABLE in (exported.name, *exported.interfaces)
         shape = Shape(exported.name, exported.is_interface, is_shareable)
+        shape.interfaces.update(exported.interfaces)
         for token, key in exported.virtual_methods.items():
             shape.virtual_methods[token] = Callee(key[0], of_interface=exported.is_interface)
             shape.virtual_methods[token].describe(*key)
@@ -209,7 +212,8 @@ class Shape:
         return self._member(self.static_fields, token, Variable(self, f"static{token}"))
 
     def _member(self, table: dict[int, _Member], token: int, new: _Member) -> _Member:
-        if token not in table and not self.is_open:
+        may_have = self.is_open and (self.is_interface is None or table is self.virtual_methods)
+        if token not in table and not may_have:
             raise Malformed(
                 f"it uses {java_name(self.name)}.{new.token_name}, which is not there;"
                 " was it converted against a later version?"

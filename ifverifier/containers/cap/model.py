@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from ifverifier.containers.model import Annotation, ClassFile, Code, Field, Method
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
+from ifverifier.program.names import THROWABLE
 from ifverifier.program.symbols import ClassSymbol, FieldSymbol, Key, MethodSymbol, Symbol, Symbols
 
 from . import aids
@@ -88,6 +89,10 @@ class CapMethod(_Annotated, Method):
     @property
     def installs(self) -> bool:
         return self.is_install
+
+    def classes_thrown(self) -> list[str]:
+        """A CAP file has no `throws`, so it may be any."""
+        return [THROWABLE]
 
 
 @dataclass(eq=False)

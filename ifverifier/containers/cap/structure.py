@@ -217,7 +217,7 @@ class Structure:
             (0, public_base, publics),
             (PACKAGE_TOKEN, package_base, privates),
         ):
-            if count and base + count > PACKAGE_TOKEN:
+            if base + count > PACKAGE_TOKEN:
                 raise cursor.fault("has too many virtual methods in a class")
             info.methods |= enumerate(cursor.many(count, cursor.u2), start + base)
         for _ in range(bits & 15):

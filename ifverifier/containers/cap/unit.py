@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ifverifier.containers import descriptors
 from ifverifier.program.access import ACC_PUBLIC, ACC_STATIC
 from ifverifier.program.actions import Action, Operator
-from ifverifier.program.names import java_name
+from ifverifier.program.names import CONSTRUCTOR, java_name
 
 from . import aids
 from .carriers import Carrier, carried
@@ -154,9 +154,12 @@ class Unit:
         is_shared = any(each.is_shareable or each.is_interface is None for each in above)
         if info.is_interface and info.is_shareable and not is_shared:
             raise Malformed(f"{java_name(shape.name)} is marked as Shareable, and is not")
+        shape.interfaces = {each.name for each in above}
         if info.superclass is None:
             shape.is_shareable |= any(each.is_shareable for each in above)
+            shape.interfaces.update(*(each.interfaces for each in above))
             return
+        shape.interfaces |= self.shape(info.superclass).interfaces
         self._link_methods(shape, info, info.superclass)
         for interface, tokens in zip(above, info.interfaces.values(), strict=True):
             for token, virtual in enumerate(tokens):
@@ -246,6 +249,8 @@ class Unit:
             self.callees[offset].describe(name, descriptor)
             self._call_as(self.callees[offset], is_static=bool(access & ACC_STATIC))
         for (owner, token), note in notes.interface_methods.items():
+            if note.name == CONSTRUCTOR:
+                raise Malformed("it describes a constructor of an interface")
             self.shapes[owner].virtual_methods[token].describe(note.name, note.descriptor)
         described = [(self.shapes[at].instance_field(t), n) for (at, t), n in notes.fields.items()]
         hidden = self.carried.statics if self.carried else ()

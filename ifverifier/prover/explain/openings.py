@@ -127,7 +127,11 @@ class Openings:
 def _read(stop: Stop) -> Candidate | None:
     """The secret field itself, where it is read. That tells more than any call on its way."""
     use = stop.field
-    if not (use and stop.label) or stop.puts or depth_of(use.symbol.type) is Type.DEEP:
+    if (
+        not (use and stop.label)
+        or stop.puts
+        or depth_of(field_type(use.symbol.descriptor)) is Type.DEEP
+    ):
         return None
     return Candidate(Opening(stop.trace.body, stop.offset), COPY + DIGEST)
 

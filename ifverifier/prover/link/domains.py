@@ -20,7 +20,8 @@ class Domains:
         self._packages = self.sharing | {
             package_of(cls.name)
             for cls in scope.classes
-            if cls.flags & (Is.APPLET | Is.SHAREABLE) and not cls.flags & Is.ABSTRACT
+            if (cls.flags & (Is.APPLET | Is.SHAREABLE) and not cls.flags & Is.ABSTRACT)
+            or (isinstance(cls.unit, Package) and cls.unit.source.structure.installs)
         }
         self._domains = {cls: self._find(cls) for cls in scope.classes}
         self.names = sorted({name for name in self._domains.values() if name is not None})

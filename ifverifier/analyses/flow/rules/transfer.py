@@ -124,7 +124,8 @@ class FlowRules(ControlRules):
 
     def _new_array(self, at: ir.NewArray, state: State) -> Outcome[State]:
         """An array's length is part of the reference's value, and not of the contents."""
-        length, node = state.pop(at.takes) & DATA, self.heap.place(at.offset)
+        given = state.pop(at.takes)
+        length, node = given & DATA, self.heap.place(at.offset) | given & self.heap.pointers
         if at.takes > 1:
             self.heap.store(node, length | node)
         self._keep(at, state.pc)
@@ -171,8 +172,14 @@ class FlowRules(ControlRules):
             return self._memos[memo] | self.heap.load(holder)
         return self.heap.load(holder)
 
+    def _element(self, state: State) -> tuple[int, int]:
+        """The index and the array. A load file's checker may have to take a number parameter for
+        a reference, and then takes the array to be wherever that points, too."""
+        index = state.pop(1)
+        return index & DATA, state.slots.pop() | index & self.heap.pointers
+
     def _array_load(self, at: ir.ArrayLoad, state: State) -> Outcome[State]:
-        index, array = state.pop(1) & DATA, state.slots.pop()
+        index, array = self._element(state)
         cause = index | array & DATA
         value = cause | self._held(at, array) | array & self.heap.riders
         self.push_loaded(state, self._as(value, Type.VALUE if at.element else Type.DEEP), at.gives)
@@ -181,7 +188,7 @@ class FlowRules(ControlRules):
     def _array_store(self, at: ir.ArrayStore, state: State) -> Outcome[State]:
         value = state.pop(at.takes - 2)
         self._keep(at, value)
-        index, array = state.pop(1) & DATA, state.slots.pop()
+        index, array = self._element(state)
         self.heap.store(array, value | index | array & DEPENDS)
         cause = index | array & DATA
         if at.element is None:  # The array may refuse an object because of its class.
@@ -193,7 +200,7 @@ class FlowRules(ControlRules):
         written through this reference unseen."""
         self.heap.handle(value)
         self.heap.flow(nodes.IO_SECRET, self.heap.reach(value) & DATA)
-        return selects | _STATIC * (kind is Type.FLAT)
+        return selects | _STATIC * (kind is not Type.VALUE)
 
     def _field(self, at: ir.FieldAccess, state: State) -> Outcome[State]:
         """Rule [secret-field]. A public field is in its object's public part, and a secret one in
