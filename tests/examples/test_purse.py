@@ -7,7 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from ifverifier import prove
+from ifverifier.loader.checker import Status
+from support.converter import convert
 from support.java import jcardsim_jar
+from support.packages import answer
 
 ROOT = Path(__file__).parents[2]
 PURSE = ROOT / "examples/purse"
@@ -61,3 +65,21 @@ def test_each_command_of_the_tutorial_ends_as_it_says(run, tmp_path):
     assert "loaded 15 classes; no assumption is pending" in printed
     assert re.search(r"rejected .*AirlineService.logFull", printed)
     assert "unloaded 3 classes and loaded 3 classes; no assumption is pending" in printed
+
+
+@pytest.mark.parametrize("embed", [False, True])
+def test_as_cap_files_it_has_the_same_verdicts(embed, compiled, tmp_path):
+    """The airline is then proved alone, against what the other vendors publish."""
+    policies = sorted(PURSE.glob("*.policy"))
+    leaking, mended = (convert([compiled("purse", f)], tmp_path / f) for f in ("leaking", "mended"))
+    (finding,) = prove(leaking.values(), policy=policies).findings
+    assert finding.secret == "com.example.purse.PurchaseLog.count"
+    card = tmp_path / "card"
+    assert prove(mended.values(), policy=policies, output=card, embed=embed).ok
+    assert answer(card).status is Status.OK
+    options = {"policy": PURSE / "airline.policy", "classpath": card, "embed": embed}
+    update = card / "com.example.airline.cap"
+    for form in (leaking, mended):
+        update.unlink()
+        result = prove(form["com/example/airline"], output=update, force=True, **options)
+        assert result.ok == (answer(card).status is Status.OK) == (form is mended)

@@ -99,16 +99,16 @@ def indented(text):
     return "\n".join(lines) + "\n"
 
 
-def generate(seed):
-    return _Generator(random.Random(seed)).program(f"Source{seed}")
+def generate(seed, features=grammar.FEATURES):
+    return _Generator(random.Random(seed), features).program(f"Source{seed}")
 
 
 class _Generator:
-    def __init__(self, chance):
+    def __init__(self, chance, features):
         self.chance = chance
         self.numbers = itertools.count()
         self.places = []  # Those that the current method has used: it is likely to use them again.
-        self.features = set(chance.sample(grammar.FEATURES, chance.randint(2, 4)))
+        self.features = set(chance.sample(features, chance.randint(2, 4)))
         self.features |= {grammar.NEEDS[name] for name in self.features & grammar.NEEDS.keys()}
         self.features |= {"nested"} if "objects" in self.features else {"nested", "no-objects"}
 
