@@ -70,6 +70,8 @@ class ClassBit(IntEnum):
     """Proved under RIFL: what entries return or throw is not an output unless it is named."""
     KEEPS_THIS = 32
     """No instance method writes local 0, so what is loaded from there is `this`, and not null."""
+    WALLED = 64
+    """Its code runs only in the context of its package's applets, behind the card's firewall."""
 
 
 class Role(IntEnum):

@@ -250,6 +250,7 @@ _WORDS = {
         "OWNERLESS": "there are several applets, and a secret that belongs to none",
         "STRICT_CLONE": "a class with a strict secret can be cloned",
         "FOREIGN_DOMAIN": "its domain is neither the class nor its package",
+        "NO_FIREWALL": "a proof counts on the firewall, and some code or domain gets round it",
     },
     Status.BAD_ACCESS_PROOF: {
         "FRAME_CONDITIONS": "a frame claims a condition that may not hold",

@@ -57,6 +57,7 @@ class At(IntEnum):
     TRAITS = FLAGS
     PORTS = GROUPS
     ORDINAL = CAPTURED
+    IS_WALLED = CAPTURED
 
 
 class Access(IntEnum):

@@ -39,6 +39,7 @@
 #include "link/classfile/assumptions.c"
 #include "link/classfile/classes.c"
 #include "link/classfile/constants.c"
+#include "link/classfile/firewall.c"
 #include "link/classfile/members.c"
 #include "link/classfile/selection.c"
 #endif

@@ -95,7 +95,7 @@ class _Contracts(RomWriter):
         for package in sorted(self.packages, key=lambda each: each.name in _MOST_USED):
             name = package_name(package.aid)
             self.addresses[package.aid] = self.record(
-                Record.PACKAGE, 0, encoded_names(name), pool_at, package.major, item=name_hash(name)
+                Record.PACKAGE, name_hash(name), encoded_names(name), pool_at, package.major
             )
         for name in self.classes:
             self._add_class(name, tables, pool_at)

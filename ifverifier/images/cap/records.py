@@ -21,7 +21,6 @@ class CapAt(IntEnum):
     MAJOR = At.DATA + 1
     USES = At.GROUPS
     HAS_APPLETS = At.CAPTURED
-    CLASSES_HASH = At.ITEM
 
     CATCHES = At.DATA
     """What a handler of this class catches, of the VM's own exceptions."""

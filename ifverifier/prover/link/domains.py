@@ -35,6 +35,21 @@ class Domains:
         names = cls.unit.classes if isinstance(cls.unit, Package) else [cls.name]
         return package_of(cls.name) in strict or any(name in strict for name in names)
 
+    def is_walled(self, cls: Class) -> bool:
+        """Rule [firewall]. A package of a CAP file need not claim it."""
+        return bool(self._domains[cls]) and not cls.by_words and self._keep_apart
+
+    @cached_property
+    def _keep_apart(self) -> bool:
+        """Whether each domain is a package, of which others name nothing but interfaces."""
+        classes = self._scope.classes
+        walled = {c.name for c in classes if self._domains[c] and not c.flags & Is.INTERFACE}
+        return all(name.endswith("/") for name in self.names) and all(
+            package_of(used) == package_of(cls.name)
+            for cls in classes
+            for used in walled.intersection(cls.referenced())
+        )
+
     def owner(self, cls: Class) -> str | None:
         """Of a class's secrets. A library's belong to the domain that uses it most directly."""
         if self._domains[cls] is not None or not self.names:

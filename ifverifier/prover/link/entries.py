@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from ifverifier.certificate.format import Role
@@ -89,6 +90,12 @@ class Entries:
                 for member in cls.methods.values():
                     if member.name.startswith(CONSTRUCTOR[:-1]):  # A load file may have `<init2>`.
                         self._judge(member, Manner.PLAIN)
+
+    @cached_property
+    def are_a_cards(self) -> bool:
+        """Whether nothing but a card's runtime calls them."""
+        has_main = any(self._has_trait(each.key, Trait.START) for each in self.named)
+        return not (self.all_public or self.called or has_main)
 
     def add_lambda(
         self, target: Provider, cls: Class, made: Lambda, *, is_entry: bool = False

@@ -171,6 +171,7 @@ enum {
     CLASS_STRICT = 8,
     CLASS_NAMED_ONLY = 16,
     CLASS_KEEPS_THIS = 32,
+    CLASS_WALLED = 64,
 };
 
 enum {
@@ -288,6 +289,7 @@ enum {
     AT_TRAITS = 17,
     AT_PORTS = 18,
     AT_ORDINAL = 19,
+    AT_IS_WALLED = 19,
 };
 
 enum {
@@ -546,6 +548,7 @@ enum {
     WHY_OWNERLESS = 10755,
     WHY_STRICT_CLONE = 10756,
     WHY_FOREIGN_DOMAIN = 10757,
+    WHY_NO_FIREWALL = 10758,
     WHY_FRAME_CONDITIONS = 6657,
     WHY_FRAME_FACT = 6658,
     WHY_KILL_OMITTED = 6659,
@@ -681,7 +684,6 @@ enum {
     AT_MAJOR = 15,
     AT_USES = 18,
     AT_HAS_APPLETS = 19,
-    AT_CLASSES_HASH = 20,
     AT_CATCHES = 14,
     AT_FIELDS = 18,
     AT_TOKEN = 19,
@@ -761,7 +763,7 @@ enum {
 #define NOT_EXPORTED 255u
 #define STAND_IN 64u
 #define PAYLOAD_MAGIC 1229346371ul
-#define LAYOUT 0x733B1578ul
+#define LAYOUT 0x33E2B246ul
 
 #else
 
@@ -847,5 +849,5 @@ enum {
 
 #define OPCODES 202u
 #define OPCODE_ROW_BYTES 6u
-#define LAYOUT 0x871BD264ul
+#define LAYOUT 0xD306EF00ul
 #endif

@@ -21,7 +21,6 @@ typedef struct {
     uint16_t token;
     uint8_t kind; /* a SYMBOL_ */
     address type;
-    address symbol; /* while a field is declared */
 } key;
 #else
 /* Names a member, whatever its class. */
@@ -123,6 +122,8 @@ uint24 ifv_link_class(checker *c, pair *p, uint16_t constant, bool is_inert);
 /* ======== Only for packages. One stands where the shared code has a class: it has the pool, the
  * domain and the tables, and owns every member and assumption. ======== */
 
+#define ifv_wall_in(c) ((void)0) /* A package is walled if it has an applet. */
+
 enum { NO_TOKEN = 0x100, NO_SUBTYPE }; /* a subtype has no token for it; it is no subtype */
 
 /* packages.c */
@@ -197,6 +198,11 @@ address ifv_loaded_class(checker *c, address name, uint8_t loader);
 address ifv_find_class(checker *c, address name);
 address ifv_supertype(checker *c, address class, uint8_t index);
 bool ifv_extends(checker *c, uint16_t known_prefix);
+
+/* firewall.c */
+void ifv_wall_in(checker *c);
+bool ifv_is_walled_from(checker *c, address class, address other);
+bool ifv_firewall_stops(checker *c, const pair *p, address type);
 
 /* members.c */
 void ifv_key_at(checker *c, key *k, address names);

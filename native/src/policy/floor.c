@@ -21,7 +21,7 @@ void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections) {
     while (at < size && OK(c)) {
         uint8_t role = ifv_u1(c, at), number = ifv_u1(c, at + 1);
         address record = ifv_start_record(c, RECORD_FLOOR, 0, 0);
-        if (role & ROLES_OBSERVED) c->facts.flags |= FACT_HAS_ROLES;
+        if (role & ROLES_OBSERVED) ifv_add_facts(c, FACT_HAS_ROLES);
         ifv_put_details(c, role, 0, number, 0, 0);
         at += 2;
         for (uint8_t name = 0; name < RULE_NAMES; name++, at = ifv_after(c, at))
@@ -35,5 +35,5 @@ void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections) {
 void ifv_check_declared(checker *c) {
     REQUIRE(c, LEVEL_OF(c->declared) >= LEVEL_OF(c->floor), WHY_LOW_LEVEL);
     REQUIRE(c, !c->floor || !(c->declared & ~c->floor & CLASS_NAMED_ONLY), WHY_NAMED_ONLY);
-    if (!(c->declared & CLASS_ALL_PUBLIC)) c->facts.flags |= FACT_NEEDS_ENTRY;
+    if (!(c->declared & CLASS_ALL_PUBLIC)) ifv_add_facts(c, FACT_NEEDS_ENTRY);
 }

@@ -13,7 +13,7 @@ bool ifv_judge_if_entry(checker *c, const pair *p, const standing *s) {
      * some harmless one an entry. */
     uint8_t counted = c->floor && !(c->floor & OWN_ENTRIES) ? s->demanded : held;
     bool is_shared = s->is_shareable && !(p->actual.access & NOT_SELECTED);
-    if (s->is_platform_entry || is_shared || counted & ROLE_ENTRY) c->facts.flags |= FACT_HAS_ENTRY;
+    if (s->is_platform_entry || is_shared || counted & ROLE_ENTRY) ifv_add_facts(c, FACT_HAS_ENTRY);
     if (held & ROLE_ENTRY) why = ENTRY_NAMED;
     else if (s->is_platform_entry) why = ENTRY_PLATFORM;
     else if (ifv_is_public_entry(c, &p->actual)) why = ENTRY_OTHER;

@@ -22,6 +22,10 @@ void ifv_read_state(checker *c, address slot) {
     c->facts.overrides_leak = ifv_u1(c, slot + SLOT_AT_OVERRIDES_LEAK);
 }
 
+LEAF void ifv_add_facts(checker *c, uint16_t facts) {
+    c->facts.flags |= facts;
+}
+
 /* The store is unchanged until ifv_commit. */
 void ifv_finish(checker *c) {
     ifv_write(c, LIVE_SLOT + SLOT_AT_END, c->end, 4);

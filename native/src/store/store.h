@@ -17,8 +17,8 @@ enum {
     FACT_EXPOSED_KEYS = 0x080,     /* a key may have fields, or meet code, with no contract */
     FACT_OWNERLESS_SECRET = 0x100, /* some secret is taken to be the only applet's */
     FACT_SEVERAL_DOMAINS = 0x200,
-    FACT_PROVED_BASE = 0x400,      /* an applet overrides a method of a class proved alone */
-    FACT_CLASS_DOMAIN = 0x800,     /* some domain is one class, and not a whole package */
+    FACT_NEEDS_FIREWALL = 0x400,   /* some pair is accepted only since no such call can be made */
+    FACT_NO_FIREWALL = 0x800,      /* a domain is one class, or walled code runs for others */
     FACT_RULED_OVERRIDE = 0x1000   /* an override of a platform method needs or ends a condition */
 };
 /* The last three say that the floor, or some class, needs an optional analysis. */
@@ -27,6 +27,7 @@ enum {
 
 /* log.c: a load is ifv_open, ifv_begin, its records, ifv_finish and ifv_commit. */
 void ifv_open(checker *c);
+void ifv_add_facts(checker *c, uint16_t facts);
 void ifv_begin(checker *c);
 void ifv_finish(checker *c);
 void ifv_commit(checker *c);

@@ -35,6 +35,7 @@ def section_of(flows: Flows, cls: Class) -> Certificate:
         },
         named_only=program.roles.named_only,
         keeps_this=cls not in flows.overwrite_this,
+        walled=program.domains.is_walled(cls) and program.entries.are_a_cards,
     )
 
 

@@ -102,6 +102,7 @@ class _Decoder:
         )
         certificate.named_only = bool(bits & ClassBit.NAMED_ONLY)
         certificate.keeps_this = bool(bits & ClassBit.KEEPS_THIS)
+        certificate.walled = bool(bits & ClassBit.WALLED)
         certificate.labels = [self._label() for _ in cls.fields]
         certificate.methods = [self._method(method) for method in cls.methods]
         for symbol in claimed_symbols(cls):

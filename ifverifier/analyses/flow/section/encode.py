@@ -120,6 +120,7 @@ class _Encoder:
         bits = certificate.level | ClassBit.ALL_PUBLIC * certificate.all_public
         bits |= ClassBit.NAMED_ONLY * certificate.named_only
         bits |= ClassBit.KEEPS_THIS * certificate.keeps_this
+        bits |= ClassBit.WALLED * certificate.walled
         head = bytes((bits | ClassBit.STRICT * certificate.strict,))
         blocks = (len(block).to_bytes(2) + block for block in (self.pool.data, self.tables))
         return head + b"".join(blocks) + body

@@ -82,6 +82,7 @@ class Certificate:
     """By `Group`."""
     named_only: bool = False
     keeps_this: bool = False
+    walled: bool = False
 
     @property
     def signatures(self) -> list[Signature]:

@@ -177,7 +177,7 @@ static void find_domain(checker *c, comparison *m) {
         ifv_family(c, &m->to, FAMILY_CODE, m->domain) == NO_NODE) {
         bool has_firewall = p->receiver && ifv_class_flags(c, p->assumed.class) & IS_APPLET;
         m->is_foreign = false;
-        c->facts.flags |= has_firewall ? FACT_PROVED_BASE : FACT_OWNERLESS_SECRET;
+        ifv_add_facts(c, has_firewall ? FACT_NEEDS_FIREWALL : FACT_OWNERLESS_SECRET);
     }
 }
 

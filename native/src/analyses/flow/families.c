@@ -95,7 +95,7 @@ bool ifv_may_flow(checker *c, const pool *p, uint8_t target, const entry *source
     /* A library that the platform enters has no caller. Only an applet's base class may take
      * secrets for its own, and then whose they are must not be in doubt. */
     if (!ifv_u2(c, inner) && !(is_called && ifv_class_flags(c, c->class) & IS_APPLET)) return false;
-    c->facts.flags |= FACT_OWNERLESS_SECRET;
+    ifv_add_facts(c, FACT_OWNERLESS_SECRET);
     return true;
 }
 
@@ -154,9 +154,10 @@ APART void ifv_check_domain(checker *c, const pool *own) {
     REQUIRE(c, !own->families || ifv_family(c, own, FAMILY_CODE, domain) == NODE_FIRST_PARAMETER,
             WHY_NO_CODE_FAMILY);
     if (length - 1u != ifv_package_length(c, c->class + AT_NAMES))
-        c->facts.flags |= FACT_CLASS_DOMAIN;
+        ifv_add_facts(c, FACT_NO_FIREWALL);
+    else ifv_wall_in(c);
     if (!first) c->facts.first_domain = domain;
-    else if (!ifv_same(c, first, domain)) c->facts.flags |= FACT_SEVERAL_DOMAINS;
+    else if (!ifv_same(c, first, domain)) ifv_add_facts(c, FACT_SEVERAL_DOMAINS);
 }
 
 static bool spells(checker *c, address name, address bytes, uint16_t length) {
@@ -192,7 +193,7 @@ void ifv_check_label(checker *c, const pool *own, uint16_t label, bool is_static
     kind = ifv_u1(c, family);
     REQUIRE(c, kind <= FAMILY_OWN, WHY_FIELD_FAMILY_KIND);
     if (kind == FAMILY_OWN) ifv_add_class_flags(c, IS_STRICT);
-    if (!ifv_u2(c, READERS(family))) c->facts.flags |= FACT_OWNERLESS_SECRET;
+    if (!ifv_u2(c, READERS(family))) ifv_add_facts(c, FACT_OWNERLESS_SECRET);
     if (!c->floor) return;
     check_readers(c, READERS(family), DOMAIN_OF(own));
     if (is_static || kind == FAMILY_OWN) return;

@@ -76,7 +76,7 @@ APART void ifv_flow_judge(checker *c, const pair *p, uint8_t why) {
      * lambda's target may still list callbacks, whose effects are then not in its rows; that is
      * treated in the same way. */
     if ((s.flags & SIGNATURE_OPEN || s.groups) && why != ENTRY_OVERRIDE)
-        c->facts.flags |= FACT_OPEN;
+        ifv_add_facts(c, FACT_OPEN);
     for (ifv_first_row(&r, &s); ifv_next_row(c, &from, &r);) {
         entry e = {0, 0, 0};
         if (unseen && is_outcome(r.target)) continue;
@@ -87,7 +87,7 @@ APART void ifv_flow_judge(checker *c, const pair *p, uint8_t why) {
             if (level && severity > *worst) *worst = severity;
             if (e.kind == KIND_REFERENCE && why == ENTRY_NAMED && !unseen &&
                 hands_out(c, p, &from, r.target))
-                c->facts.flags |= FACT_OPEN;
+                ifv_add_facts(c, FACT_OPEN);
         }
     }
     REQUIRE(c, !counts(c, c->facts.entries_leak), WHY_ENTRY_LEAKS);
@@ -97,9 +97,10 @@ APART void ifv_flow_judge(checker *c, const pair *p, uint8_t why) {
 void ifv_flow_conclude(checker *c) {
     /* A lambda, or a class with an unknown supertype, may implement a Shareable interface. On a
      * card another applet could then call it. */
-    if (HAS_FACTS(c, FACT_HAS_LOOSE | FACT_ON_CARD)) c->facts.flags |= FACT_OPEN;
-    /* Rule [proved-base]. The firewall does not run between the classes of one package. */
-    if (HAS_FACTS(c, FACT_PROVED_BASE | FACT_CLASS_DOMAIN)) c->facts.flags |= FACT_OWNERLESS_SECRET;
+    if (HAS_FACTS(c, FACT_HAS_LOOSE | FACT_ON_CARD)) ifv_add_facts(c, FACT_OPEN);
+    /* Rules [proved-base] and [firewall]. It does not run between the classes of one package. */
+    REQUIRE(c, !HAS_FACTS(c, FACT_NEEDS_FIREWALL | FACT_NO_FIREWALL | FACT_SEVERAL_DOMAINS),
+            WHY_NO_FIREWALL);
     REQUIRE(c, !counts(c, c->facts.entries_leak), WHY_EARLIER_ENTRY_LEAKS);
     REQUIRE(c, !(HAS_FACTS(c, FACT_OPEN) && counts(c, c->facts.overrides_leak)),
             WHY_OVERRIDE_LEAKS);

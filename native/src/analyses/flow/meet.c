@@ -82,7 +82,7 @@ APART static void note_library_release(checker *c, const comparison *m) {
         p->actual.how & HOW_CONTRACT)
         return;
     ifv_open_signature(c, &actual, &m->from, p->actual.summary);
-    if (ifv_find_row(c, &actual, NODE_IO_SECRET, &found)) c->facts.flags |= FACT_OWNERLESS_SECRET;
+    if (ifv_find_row(c, &actual, NODE_IO_SECRET, &found)) ifv_add_facts(c, FACT_OWNERLESS_SECRET);
 }
 
 static void meet_code(checker *c, const pair *p) {

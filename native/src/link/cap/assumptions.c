@@ -52,7 +52,7 @@ static void meet_method(checker *c, pair *p) {
     address row = ifv_row_of(c, &p->member);
     if (!REQUIRE(c, ifv_find_method(c, &p->member, &p->actual), WHY_NOT_IMPLEMENTED)) return;
     REQUIRE(c, ifv_u2(c, row + METHOD_AT_TYPE) == ifv_u2(c, p->member.type), WHY_OTHER_TYPE);
-    if (p->actual.roles & STAND_IN) c->facts.flags |= FACT_EXPOSED_KEYS;
+    if (p->actual.roles & STAND_IN) ifv_add_facts(c, FACT_EXPOSED_KEYS);
     p->receiver = p->member.class;
     ifv_meet_method(c, p);
 }

@@ -123,7 +123,7 @@ static void add_class(checker *c, class_info *k, interface_methods *next) {
     put_tables(c, k, next);
     put_interfaces(c, k);
     ifv_write(c, class + AT_CLASS_FLAGS, k->flags, 2);
-    ifv_seal(c, class, ifv_u2(c, c->class + AT_CLASSES_HASH));
+    ifv_seal(c, class, ifv_u2(c, c->class + AT_HASH));
     /* Rule [firewall]. No other package can then run this one's code in a context of its own. */
     REQUIRE(c,
             k->token == NOT_EXPORTED || !ifv_has_applets(c, c->class) ||

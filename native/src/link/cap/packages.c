@@ -19,22 +19,31 @@ static bool has_aid(checker *c, address package, address aid, uint8_t length) {
     return index == 2 * length;
 }
 
-/* All have the hash 0. Start with package 0. The loaded ones come first, the newest first. */
-static address next_package(checker *c, address package) {
-    address next = package ? ifv_find_next(c, package) : ifv_find(c, IFV_STORE, RECORD_PACKAGE, 0);
-    return next || AREA(package) == IFV_CONTRACTS ? next
-                                                  : ifv_find(c, IFV_CONTRACTS, RECORD_PACKAGE, 0);
+/* What ifv_hash gives for that name. */
+static uint16_t hash_of_aid(checker *c, address aid, uint8_t length) {
+    unsigned hash = 0;
+    for (uint8_t at = 0; at < 2 * length; at++) hash = hash * 31 + hex_digit(c, aid, at);
+    return (uint16_t)(hash * 31 + '/');
 }
 
 address ifv_package_with_aid(checker *c, address aid, uint8_t length) {
     address package = 0;
-    while ((package = next_package(c, package)) && !has_aid(c, package, aid, length)) continue;
+    if (length > IFV_MAX_AID_BYTES) return 0;
+    for (uint8_t area = IFV_CONTRACTS; area <= IFV_STORE && !package; area++) {
+        package = ifv_find(c, area, RECORD_PACKAGE, hash_of_aid(c, aid, length));
+        while (package && !has_aid(c, package, aid, length)) package = ifv_find_next(c, package);
+    }
     return package;
 }
 
 address ifv_package_named(checker *c, address name) {
+    uint16_t hash = ifv_hash(c, name);
     address package = 0;
-    while ((package = next_package(c, package)) && !ifv_same(c, package + AT_NAMES, name)) continue;
+    for (uint8_t area = IFV_CONTRACTS; area <= IFV_STORE && !package; area++) {
+        package = ifv_find(c, area, RECORD_PACKAGE, hash);
+        while (package && !ifv_same(c, package + AT_NAMES, name))
+            package = ifv_find_next(c, package);
+    }
     return package;
 }
 
@@ -129,11 +138,10 @@ APART static void add_package(checker *c, const unit *u, address pool) {
     ifv_put(c, 2u * length + 1, 2);
     for (uint8_t index = 0; index < 2 * length; index++) ifv_put(c, hex_digit(c, aid, index), 1);
     ifv_put(c, '/', 1);
-    ifv_write(c, c->class + AT_CLASSES_HASH, ifv_hash(c, c->class + AT_NAMES), 2);
     ifv_put_state_before(c);
     add_imports(c);
     add_methods(c, u->methods);
-    ifv_seal(c, c->class, 0);
+    ifv_seal(c, c->class, ifv_hash(c, c->class + AT_NAMES));
 }
 
 void ifv_add_class(checker *c, const unit *u, address pool) {
@@ -144,10 +152,16 @@ void ifv_add_class(checker *c, const unit *u, address pool) {
 
 /* ---- Its members ---- */
 
+/* Only a field has a name, which is its symbol. */
 void ifv_set_key(checker *c, key *k, address name, address type) {
-    (void)c;
-    k->symbol = name;
+    symbol named;
     k->type = type;
+    if (!name) return;
+    ifv_read_symbol(c, name, &named);
+    REQUIRE(c,
+            ifv_resolve_symbol(c, c->class, &named, k) &&
+                (k->kind == SYMBOL_FIELD || k->kind == SYMBOL_STATIC_FIELD),
+            WHY_NO_SUCH_FIELD);
 }
 
 address ifv_find_field(checker *c, const key *k) {
@@ -158,12 +172,6 @@ address ifv_find_field(checker *c, const key *k) {
 
 static void add_field(checker *c, key *k, uint16_t label) {
     address record;
-    symbol named;
-    ifv_read_symbol(c, k->symbol, &named);
-    REQUIRE(c,
-            ifv_resolve_symbol(c, c->class, &named, k) &&
-                (k->kind == SYMBOL_FIELD || k->kind == SYMBOL_STATIC_FIELD),
-            WHY_NO_SUCH_FIELD);
     REQUIRE(c, !ifv_find_field(c, k), WHY_MEMBER_TWICE);
     record = ifv_start_record(c, RECORD_FIELD, c->class, label);
     ifv_put_details(c, 0, 0, 0, 0, 0);

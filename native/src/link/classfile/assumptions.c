@@ -47,7 +47,8 @@ static bool is_implied(checker *c, pair *p, address record, address names) {
     recall_offer(c, record, &p->actual);
     p->actual.how = HOW_BOUND | (flags & CLAIM_CONTRACT ? HOW_CONTRACT : 0);
     p->receiver = 0;
-    return ifv_analyses_imply(c, p);
+    /* Rule [firewall]. A walled class's assumption binds fewer classes than any other's. */
+    return !ifv_is_walled_from(c, p->actual.owner, p->assumed.owner) && ifv_analyses_imply(c, p);
 }
 
 /* Returns false if there was no need to keep it. */
@@ -78,6 +79,7 @@ static void meet_offer(checker *c, pair *p, address other) {
     if (!(p->actual.groups & p->assumed.groups) || !ifv_is_key_at(c, &p->member, other + AT_NAMES))
         return;
     p->receiver = 0;
+    if (p->actual.how == HOW_CALLBACK && ifv_firewall_stops(c, p, p->actual.owner)) return;
     ifv_analyses_meet(c, p);
     ifv_blame(c, other);
 }

@@ -5,7 +5,7 @@
 /* Rule [assumption]. A call on an instance of p->receiver may run this method. */
 static void meet_method(checker *c, pair *p, address method) {
     ifv_recall_member(c, method, &p->actual);
-    ifv_meet_method(c, p);
+    if (!ifv_firewall_stops(c, p, p->assumed.class)) ifv_meet_method(c, p);
     ifv_blame(c, method);
 }
 
@@ -22,7 +22,7 @@ APART static address stand_in_for(checker *c, const pair *p) {
     if (flags & IS_REFLECTIVE) stand_in = ROM_REFLECTION;
     else if (flags & IS_KEY || ifv_takes_key(c, p->member.type) || is_key_getter(c, &p->member))
         stand_in = ROM_KEY_READER;
-    c->facts.flags |= FACT_EXPOSED_KEYS;
+    ifv_add_facts(c, FACT_EXPOSED_KEYS);
     return ifv_address(c, ROM(stand_in));
 }
 

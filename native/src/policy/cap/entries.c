@@ -118,8 +118,8 @@ static void judge_constructors(checker *c, pair *p, address class) {
 APART static void admit_class(checker *c, pair *p, address class) {
     uint16_t flags = ifv_class_flags(c, class);
     bool is_entered;
-    if (flags & (IS_KEY | IS_LOOSE)) c->facts.flags |= FACT_EXPOSED_KEYS;
-    if (flags & IS_LOOSE) c->facts.flags |= FACT_HAS_LOOSE;
+    if (flags & (IS_KEY | IS_LOOSE)) ifv_add_facts(c, FACT_EXPOSED_KEYS);
+    if (flags & IS_LOOSE) ifv_add_facts(c, FACT_HAS_LOOSE);
     if (flags & IS_INTERFACE) return;
     is_entered = ifv_class_flags(c, ifv_superclass(c, class)) & IS_ENTERED;
     for (uint16_t token = 0; token < NO_TOKEN && OK(c); token++) {
@@ -132,7 +132,7 @@ APART static void admit_class(checker *c, pair *p, address class) {
 }
 
 void ifv_admit_members(checker *c, const unit *u, pair *p) {
-    c->facts.flags |= FACT_ON_CARD;
+    ifv_add_facts(c, FACT_ON_CARD);
     ifv_check_build(c);
     ifv_admit_fields(c);
     if (OK(c)) admit_bodies(c, u, p);

@@ -139,7 +139,7 @@ uint8_t ifv_floor_ports(checker *c, const key *method) {
 static void check_label(checker *c, address rule, uint16_t label) {
     uint8_t roles = ifv_u1(c, rule + AT_ROLES);
     if (!(roles & ROLE_SECRET)) REQUIRE(c, !label, WHY_SEEN_FIELD_SECRET);
-    else if (!label && ifv_u1(c, rule + AT_PORTS)) c->facts.flags |= FACT_BARE_KEYS;
+    else if (!label && ifv_u1(c, rule + AT_PORTS)) ifv_add_facts(c, FACT_BARE_KEYS);
     else REQUIRE(c, (label & 3) >= (roles & ROLE_LENGTH ? LABEL_SECRET : LABEL_CONTENTS),
                  WHY_FIELD_NOT_SECRET);
 }

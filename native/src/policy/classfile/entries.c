@@ -33,7 +33,7 @@ APART void ifv_admit_lambda(checker *c, pair *p, bool is_entry) {
         REQUIRE(c, !ifv_u1(c, rule + AT_PORTS), WHY_LAMBDA_PORT);
         is_entry = true;
     }
-    c->facts.flags |= FACT_HAS_LOOSE;
+    ifv_add_facts(c, FACT_HAS_LOOSE);
     if (is_entry || c->declared & CLASS_ALL_PUBLIC)
         ifv_analyses_judge(c, p, is_entry ? ENTRY_NAMED : ENTRY_OTHER);
     if (ifv_cannot_be_followed(c, &p->member, false)) forbid_secrets(c);
@@ -110,15 +110,20 @@ static void admit_override(checker *c, pair *p, const standing *s) {
  * an entry that needs an instance. */
 APART static bool admit_method(checker *c, pair *p) {
     implementation *method = &p->actual;
-    bool is_special = ifv_is_special(c, p->member.name), is_entry;
+    bool is_special = ifv_is_special(c, p->member.name), is_entry, starts;
     bool is_instance = !is_special && !(method->access & ACCESS_STATIC);
     standing s;
     uint8_t held;
     if (method->owner != c->class && (is_special || is_replaced(c, p))) return false;
     ifv_find_standing(c, c->class, &p->member, 0, &s);
-    if (is_start(c, p)) s.is_platform_entry = true;
+    starts = is_start(c, p);
+    s.is_platform_entry |= starts;
     check_declared_roles(c, p, &s);
     held = s.declared | s.demanded;
+    /* Rule [firewall]. Only a card gives an entry a context, and it calls none of these. */
+    if (c->declared & CLASS_WALLED &&
+        (starts || held & ROLE_ENTRY || c->declared & CLASS_ALL_PUBLIC))
+        ifv_add_facts(c, FACT_NO_FIREWALL);
     method->roles = method->roles & ROLE_RELEASE ? 0 : held;
     /* If the outside can call a source, no signature shows that its result is secret. */
     if (s.overrides_platform && held & ROLE_SOURCE && is_instance)
@@ -151,9 +156,9 @@ static void blame_member(checker *c, address member) {
 
 static void admit_class(checker *c, pair *p) {
     uint16_t flags = ifv_class_flags(c, c->class);
-    if (flags & (IS_KEY | IS_LOOSE)) c->facts.flags |= FACT_EXPOSED_KEYS;
-    if (flags & IS_LOOSE) c->facts.flags |= FACT_HAS_LOOSE;
-    if (flags & (IS_APPLET | IS_SHAREABLE)) c->facts.flags |= FACT_ON_CARD;
+    if (flags & (IS_KEY | IS_LOOSE)) ifv_add_facts(c, FACT_EXPOSED_KEYS);
+    if (flags & IS_LOOSE) ifv_add_facts(c, FACT_HAS_LOOSE);
+    if (flags & (IS_APPLET | IS_SHAREABLE)) ifv_add_facts(c, FACT_ON_CARD);
     if (ifv_unboxes_unseen(c)) forbid_secrets(c);
     /* If `entry A.run` was compiled when A was a class, no lambda was made an entry for it, and
      * the floor has a rule for A with no member. Were A now an interface, a lambda could

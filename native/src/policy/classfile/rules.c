@@ -103,6 +103,6 @@ void ifv_admit_field(checker *c, const pair *p, address field) {
     if (!(roles & ROLE_LENGTH) && ifv_has_contents(c, p->member.type)) least = LABEL_CONTENTS;
     /* Rule [bare-keys]. What the keys or PINs in an array hold is secret by their contracts. */
     if (least == LABEL_CONTENTS && !label && is_key_array(c, p->member.type))
-        c->facts.flags |= FACT_BARE_KEYS;
+        ifv_add_facts(c, FACT_BARE_KEYS);
     else REQUIRE(c, (label & 3) >= least, WHY_FIELD_NOT_SECRET);
 }
