@@ -20,7 +20,7 @@ from ifverifier.errors import InputError
 from ifverifier.images.statuses import Status
 from ifverifier.loader.batch import Progress
 from ifverifier.loader.card import Card
-from ifverifier.loader.packages import built_in, load_packages
+from ifverifier.loader.packages import load_packages
 from ifverifier.loader.store import floor_of, unserved
 from ifverifier.loader.storefile import Store
 from ifverifier.loader.verdicts import Rejection, StoreVerdict
@@ -31,7 +31,7 @@ def _held(store: Store, origin: str) -> list[Package]:
     try:
         pairs = zip(store.classes, store.card.get("packages", ()), strict=True)
         sources = [_source(data, origin, *noted) for data, noted in pairs]
-        return link(sources, _vendors(store))
+        return link(sources, _export_files(store))
     except (LookupError, TypeError, ValueError):
         raise InputError(f"{origin}: the store is damaged or cut short") from None
 
@@ -80,10 +80,10 @@ def change_packages(
             reason = f"it stays loaded, and depends on {', '.join(needed)}"
             verdict.rejections.append(Rejection(_name(each), Status.IN_USE.name, reason))
     floor = floor_of(store)
-    vendors = built_in(floor, [*export_files, *_vendors(store)])
-    card = link([each.source for each in (*staying.values(), *new)], vendors)
+    described = [*{each.aid: each for each in (*_export_files(store), *export_files)}.values()]
+    card = link([each.source for each in (*staying.values(), *new)], described)
     refused, verdict.rejections = verdict.rejections, []
-    loaded = load_packages(card, floor, vendors, verdict, progress)
+    loaded = load_packages(card, floor, described, verdict, progress)
     stays = [each for each in card if each.aid in staying]
     verdict.accepted = _class_names(each for each in loaded if each not in stays)
     blamed = {each.class_name for each in refused}
@@ -92,7 +92,7 @@ def change_packages(
         before = Card({name: cls for each in held for name, cls in each.classes.items()})
         verdict.rejections += unserved(before, verdict, {n for each in stays for n in each.classes})
     verdict.broken = sorted(_class_names(each for each in stays if each not in loaded))
-    return verdict, _keeping(store, card, vendors)
+    return verdict, _keeping(store, card, described)
 
 
 def _name(package: Package) -> str:
@@ -106,13 +106,13 @@ def _class_names(packages: Iterable[Package]) -> list[str]:
 # What the load files do not say is kept as JSON.
 
 
-def _keeping(store: Store, card: Sequence[Package], vendors: Sequence[Exports]) -> Store:
+def _keeping(store: Store, card: Sequence[Package], described: Sequence[Exports]) -> Store:
     noted = {
         "packages": [
             (each.source.structure.components.folder, _flat_notes(each.source.names))
             for each in card
         ],
-        "vendors": [_flat_exports(each) for each in vendors],
+        "export_files": [_flat_exports(each) for each in described],
     }
     files = tuple(each.source.structure.components.load_file(whole=True) for each in card)
     as_read = json.loads(json.dumps(noted)) if card else {}
@@ -152,11 +152,11 @@ def _flat_exports(exports: Exports) -> list[Any]:
     return [exports.name, exports.aid.hex(), exports.major, classes]
 
 
-def _vendors(store: Store) -> list[Exports]:
+def _export_files(store: Store) -> list[Exports]:
     def cls(name: str, is_interface: bool, above: str | None, faces: Any, *tables: Any) -> Any:
         return ExportedClass(name, is_interface, above, faces, *map(dict, tables))
 
     return [
         Exports(name, bytes.fromhex(aid), major, {each[0]: cls(*each[1:]) for each in classes})
-        for name, aid, major, classes in _frozen(store.card.get("vendors", []))
+        for name, aid, major, classes in _frozen(store.card.get("export_files", []))
     ]

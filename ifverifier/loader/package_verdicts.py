@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from ifverifier.analyses.flow import section
 from ifverifier.certificate.numbers import Cursor
 from ifverifier.containers.cap import Package, aids
 from ifverifier.containers.classfile import java_name
+from ifverifier.errors import InputError
 from ifverifier.images.images import RECORD
+from ifverifier.images.reasons import REASONS
 from ifverifier.images.records import At, Record
 from ifverifier.images.statuses import Status
 from ifverifier.loader.checker import Outcome
@@ -22,11 +25,14 @@ _NO_IMPORT = (
     "give that package's CAP file too; if the card has it built in, give its export file, and"
     " call it `outside` in the policy"
 )
+_NO_READER = "a floor knows a reader by its AID, so give its CAP file or its export file too"
 
 
 def package_rejection(outcome: Outcome, image: bytes, package: Package) -> Rejection:
     """`image` is the store's, just after the outcome."""
     details = [*_used(outcome, package), _conflict(image, outcome.record or 0, package)]
+    if REASONS[outcome.status, outcome.reason].name == "READER" and _has_absent_reader(package):
+        details.append(_NO_READER)
     reason = in_words(outcome, details, _HEADLINES.get(outcome.status, ""))
     if outcome.method is None or outcome.method >= len(package.members):
         return Rejection(java_name(package.name), outcome.status.name, reason)
@@ -44,6 +50,15 @@ def _used(outcome: Outcome, package: Package) -> Iterator[str]:
             yield _NO_IMPORT
     elif member := _member(package, outcome.constant):
         yield f"it uses {member}"
+
+
+def _has_absent_reader(package: Package) -> bool:
+    try:
+        certificate = section.read(next(iter(package.classes.values())))
+    except InputError:  # The checker stopped before what is malformed.
+        return False
+    families = certificate.families if certificate else ()
+    return any(aids.aid_of(name[:-1]) for each in families for name in each.readers)
 
 
 def _member(package: Package, constant: int) -> str:

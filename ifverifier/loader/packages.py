@@ -1,6 +1,6 @@
 """Loads packages into the checker of load files, and says in their names why one is rejected."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ifverifier.certificate.format import Role
@@ -27,14 +27,15 @@ _PERMITTING = (Role.RELEASE, Role.RELEASED_READ)
 
 
 def card_images(
-    by_names: bytes, packages: Sequence[Package], export_files: Iterable[Exports]
+    by_names: bytes, packages: Sequence[Package], export_files: Sequence[Exports]
 ) -> tuple[bytes, bytes]:
     """The contracts and the floor of a card that is to hold these packages."""
     _require_names(by_names, packages)
-    return cap_contracts(built_in(by_names, export_files)), cap_floor(by_names, packages)
+    contracts = cap_contracts(_built_in(by_names, export_files))
+    return contracts, cap_floor(by_names, packages, export_files)
 
 
-def built_in(by_names: bytes, export_files: Iterable[Exports]) -> list[Exports]:
+def _built_in(by_names: bytes, export_files: Sequence[Exports]) -> list[Exports]:
     """Those of the packages that the floor calls `outside`."""
     rules = compiled_rules(by_names)
     named = [decode_name(each[1]) for role, ports, each in rules if not (role or ports or each[0])]
@@ -71,7 +72,7 @@ def check_packages(
 def load_packages(
     packages: Sequence[Package],
     by_names: bytes,
-    export_files: Iterable[Exports],
+    export_files: Sequence[Exports],
     verdict: Verdict,
     progress: Progress | None = None,
 ) -> list[Package]:

@@ -14,7 +14,7 @@ enum { BUCKETS = 64, SITES = 1024, CPU_SECONDS = 2 };
 
 static ifv_config config;
 static uint8_t *areas[4], reached[SITES];
-static long writes_left = -1, torn_byte = -1, site_off;
+static long writes_left = -1, site_off;
 
 /* Called by the audit's copy of the checker where it is about to refuse. */
 int ifv_site(int site, int is_first) {
@@ -30,7 +30,6 @@ static uint8_t read_byte(void *context, ifv_area area, uint32_t offset) {
 static int write_byte(void *context, ifv_area area, uint32_t offset, uint8_t byte) {
     (void)context;
     if (area < IFV_STORE) abort();
-    if (!writes_left && torn_byte >= 0) areas[area][offset] = (uint8_t)torn_byte;
     if (!writes_left) return 1;
     if (writes_left > 0) writes_left--;
     areas[area][offset] = byte;
@@ -77,7 +76,6 @@ int main(int count, char **arguments) {
         case 'p': config.parents = bytes; continue;
         case 'd': memcpy(areas[IFV_STORE] + number, bytes, size); break;
         case 'w': writes_left = (int32_t)number; break;
-        case 't': torn_byte = (int32_t)number; break;
 #ifdef IFV_CAP
         case 'x': answer_status(workspace, ifv_delete(workspace, &config)); break;
         case 'n': {

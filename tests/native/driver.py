@@ -89,10 +89,6 @@ class Driver:
         """Writes fail after so many more. -1 allows any number."""
         self._send("w", count)
 
-    def tear_with(self, byte):
-        """The write that fails leaves this in its byte. With -1 it leaves what was there."""
-        self._send("t", byte)
-
     def reached(self):
         """In an audit's build, the sites that have refused something."""
         return {site for site, flag in enumerate(self._ask("r")) if flag}

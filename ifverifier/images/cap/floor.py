@@ -2,7 +2,7 @@
 names to the symbols that they have in the packages at hand."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ifverifier.analyses.flow.families import domain_name
 from ifverifier.analyses.flow.lattice import Label
@@ -10,9 +10,10 @@ from ifverifier.certificate import token_book
 from ifverifier.certificate.book import Book
 from ifverifier.certificate.format import Role
 from ifverifier.certificate.numbers import encoded_names
-from ifverifier.certificate.symbols import Naming, Symbol, encoded_list
+from ifverifier.certificate.symbols import Naming, Symbol, encoded_list, package_name
 from ifverifier.containers.cap import CapClass, Package
 from ifverifier.containers.cap.components import Tag
+from ifverifier.containers.cap.exports import Exports
 from ifverifier.containers.cap.model import CapMethod
 from ifverifier.containers.classfile import decode_name, lower
 from ifverifier.errors import InputError
@@ -27,10 +28,15 @@ _OF_KEYS = 1
 """In place of a field's ports."""
 
 
-def cap_floor(by_names: bytes, packages: Iterable[Package]) -> bytes:
+def cap_floor(
+    by_names: bytes, packages: Iterable[Package], others: Iterable[Exports] = ()
+) -> bytes:
     """The input of `ifv_format`, from what `policy_image` gives. A rule about a package that is not
-    among these is left out, so the floor holds for these alone."""
-    translator = _Translator(Naming(packages))
+    among these is left out, so the floor holds for these alone. The `others` only give their AIDs,
+    for the rules that share secrets with them."""
+    translator = _Translator(
+        Naming(packages), {f"{each.name}/": package_name(each.aid) for each in others}
+    )
     rules = [rule for each in compiled_rules(by_names) for rule in translator.rules(*each)]
     for package in translator.naming.pinned(translator.symbols):
         build = _block(checksum(package).to_bytes(4))
@@ -52,8 +58,8 @@ def _rule(role: int, number: int, *names: bytes) -> bytes:
 
 
 class _Translator:
-    def __init__(self, naming: Naming) -> None:
-        self.naming = naming
+    def __init__(self, naming: Naming, other_domains: Mapping[str, str]) -> None:
+        self.naming, self._other_domains = naming, other_domains
         self.symbols: set[Symbol] = set()
         """All that the rules name."""
 
@@ -100,10 +106,13 @@ class _Translator:
         for each in filter(self.naming.classes.__contains__, domains):
             cause = "on a card a domain is a whole package, so name that"
             raise InputError(f"the policy makes {domain_name(each)} a domain; {cause}")
-        packages = self.naming.packages.values()
-        spelt = [next(filter(None, (p.spelt_domain(d) for p in packages)), "") for d in domains]
-        if all(spelt):
+        if all(spelt := list(map(self._domain, domains))):
             yield _rule(role, 0, _EMPTY, *map(encoded_names, spelt))
+
+    def _domain(self, name: str) -> str:
+        """Empty if its AID is not known."""
+        spelt = (each.spelt_domain(name) for each in self.naming.packages.values())
+        return next(filter(None, spelt), self._other_domains.get(name, ""))
 
     def _at_sites(
         self, role: int, members: list[Symbol], name: str, within: list[str], ordinal: int

@@ -1,0 +1,7 @@
+package kit;
+
+import javacard.framework.Shareable;
+
+public interface Till extends Shareable {
+    short balance();
+}
