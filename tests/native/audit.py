@@ -55,7 +55,11 @@ _DEMANDING = (
     "check_constant check_declarations check_fields check_flag check_guarded check_return "
     "check_summaries check_written "
     "ifv_check_analyses ifv_kill ifv_store_elements meet_entries meet_event "
-    "meet_summary meet_test"
+    "meet_summary meet_test "
+    "admit_bodies check_components check_label check_method check_reference check_result "
+    "check_roles check_static check_stop_bit check_supertypes check_token_mapping ifv_admit_fields "
+    "ifv_check_build ifv_check_within ifv_offer_callback list_method meet_offer meet_subtypes "
+    "note_in_package"
 )
 DEMANDS = [
     ("*.c", rf"(?<!void )\b{name}\(", f"!SITE({{site}}) ? (void)0 : {name}(")
@@ -112,8 +116,9 @@ def killers(work, runs, kinds=REJECTIONS, names=None):
     """For each site, or those with these names: how many runs it refuses, and the first that fails
     without it, or None."""
     sites = instrument(work / "src", kinds)
-    programs = {each: build(work / each, each, SANITISED, work / "src", "gcc") for each in BUILDS}
-    quick = {each: build(work / f"q{each}", each, ["-w"], work / "src", "gcc") for each in BUILDS}
+    used = {run.bounds for run in runs}
+    programs = {each: build(work / each, each, SANITISED, work / "src", "gcc") for each in used}
+    quick = {each: build(work / f"q{each}", each, ["-w"], work / "src", "gcc") for each in used}
     reaching = defaultdict(list)
     for run in runs:
         if run.status == Status.OK:  # Refusing less cannot make it fail.
