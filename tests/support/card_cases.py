@@ -8,6 +8,7 @@ from ifverifier.errors import InputError
 from ifverifier.images.cap.floor import cap_floor
 from ifverifier.images.images import policy_image
 from ifverifier.packages import read_packages, reread
+from ifverifier.policy.annotations import PACKAGE
 from support.cases import Program, lab, work_folder
 from support.converter import UNNAMED, Unconvertible, convert
 
@@ -46,8 +47,11 @@ def _silent_out():
 
 @cache
 def on_card(case):
-    """None if it does not convert, or its policy or its code is then refused."""
+    """None if it does not convert, or its policy or its code is then refused. Annotations would be
+    lost, and with them its secrets."""
     program = case.compiled()
+    if any(cls.mentions(PACKAGE) for cls in program.classes.values()):
+        return None
     folder = program.folder.with_name(f"{case.name}.caps")
     classes = shutil.copytree(program.folder, folder.with_suffix(".classes"))
     if (classes / "Out.class").exists():
