@@ -134,15 +134,26 @@ address ifv_is_listed(checker *c, address name, const key *member, address row) 
     return 0;
 }
 
-/* The classes of the package being loaded follow its record. */
+/* Whether the member is this method of the package being loaded, or one that it overrides in some
+ * class. Those classes follow the package's record. */
+APART static bool is_own_method(checker *c, key *member, uint16_t position) {
+    address row = ifv_method_row(c, c->class, position), named = member->class;
+    uint8_t token = (uint8_t)member->token;
+    if (member->kind != SYMBOL_VIRTUAL)
+        return member->kind == SYMBOL_STATIC_METHOD && named == c->class &&
+               member->token == position;
+    member->class = c->class;
+    while ((member->class = ifv_next_record(c, member->class, RECORD_CLASS))) {
+        member->token = ifv_token_in(c, member->class, named, token);
+        if (ifv_row_of(c, member) == row) return true;
+    }
+    return false;
+}
+
 APART bool ifv_lists_method(checker *c, address name, uint16_t position) {
-    address row = ifv_method_row(c, c->class, position);
-    key k;
-    ifv_set_body(&k, c->class, position);
-    if (ifv_is_listed(c, name, &k, 0)) return true;
-    for (address class = c->class; (class = ifv_next_record(c, class, RECORD_CLASS));) {
-        ifv_set_virtual(&k, class, ifv_u1(c, row + METHOD_AT_TOKEN));
-        if (ifv_row_of(c, &k) == row && ifv_is_listed(c, name, &k, 0)) return true;
+    symbols list;
+    for (ifv_open_symbols(c, &list, name); ifv_next_symbol(c, &list);) {
+        if (!list.is_alias && is_own_method(c, &list.member, position)) return true;
     }
     return false;
 }
