@@ -57,7 +57,7 @@ class At(IntEnum):
     TRAITS = FLAGS
     PORTS = GROUPS
     ORDINAL = CAPTURED
-    IS_WALLED = CAPTURED
+    WALL = ITEM
 
 
 class Access(IntEnum):

@@ -289,7 +289,7 @@ enum {
     AT_TRAITS = 17,
     AT_PORTS = 18,
     AT_ORDINAL = 19,
-    AT_IS_WALLED = 19,
+    AT_WALL = 20,
 };
 
 enum {
@@ -763,7 +763,7 @@ enum {
 #define NOT_EXPORTED 255u
 #define STAND_IN 64u
 #define PAYLOAD_MAGIC 1229346371ul
-#define LAYOUT 0x33E2B246ul
+#define LAYOUT 0x28EAD301ul
 
 #else
 
@@ -849,5 +849,5 @@ enum {
 
 #define OPCODES 202u
 #define OPCODE_ROW_BYTES 6u
-#define LAYOUT 0xD306EF00ul
+#define LAYOUT 0x49D99D95ul
 #endif

@@ -5,9 +5,13 @@ uint16_t ifv_class_flags(checker *c, address class) {
     return ifv_u2(c, class + AT_CLASS_FLAGS);
 }
 
+LEAF uint16_t ifv_own_flags(checker *c) {
+    return ifv_class_flags(c, c->class);
+}
+
 /* To those of the class being loaded. */
 void ifv_add_class_flags(checker *c, uint16_t flags) {
-    ifv_write(c, c->class + AT_CLASS_FLAGS, ifv_class_flags(c, c->class) | flags, 2);
+    ifv_write(c, c->class + AT_CLASS_FLAGS, ifv_own_flags(c) | flags, 2);
 }
 
 uint24 ifv_call_note(uint16_t summary, uint8_t flags) {
@@ -35,16 +39,15 @@ void ifv_meet_method(checker *c, pair *p) {
  * assumptions have an `item`, by which the analysis finds their entries in it. The `tag` tells it
  * from the class's other tables: use the section's number, or the address of some record. */
 void ifv_keep_table(checker *c, address tag, address table) {
-    address record = ifv_start_record(c, RECORD_TABLE, c->class, 0);
-    ifv_put_details(c, 0, 0, 0, 0, 0);
+    address record = ifv_start_bare_record(c, RECORD_TABLE, c->class, 0);
     ifv_put(c, tag, 4);
     ifv_put_name(c, table);
-    ifv_seal(c, record, ifv_u2(c, c->class + AT_HASH));
+    ifv_seal(c, record, ifv_hash_of(c, c->class));
 }
 
 /* The table that was kept for a class, or 0. */
 address ifv_kept_table(checker *c, address tag, address class) {
-    address record = ifv_find(c, IFV_STORE, RECORD_TABLE, ifv_u2(c, class + AT_HASH));
+    address record = ifv_find(c, IFV_STORE, RECORD_TABLE, ifv_hash_of(c, class));
     while (record && (ifv_owner(c, record) != class || ifv_address(c, record + AT_NAMES) != tag))
         record = ifv_find_next(c, record);
     return record ? record + AT_NAMES + 4 : 0;

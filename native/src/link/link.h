@@ -87,6 +87,7 @@ bool ifv_analyses_imply(checker *c, const pair *p);
 
 /* common.c */
 uint16_t ifv_class_flags(checker *c, address class); /* IS_ bits */
+uint16_t ifv_own_flags(checker *c);                  /* of the class being loaded */
 void ifv_add_class_flags(checker *c, uint16_t flags);
 void ifv_blame(checker *c, address record);
 void ifv_meet_method(checker *c, pair *p);
@@ -122,7 +123,7 @@ uint24 ifv_link_class(checker *c, pair *p, uint16_t constant, bool is_inert);
 /* ======== Only for packages. One stands where the shared code has a class: it has the pool, the
  * domain and the tables, and owns every member and assumption. ======== */
 
-#define ifv_wall_in(c) ((void)0) /* A package is walled if it has an applet. */
+#define ifv_wall_in(c, length) ((void)0) /* A package is walled if it has an applet. */
 
 enum { NO_TOKEN = 0x100, NO_SUBTYPE }; /* a subtype has no token for it; it is no subtype */
 
@@ -200,7 +201,7 @@ address ifv_supertype(checker *c, address class, uint8_t index);
 bool ifv_extends(checker *c, uint16_t known_prefix);
 
 /* firewall.c */
-void ifv_wall_in(checker *c);
+void ifv_wall_in(checker *c, uint16_t length);
 bool ifv_is_walled_from(checker *c, address class, address other);
 bool ifv_firewall_stops(checker *c, const pair *p, address type);
 

@@ -76,7 +76,7 @@ APART bool ifv_inert_writes(checker *c, address body, address field_name) {
  * Enum.valueOf calls. They can be judged as entries. */
 bool ifv_runs_unseen(checker *c, const key *method) {
     return ifv_is(c, method->name, NAME_INITIALISER) ||
-           (ifv_class_flags(c, c->class) & IS_ENUM && ifv_is(c, method->name, NAME_VALUES));
+           (ifv_own_flags(c) & IS_ENUM && ifv_is(c, method->name, NAME_VALUES));
 }
 
 /* Rule [hidden-call]. A finaliser gets at objects that no signature lets escape. Lambdas and

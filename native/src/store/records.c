@@ -64,6 +64,13 @@ void ifv_put_details(checker *c, uint8_t roles, uint8_t flags, uint8_t groups, u
     ifv_put(c, item, 2);
 }
 
+/* One that has no details. */
+address ifv_start_bare_record(checker *c, uint8_t kind, address owner, uint16_t data) {
+    address record = ifv_start_record(c, kind, owner, data);
+    ifv_put_details(c, 0, 0, 0, 0, 0);
+    return record;
+}
+
 void ifv_seal(checker *c, address record, uint16_t hash) {
     REQUIRE(c, c->end - record <= 0xFFFF, WHY_LONG_RECORD);
     ifv_write(c, record + AT_SIZE, c->end - record, 2);
@@ -96,6 +103,15 @@ address ifv_find_next(checker *c, address record) {
 
 LEAF address ifv_owner(checker *c, address record) {
     return ifv_address(c, record + AT_OWNER);
+}
+
+LEAF uint16_t ifv_hash_of(checker *c, address record) {
+    return ifv_u2(c, record + AT_HASH);
+}
+
+/* What follows its first name. */
+LEAF address ifv_after_name(checker *c, address record) {
+    return ifv_after(c, record + AT_NAMES);
 }
 
 /* The floor's rules that are not about one class: those on packages, on lambdas, and on classes

@@ -43,6 +43,7 @@ void ifv_commit_move(checker *c, address to, address from);
 address ifv_start_record(checker *c, uint8_t kind, address owner, uint16_t data);
 void ifv_put_details(checker *c, uint8_t roles, uint8_t flags, uint8_t groups, uint8_t captured,
                      uint16_t item);
+address ifv_start_bare_record(checker *c, uint8_t kind, address owner, uint16_t data);
 void ifv_put(checker *c, uint24 number, uint8_t bytes);
 void ifv_put_name(checker *c, address name);
 void ifv_seal(checker *c, address record, uint16_t hash);
@@ -52,6 +53,8 @@ address ifv_next_record(checker *c, address record, uint8_t kind); /* in the log
 address ifv_find(checker *c, uint8_t area, uint8_t kind, uint16_t hash);
 address ifv_find_next(checker *c, address record);
 address ifv_owner(checker *c, address record);
+uint16_t ifv_hash_of(checker *c, address record);
+address ifv_after_name(checker *c, address record);
 address ifv_next_general_rule(checker *c, address rule, uint8_t role);
 
 #endif

@@ -22,8 +22,10 @@ static void take_edge(checker *c, walker *w, const edge *e) {
  * frame that is out of order, or inside an instruction, is never reached, and the walker's end
  * finds that out. */
 void ifv_reach_frame(checker *c, walker *w) {
-    edge e = {EDGE_NEXT, 0, 0, 0};
+    edge e;
     uint16_t height = ifv_frame_height(c, &w->outline, w->next_frame);
+    e.kind = EDGE_NEXT;
+    e.way = 0;
     e.target = w->next_frame_offset;
     e.frame = w->next_frame;
     if (w->alive) take_edge(c, w, &e);

@@ -94,7 +94,7 @@ bool ifv_may_flow(checker *c, const pool *p, uint8_t target, const entry *source
         return !shared && readers_within(c, inner, outer, to == FAMILY_CODE);
     /* A library that the platform enters has no caller. Only an applet's base class may take
      * secrets for its own, and then whose they are must not be in doubt. */
-    if (!ifv_u2(c, inner) && !(is_called && ifv_class_flags(c, c->class) & IS_APPLET)) return false;
+    if (!ifv_u2(c, inner) && !(is_called && ifv_own_flags(c) & IS_APPLET)) return false;
     ifv_add_facts(c, FACT_OWNERLESS_SECRET);
     return true;
 }
@@ -141,7 +141,7 @@ static void check_named_domain(checker *c, uint16_t length) {
  * service in none would run as whoever called it, with that caller's secrets. */
 APART void ifv_check_domain(checker *c, const pool *own) {
     address domain = DOMAIN_OF(own), first = c->facts.first_domain;
-    uint16_t length = ifv_u2(c, domain), flags = ifv_class_flags(c, c->class);
+    uint16_t length = ifv_u2(c, domain), flags = ifv_own_flags(c);
     if (!labels_are_well_formed(c, own)) return;
     check_named_domain(c, length);
     if (!length) {
@@ -155,7 +155,7 @@ APART void ifv_check_domain(checker *c, const pool *own) {
             WHY_NO_CODE_FAMILY);
     if (length - 1u != ifv_package_length(c, c->class + AT_NAMES))
         ifv_add_facts(c, FACT_NO_FIREWALL);
-    else ifv_wall_in(c);
+    else ifv_wall_in(c, length - 1);
     if (!first) c->facts.first_domain = domain;
     else if (!ifv_same(c, first, domain)) ifv_add_facts(c, FACT_SEVERAL_DOMAINS);
 }

@@ -7,11 +7,16 @@
 
 #define EXIT 0xFFFFu
 
-/* Regions are lists in the section's tables, the innermost first. Start with {offset}. */
+/* Regions are lists in the section's tables, the innermost first. Start with open_regions. */
 typedef struct {
     uint16_t next, end, condition;
     uint8_t depth;
 } region;
+
+static void open_regions(region *r, uint16_t first) {
+    r->next = first;
+    r->depth = 0;
+}
 
 static bool next_region(checker *c, const flow *f, region *r) {
     address at = f->walker.outline.tables + r->next;
@@ -25,9 +30,9 @@ static bool next_region(checker *c, const flow *f, region *r) {
 
 /* These become the open regions, and f->pc their condition. */
 void ifv_enter_regions(checker *c, flow *f, uint16_t first) {
-    region r = {0, 0, 0, 0};
+    region r;
     if (f->region == first) return;
-    f->region = r.next = first;
+    open_regions(&r, f->region = first);
     ifv_clear(f, f->pc, EVERYTHING);
     while (next_region(c, f, &r)) ifv_add_stored(c, f, f->pc, r.condition, false);
     ifv_clear(f, f->pc, EXPLICIT | POINTS);
@@ -36,13 +41,13 @@ void ifv_enter_regions(checker *c, flow *f, uint16_t first) {
 /* Rule [region-end]. Each open region that does not end at the target must be among those given,
  * with no less of a condition. */
 void ifv_keep_regions(checker *c, flow *f, uint16_t given, uint16_t target) {
-    region open = {0, 0, 0, 0};
-    for (open.next = f->region; open.next != given && next_region(c, f, &open);) {
-        region kept = {0, 0, 0, 0};
+    region open;
+    for (open_regions(&open, f->region); open.next != given && next_region(c, f, &open);) {
+        region kept;
         bool found;
         if (open.end == target && target != EXIT) continue;
-        for (kept.next = given; (found = next_region(c, f, &kept)) && kept.end != open.end;)
-            continue;
+        open_regions(&kept, given);
+        while ((found = next_region(c, f, &kept)) && kept.end != open.end) continue;
         if (!REQUIRE(c, found, WHY_REGION_DROPPED) || kept.condition == open.condition) continue;
         ifv_get(c, f, f->term, 0);
         ifv_get(c, f, f->row, 0);
@@ -65,6 +70,7 @@ void ifv_branch(checker *c, flow *f, const word *condition) {
 
 /* Rule [region-end]. Otherwise the code at a region's end would run in some runs and not others. */
 void ifv_leave(checker *c, const flow *f) {
-    region r = {0, 0, 0, 0};
-    for (r.next = f->region; next_region(c, f, &r);) REQUIRE(c, r.end == EXIT, WHY_LEFT_EARLY);
+    region r;
+    open_regions(&r, f->region);
+    while (next_region(c, f, &r)) REQUIRE(c, r.end == EXIT, WHY_LEFT_EARLY);
 }

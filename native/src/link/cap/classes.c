@@ -109,7 +109,7 @@ APART static bool has_abstract_method(checker *c, address class) {
 /* Rule [domain]. The package counts as one class, which is abstract until it may have an applet or
  * a service of its own. */
 static void note_in_package(checker *c, address class, uint16_t flags) {
-    uint16_t own = ifv_class_flags(c, c->class) | (flags &= IS_APPLET | IS_SHAREABLE);
+    uint16_t own = ifv_own_flags(c) | (flags &= IS_APPLET | IS_SHAREABLE);
     if (flags && (!class || !has_abstract_method(c, class))) own &= (uint16_t)~IS_ABSTRACT;
     ifv_write(c, c->class + AT_CLASS_FLAGS, own, 2);
 }
@@ -123,7 +123,7 @@ static void add_class(checker *c, class_info *k, interface_methods *next) {
     put_tables(c, k, next);
     put_interfaces(c, k);
     ifv_write(c, class + AT_CLASS_FLAGS, k->flags, 2);
-    ifv_seal(c, class, ifv_u2(c, c->class + AT_HASH));
+    ifv_seal(c, class, ifv_hash_of(c, c->class));
     /* Rule [firewall]. No other package can then run this one's code in a context of its own. */
     REQUIRE(c,
             k->token == NOT_EXPORTED || !ifv_has_applets(c, c->class) ||

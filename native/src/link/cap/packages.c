@@ -48,7 +48,7 @@ address ifv_package_named(checker *c, address name) {
 }
 
 address ifv_state_before(checker *c, address package) {
-    return ifv_after(c, package + AT_NAMES);
+    return ifv_after_name(c, package);
 }
 
 address ifv_used_at(checker *c, address package, uint8_t index) {
@@ -173,8 +173,7 @@ address ifv_find_field(checker *c, const key *k) {
 static void add_field(checker *c, key *k, uint16_t label) {
     address record;
     REQUIRE(c, !ifv_find_field(c, k), WHY_MEMBER_TWICE);
-    record = ifv_start_record(c, RECORD_FIELD, c->class, label);
-    ifv_put_details(c, 0, 0, 0, 0, 0);
+    record = ifv_start_bare_record(c, RECORD_FIELD, c->class, label);
     ifv_put(c, k->class, 4);
     ifv_seal(c, record, k->token);
 }

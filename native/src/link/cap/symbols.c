@@ -7,7 +7,7 @@
 /* A loaded package's classes share one hash, since each is found by its offset and by its token.
  * The platform's have only tokens, which are added to theirs. */
 static address class_in(checker *c, address package, uint16_t reference) {
-    uint16_t hash = ifv_u2(c, package + AT_HASH);
+    uint16_t hash = ifv_hash_of(c, package);
     address class;
     if (AREA(package) == IFV_CONTRACTS) hash += (uint8_t)reference;
     class = ifv_find(c, AREA(package), RECORD_CLASS, hash);

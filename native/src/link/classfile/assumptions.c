@@ -58,7 +58,7 @@ static bool remember(checker *c, pair *p, address class_name) {
     bool must_keep = p->assumed.flags & (CLAIM_RELEASED | CLAIM_LOCAL);
     address record = ifv_find(c, IFV_STORE, RECORD_ASSUMPTION, hash);
     for (; record && MODE_OF(p->assumed.flags) && !must_keep; record = ifv_find_next(c, record)) {
-        if (is_implied(c, p, record, ifv_after(c, record + AT_NAMES)) &&
+        if (is_implied(c, p, record, ifv_after_name(c, record)) &&
             ifv_same(c, record + AT_NAMES, class_name)) {
             return false;
         }
@@ -141,7 +141,7 @@ void ifv_assume(checker *c, pair *p, address class_name) {
     }
     ifv_resolve(c, p);
     if (MODE_OF(p->assumed.flags) != MODE_VIRTUAL || !remember(c, p, class_name)) return;
-    record = ifv_find(c, IFV_STORE, RECORD_SUBTYPE, ifv_u2(c, class + AT_HASH));
+    record = ifv_find(c, IFV_STORE, RECORD_SUBTYPE, ifv_hash_of(c, class));
     for (; record; record = ifv_find_next(c, record)) {
         address subtype = ifv_owner(c, record);
         if (subtype != class && ifv_is_subtype(c, subtype, class)) ifv_select(c, p, subtype);
@@ -160,12 +160,12 @@ static bool binds(checker *c, address record, address class) {
 APART void ifv_answer_assumptions(checker *c, pair *p) {
     address class;
     for (uint8_t index = 0; (class = ifv_supertype(c, c->class, index)); index++) {
-        address record = ifv_find(c, IFV_STORE, RECORD_ASSUMPTION, ifv_u2(c, class + AT_HASH));
+        address record = ifv_find(c, IFV_STORE, RECORD_ASSUMPTION, ifv_hash_of(c, class));
         for (; record; record = ifv_find_next(c, record)) {
             if (!binds(c, record, class)) continue;
             recall_assumption(c, record, &p->assumed);
             p->assumed.class = class;
-            ifv_key_at(c, &p->member, ifv_after(c, record + AT_NAMES));
+            ifv_key_at(c, &p->member, ifv_after_name(c, record));
             if (p->assumed.flags & CLAIM_LOCAL) {
                 p->assumed.within_name = ifv_after(c, p->member.type);
                 p->assumed.within_type = ifv_after(c, p->assumed.within_name);

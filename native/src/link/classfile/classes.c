@@ -61,8 +61,7 @@ address ifv_loaded_class(checker *c, address name, uint8_t loader) {
 }
 
 static address start_class(checker *c, address name, address pool, address superclass) {
-    address class = ifv_start_record(c, RECORD_CLASS, pool, 0);
-    ifv_put_details(c, 0, 0, 0, 0, 0);
+    address class = ifv_start_bare_record(c, RECORD_CLASS, pool, 0);
     ifv_put_name(c, name);
     ifv_put(c, superclass, 4);
     return class;
@@ -85,14 +84,14 @@ address ifv_find_class(checker *c, address name) {
 }
 
 address ifv_superclass(checker *c, address class) {
-    address superclass = ifv_address(c, ifv_after(c, class + AT_NAMES));
+    address superclass = ifv_address(c, ifv_after_name(c, class));
     return OK(c) && REQUIRE(c, superclass < class, WHY_CLASS_CIRCLE) ? superclass : 0;
 }
 
 /* Index 0 is the class itself. Returns 0 past the last one. */
 address ifv_supertype(checker *c, address class, uint8_t index) {
     if (!OK(c) || index > ifv_u1(c, class + AT_SUPERTYPES) || index == 0xFF) return 0;
-    return index ? ifv_address(c, ifv_after(c, class + AT_NAMES) + 4 * (uint16_t)index) : class;
+    return index ? ifv_address(c, ifv_after_name(c, class) + 4 * (uint16_t)index) : class;
 }
 
 bool ifv_is_subtype(checker *c, address class, address supertype) {
@@ -160,8 +159,7 @@ APART void ifv_add_class(checker *c, const unit *u, address pool) {
     ifv_add_class_flags(c, flags);
     ifv_seal(c, c->class, ifv_hash(c, name));
     for (position = 1; (supertype = ifv_supertype(c, c->class, position)); position++) {
-        address record = ifv_start_record(c, RECORD_SUBTYPE, c->class, 0);
-        ifv_put_details(c, 0, 0, 0, 0, 0);
-        ifv_seal(c, record, ifv_u2(c, supertype + AT_HASH));
+        address record = ifv_start_bare_record(c, RECORD_SUBTYPE, c->class, 0);
+        ifv_seal(c, record, ifv_hash_of(c, supertype));
     }
 }

@@ -6,23 +6,23 @@
  * could run such code in another context is noted, and no store may hold both. */
 #include "../link.h"
 
-static bool is_walled(checker *c, address class) {
-    return ifv_u1(c, class + AT_IS_WALLED);
+/* The length of its package's name, or 0 if it is not walled. */
+LEAF static uint16_t wall_of(checker *c, address class) {
+    return ifv_u2(c, class + AT_WALL);
 }
 
 /* Once it is known that the class's domain is its package. An interface's code can be inherited
  * without a call of any constructor, so an interface is never walled. */
-void ifv_wall_in(checker *c) {
-    if (c->declared & CLASS_WALLED && !(ifv_class_flags(c, c->class) & IS_INTERFACE))
-        ifv_write(c, c->class + AT_IS_WALLED, 1, 1);
+void ifv_wall_in(checker *c, uint16_t length) {
+    if (c->declared & CLASS_WALLED && !(ifv_own_flags(c) & IS_INTERFACE))
+        ifv_write(c, c->class + AT_WALL, length, 2);
 }
 
 /* Whether the first is walled, and the second is not within the same wall. */
 bool ifv_is_walled_from(checker *c, address class, address other) {
-    uint16_t length = ifv_package_length(c, class + AT_NAMES);
-    return is_walled(c, class) &&
-           !(is_walled(c, other) && length == ifv_package_length(c, other + AT_NAMES) &&
-             ifv_same_bytes(c, class + AT_NAMES + 2, other + AT_NAMES + 2, length));
+    uint16_t length = wall_of(c, class);
+    return length && !(length == wall_of(c, other) &&
+                       ifv_same_bytes(c, class + AT_NAMES + 2, other + AT_NAMES + 2, length));
 }
 
 /* Whether no call that p->assumed is about can run p->actual. The call goes through `type`. */
@@ -33,8 +33,8 @@ bool ifv_firewall_stops(checker *c, const pair *p, address type) {
         ifv_add_facts(c, FACT_NO_FIREWALL);
         return false;
     }
-    if (!is_walled(c, p->assumed.owner) || ifv_class_flags(c, type) & (IS_SHAREABLE | IS_LOOSE) ||
-        (p->receiver && is_walled(c, type)))
+    if (!wall_of(c, p->assumed.owner) || ifv_class_flags(c, type) & (IS_SHAREABLE | IS_LOOSE) ||
+        (p->receiver && wall_of(c, type)))
         return false;
     ifv_add_facts(c, FACT_NEEDS_FIREWALL);
     return true;

@@ -17,7 +17,7 @@ bool ifv_is_key_at(checker *c, const key *k, address names) {
 }
 
 static uint16_t member_hash(checker *c, address class, const key *k) {
-    return (uint16_t)(k->hash + ifv_u2(c, class + AT_HASH));
+    return (uint16_t)(k->hash + ifv_hash_of(c, class));
 }
 
 /* `kind` is RECORD_METHOD or RECORD_FIELD. */

@@ -14,7 +14,7 @@ static address next_rule(checker *c, address rule, uint8_t roles) {
 }
 
 static address caller_of(checker *c, address rule) {
-    return ifv_after(c, ifv_after(c, ifv_after(c, rule + AT_NAMES)));
+    return ifv_after(c, ifv_after(c, ifv_after_name(c, rule)));
 }
 
 APART static bool names_caller(checker *c, address rule, address package, uint16_t position) {

@@ -46,7 +46,7 @@ static bool is_start(checker *c, const pair *p) {
     address known = ifv_find_by_key(c, &p->member);
     uint8_t traits = known ? ifv_u1(c, known + AT_TRAITS) : 0;
     return (traits & TRAIT_START && !(p->actual.access & ACCESS_PRIVATE)) ||
-           (traits & TRAIT_VENDOR_START && ifv_class_flags(c, c->class) & IS_LOOSE);
+           (traits & TRAIT_VENDOR_START && ifv_own_flags(c) & IS_LOOSE);
 }
 
 /* Whether a nearer class's method runs in place of the inherited p->actual. */
@@ -64,7 +64,7 @@ static bool is_replaced(checker *c, const pair *p) {
 /* Whether the class being loaded may implement an interface's method, p->actual, by inheriting
  * the platform's. That code is not checked, so it can be no entry, source or sink. */
 static bool is_left_to_platform(checker *c, const pair *p) {
-    if (!(ifv_class_flags(c, p->actual.owner) & ~ifv_class_flags(c, c->class) & IS_INTERFACE))
+    if (!(ifv_class_flags(c, p->actual.owner) & ~ifv_own_flags(c) & IS_INTERFACE))
         return false;
     for (address at = c->class; at; at = ifv_superclass(c, at)) {
         uint16_t flags = ifv_class_flags(c, at);
@@ -98,7 +98,7 @@ static void check_declared_roles(checker *c, const pair *p, const standing *s) {
 
 /* Rules [open-world] and [hidden-call]: what the platform may do with an instance method. */
 static void admit_override(checker *c, pair *p, const standing *s) {
-    uint16_t flags = ifv_class_flags(c, c->class);
+    uint16_t flags = ifv_own_flags(c);
     if (ifv_cannot_be_followed(c, &p->member, s->overrides_platform)) forbid_secrets(c);
     /* The VM asks an exception that escapes for its text. */
     if (flags & IS_THROWABLE && s->groups) ifv_analyses_judge(c, p, ENTRY_OTHER);
@@ -155,7 +155,7 @@ static void blame_member(checker *c, address member) {
 }
 
 static void admit_class(checker *c, pair *p) {
-    uint16_t flags = ifv_class_flags(c, c->class);
+    uint16_t flags = ifv_own_flags(c);
     if (flags & (IS_KEY | IS_LOOSE)) ifv_add_facts(c, FACT_EXPOSED_KEYS);
     if (flags & IS_LOOSE) ifv_add_facts(c, FACT_HAS_LOOSE);
     if (flags & (IS_APPLET | IS_SHAREABLE)) ifv_add_facts(c, FACT_ON_CARD);
@@ -184,8 +184,8 @@ static void judge_constructors(checker *c, pair *p) {
  * this class. Otherwise it was admitted with its own class. */
 APART void ifv_admit_members(checker *c, const unit *u, pair *p) {
     bool may_gain = ifv_interface_count(c, u) ||
-                    ifv_find(c, IFV_STORE, RECORD_FLOOR, ifv_u2(c, c->class + AT_HASH));
-    bool is_entered = ifv_class_flags(c, c->class) & IS_ENTERED;
+                    ifv_find(c, IFV_STORE, RECORD_FLOOR, ifv_hash_of(c, c->class));
+    bool is_entered = ifv_own_flags(c) & IS_ENTERED;
     address class;
     admit_class(c, p);
     for (uint8_t index = 0; (!index || may_gain) && (class = ifv_supertype(c, c->class, index));

@@ -12,7 +12,7 @@ bool ifv_rule_covers(checker *c, address names, const key *member) {
 
 /* The names after a rule's `in`. The first is empty if it has none. */
 static address caller_of(checker *c, address rule) {
-    return ifv_after(c, ifv_after(c, ifv_after(c, rule + AT_NAMES)));
+    return ifv_after(c, ifv_after(c, ifv_after_name(c, rule)));
 }
 
 static bool names_caller(checker *c, address rule, const assumption *call) {
@@ -47,9 +47,9 @@ static address next_rule_about(checker *c, address rule, address class, const ke
     if (!c->floor) return 0;
     do {
         rule = rule ? ifv_find_next(c, rule)
-                    : ifv_find(c, IFV_STORE, RECORD_FLOOR, ifv_u2(c, class + AT_HASH));
+                    : ifv_find(c, IFV_STORE, RECORD_FLOOR, ifv_hash_of(c, class));
     } while (rule && !(ifv_same(c, rule + AT_NAMES, class + AT_NAMES) &&
-                       ifv_rule_covers(c, ifv_after(c, rule + AT_NAMES), member)));
+                       ifv_rule_covers(c, ifv_after_name(c, rule), member)));
     return rule;
 }
 
