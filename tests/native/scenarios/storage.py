@@ -108,7 +108,9 @@ SCENARIOS = {
         S.BAD_STORE, Draft("B").method(), pool_is_outside_the_store, Draft().assumes("B m ()V")
     ),
     "a policy for an analysis that is not built in": Scenario(
-        S.WEAK_POLICY, lambda checker: checker.format(bytes((Level.FAULTS | _LAST_ANALYSIS,)))
+        S.WEAK_POLICY,
+        lambda checker: checker.format(bytes((Level.FAULTS | _LAST_ANALYSIS,))),
+        bounds=["flows only"],
     ),
     "a loader with no parent": Scenario(S.BAD_STORE, within(1, Draft(), b"")),
     "a loader that is its own parent": Scenario(S.BAD_STORE, within(1, Draft(), bytes((0, 1)))),
