@@ -43,15 +43,16 @@ address ifv_section(checker *c, uint8_t section, address *end) {
     return 0;
 }
 
+APART static uint24 rest_of_number(checker *c, address *cursor, uint8_t first) {
+    uint8_t byte = ifv_u1(c, (*cursor)++);
+    uint16_t number = (uint16_t)((first & 0x7Fu) << 7 | (byte & 0x7F));
+    return byte & 0x80 ? (uint24)number << 7 | (ifv_u1(c, (*cursor)++) & 0x7F) : number;
+}
+
 /* Seven bits a byte, the highest first, in at most three bytes. */
 uint24 ifv_number(checker *c, address *cursor) {
     uint8_t byte = ifv_u1(c, (*cursor)++);
-    uint24 number = byte & 0x7F;
-    for (uint8_t left = 2; byte & 0x80 && left; left--) {
-        byte = ifv_u1(c, (*cursor)++);
-        number = number << 7 | (byte & 0x7F);
-    }
-    return number;
+    return byte & 0x80 ? rest_of_number(c, cursor, byte) : byte;
 }
 
 /* Such a number that must fit in 16 bits. */

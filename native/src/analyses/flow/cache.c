@@ -11,7 +11,7 @@ void ifv_forget(cache *m) {
 HOT bool ifv_recall(const flow *f, const cache *m, uint8_t node, word *v) {
     uint8_t place = node % CACHE_PLACES;
     if (!(m->filled >> place & 1) || m->node[place] != node) return false;
-    ifv_assign(f, v, m->known[place]);
+    ifv_assign(f, v, m->known[place], EVERYTHING);
     return true;
 }
 
@@ -19,6 +19,6 @@ HOT void ifv_remember(const flow *f, cache *m, uint8_t node, const word *v) {
     uint8_t place = node % CACHE_PLACES;
     m->filled |= (uint32_t)1 << place;
     m->node[place] = node;
-    ifv_assign(f, m->known[place], v);
+    ifv_assign(f, m->known[place], v, EVERYTHING);
 }
 #endif

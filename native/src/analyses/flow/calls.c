@@ -137,8 +137,7 @@ static void apply_effect(checker *c, flow *f, const callee *k, const row *r) {
     /* Unless it makes them, these two rows only say which old objects it returns or throws. */
     if ((r->target == NODE_THROWN || r->target == NODE_RESULT) && !places_in(c, k, r->target))
         return;
-    ifv_clear(f, f->sum, EVERYTHING);
-    ifv_join(f, f->sum, f->result, DATA);
+    ifv_assign(f, f->sum, f->result, DATA);
     evaluate(c, f, k, r, f->sum, EVERYTHING);
     if (fills_new_object(c, f, k, r)) {
         ifv_get(c, f, f->term, argument(c, f, k, 0));

@@ -210,7 +210,7 @@ typedef struct {
 
 /* values.c. `planes` says which of the three are used. */
 void ifv_clear(const flow *f, word *v, uint8_t planes);
-void ifv_assign(const flow *f, word *v, const word *other);
+void ifv_assign(const flow *f, word *v, const word *other, uint8_t planes);
 void ifv_join(const flow *f, word *v, const word *other, uint8_t planes);
 bool ifv_below(const flow *f, const word *v, const word *other, uint8_t planes);
 void ifv_set(word *v, uint8_t node, uint8_t planes);

@@ -49,8 +49,7 @@ void ifv_to_secret(flow *f, word *v) {
             secret = node - ifv_part_of(node - first) + PART_SECRET;
         ifv_set(f->row, secret, POINTS);
     }
-    ifv_clear(f, v, EVERYTHING);
-    ifv_join(f, v, f->row, POINTS);
+    ifv_assign(f, v, f->row, POINTS);
 }
 
 /* Gives the value the type of the place where it goes. Rule [immutable-values]: a string cannot

@@ -17,14 +17,15 @@ static HOT uint8_t pool_byte(checker *c, const pool *p, uint16_t *at) {
 }
 
 /* Seven bits a byte, the highest first, in at most three bytes. */
+static LEAF HOT uint16_t pool_number_from(checker *c, const pool *p, uint16_t *at, uint8_t first) {
+    uint8_t byte = pool_byte(c, p, at);
+    uint16_t number = (uint16_t)((first & 0x7Fu) << 7 | (byte & 0x7F));
+    return byte & 0x80 ? (uint16_t)(number << 7 | (pool_byte(c, p, at) & 0x7F)) : number;
+}
+
 static HOT uint16_t pool_number(checker *c, const pool *p, uint16_t *at) {
     uint8_t byte = pool_byte(c, p, at);
-    uint16_t number = byte & 0x7F;
-    for (uint8_t left = 2; byte & 0x80 && left; left--) {
-        byte = pool_byte(c, p, at);
-        number = (uint16_t)(number << 7 | (byte & 0x7F));
-    }
-    return number;
+    return byte & 0x80 ? pool_number_from(c, p, at, byte) : byte;
 }
 
 /* Offset 0 is the signature with no row. */
@@ -74,11 +75,11 @@ HOT bool ifv_next_entry(checker *c, const pool *p, entry *e) {
     while (e->next && OK(c)) {
         uint8_t byte = pool_byte(c, p, &e->next);
         uint8_t gap = byte >> ENTRY_GAP_SHIFT, kind = byte & ENTRY_KIND_BITS;
-        REQUIRE(c, gap ? e->node + gap < (int)NO_NODE : kind > e->kind, WHY_VALUE_ORDER);
+        bool rises = gap ? gap < (uint8_t)(NO_NODE - e->node) : kind > e->kind;
         e->node = (uint8_t)(e->node + gap);
         e->kind = kind;
         if (byte & ENTRY_IS_LAST) e->next = 0;
-        if (kind) return OK(c);
+        if (REQUIRE(c, rises, WHY_VALUE_ORDER) && kind) return OK(c);
     }
     return false;
 }

@@ -53,8 +53,7 @@ APART static void keep_stored(checker *c, flow *f) {
     uint8_t first = i->action == ACTION_ARRAY_STORE ? 2 : 1;
     cell kept;
     if (!claimed || !i->takes) return;
-    ifv_clear(f, f->sum, EVERYTHING);
-    ifv_join(f, f->sum, f->pc, DEPENDS);
+    ifv_assign(f, f->sum, f->pc, DEPENDS);
     add_operands(c, f, f->sum, first, i->takes - first);
     if (i->action == ACTION_PUT) ifv_give_type(c, f, f->sum, i->kind);
     kept = ifv_keep(c, f, f->sum);
@@ -134,8 +133,7 @@ static uint8_t take_holder(checker *c, flow *f, uint8_t planes) {
 static void release_read(checker *c, flow *f) {
     ifv_reach(c, f, f->result);
     ifv_write_row(c, f, NODE_IO_SECRET, f->result, DATA);
-    ifv_clear(f, f->result, EVERYTHING);
-    ifv_join(f, f->result, f->fault, DATA);
+    ifv_assign(f, f->result, f->fault, DATA);
     if (f->walker.at.kind != TYPE_VALUE) ifv_set(f->result, NODE_STATIC, POINTS);
 }
 
@@ -263,8 +261,7 @@ static void branch_on_exception(checker *c, flow *f) {
 }
 
 static void start_as_condition(const flow *f, word *v) {
-    ifv_clear(f, v, EVERYTHING);
-    ifv_join(f, v, f->pc, DEPENDS);
+    ifv_assign(f, v, f->pc, DEPENDS);
 }
 
 void ifv_flow_transfer(checker *c, walker *w) {

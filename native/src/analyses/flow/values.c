@@ -14,11 +14,12 @@ HOT void ifv_clear(const flow *f, word *v, uint8_t planes) {
     }
 }
 
-HOT void ifv_assign(const flow *f, word *v, const word *other) {
+/* The other planes become empty. */
+HOT void ifv_assign(const flow *f, word *v, const word *other, uint8_t planes) {
     for (uint8_t left = f->words; left; left -= 3, v += 3, other += 3) {
-        v[0] = other[0];
-        v[1] = other[1];
-        v[2] = other[2];
+        v[0] = planes & DEPENDS ? other[0] : 0;
+        v[1] = planes & EXPLICIT ? other[1] : 0;
+        v[2] = planes & POINTS ? other[2] : 0;
     }
 }
 
@@ -63,9 +64,13 @@ static INLINE uint8_t lowest_bit(word bits) {
 
 /* The first node above `after` that the value points into, or 0. So NODE_DEEP is never one. */
 HOT uint8_t ifv_next_pointer(const flow *f, const word *v, uint8_t after) {
-    for (unsigned node = after + 1u; node < f->nodes; node = (node | (WORD_BITS - 1)) + 1) {
-        word rest = (word)(PLANES_AT(v, node)[2] >> node % WORD_BITS);
-        if (rest) return (uint8_t)(node + lowest_bit(rest));
+    uint8_t node = after + 1;
+    word passed = (word)(BIT_OF(node) - 1);
+    v = PLANES_AT(v, node);
+    for (unsigned first = node - node % WORD_BITS; first < f->nodes; first += WORD_BITS, v += 3) {
+        word rest = v[2] & (word)~passed;
+        if (rest) return (uint8_t)(first + lowest_bit(rest));
+        passed = 0;
     }
     return 0;
 }
@@ -148,7 +153,8 @@ static void compact(flow *f) {
                 index = 0;
                 while (index < kept && !are_equal(f, in_flight(f, index), in_flight(f, old)))
                     index++;
-                if (index == kept) ifv_assign(f, in_flight(f, kept++), in_flight(f, old));
+                if (index == kept)
+                    ifv_assign(f, in_flight(f, kept++), in_flight(f, old), EVERYTHING);
                 is_moved = true;
             }
             ROOT(f, slots, root) = (cell)(CELL_IN_FLIGHT + index);
@@ -176,6 +182,6 @@ cell ifv_keep(checker *c, flow *f, const word *v) {
         compact(f);
     }
     if (!REQUIRE(c, has_room(f), WHY_VALUES)) return 0;
-    ifv_assign(f, in_flight(f, f->flying), v);
+    ifv_assign(f, in_flight(f, f->flying), v, EVERYTHING);
     return (cell)(CELL_IN_FLIGHT + f->flying++);
 }
