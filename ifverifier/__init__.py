@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ifverifier.api import access, check, init, load, prove, show
+    from ifverifier.api import access, channels, check, init, load, prove, show
     from ifverifier.errors import InputError
     from ifverifier.loader.tree import SafeClassLoader, VerifyError
     from ifverifier.loader.verdicts import Rejection, Verdict
@@ -23,6 +23,7 @@ __all__ = [
     "VerifyError",
     "access",
     "annotation_sources",
+    "channels",
     "check",
     "init",
     "load",

@@ -43,6 +43,7 @@ from ifverifier.text import printable
 
 if TYPE_CHECKING:
     from ifverifier.loader.verdicts import StoreVerdict, Verdict
+    from ifverifier.prover.channels.results import Channels
     from ifverifier.prover.findings import AccessTable, Analysis
     from ifverifier.report.listing import ClassView
     from ifverifier.report.model import Proved
@@ -299,6 +300,38 @@ def access(
     """For each command of an applet: its sensitive operations, and what always comes first."""
     from ifverifier.prover.access.stages import table_of
 
+    return table_of(*_bound(inputs, policy, classpath, warn), progress)
+
+
+def channels(
+    inputs: Paths,
+    *,
+    policy: Paths = (),
+    classpath: Paths = (),
+    scenarios: PathName | None = None,
+    everything: bool = False,
+    progress: Progress | None = None,
+    warn: Warn = warnings.warn,
+) -> Channels:
+    """What each release can give away, and which applets can signal to each other.
+
+    `scenarios` is a folder for APDU scripts. With `everything`, cryptography is counted too.
+    """
+    from ifverifier.prover.channels.stages import channels_of
+    from ifverifier.report import scripts
+
+    folder = None if scenarios is None else as_path(scenarios)
+    program = _bound(inputs, policy, classpath, warn)
+    found = channels_of(*program, everything=everything, progress=progress)
+    if folder:
+        scripts.write(found.channels, folder)
+    return found
+
+
+def _bound(
+    inputs: Paths, policy: Paths, classpath: Paths, warn: Warn
+) -> tuple[Classes, Classes, Rules]:
+    """The inputs, their libraries and their policy."""
     path = as_class_path(classpath)
     bundle, found = _program(inputs, warn, path)
     statements = read_policy(as_paths(policy), [*bundle.classes.values(), *found.values()])
@@ -306,7 +339,7 @@ def access(
     leave_out_platform(bundle, statements, warn)
     libraries = libraries_of(found, bundle.classes, statements)
     rules = _bind(statements, {**libraries, **bundle.classes}, warn, strict=True)
-    return table_of(bundle.classes, libraries, rules, progress)
+    return bundle.classes, libraries, rules
 
 
 def images(

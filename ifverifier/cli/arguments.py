@@ -154,6 +154,18 @@ def _access(command: argparse.ArgumentParser) -> None:
     _format(command)
 
 
+def _channels(command: argparse.ArgumentParser) -> None:
+    _policy(command, "its releases; fail unless its `bounded` and `isolated from` rules hold")
+    command.add_argument(
+        "--scenarios", metavar="FOLDER", type=_path, help="where to write each as an APDU script"
+    )
+    command.add_argument(
+        "--all", action="store_true", help="also count ciphers, signatures and their like"
+    )
+    _classpath(command)
+    _format(command, "html")
+
+
 def _policy(command: argparse.ArgumentParser, text: str) -> None:
     command.add_argument("-p", "--policy", action="append", default=[], type=_path, help=text)
 
@@ -202,6 +214,7 @@ _COMMANDS = {
     "load": ("Verify annotated classes against dictionaries that persist.", _load),
     "show": ("Print the signatures of annotated classes.", _show),
     "access": ("List each command's sensitive operations, and what guards them.", _access),
+    "channels": ("Say how much each release can give away, and who can signal.", _channels),
     "init": ("Print a starter policy.", _classpath),
     "images": ("Write the contracts and the compiled policy for a device or a JVM.", _images),
     "card": ("Put a simulated card behind PC/SC, for a loader to install into.", _card),

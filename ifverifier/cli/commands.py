@@ -112,6 +112,30 @@ def access(arguments: Namespace) -> tuple[bool, str]:
     return table.ok, commands.as_text(table, sources, _style())
 
 
+def channels(arguments: Namespace) -> tuple[bool, str]:
+    from ifverifier.report import channels as report
+    from ifverifier.report.sources import Sources
+
+    with console.progress("analysing") as progress:
+        found = api.channels(
+            arguments.inputs,
+            policy=arguments.policy,
+            classpath=arguments.classpath,
+            scenarios=arguments.scenarios,
+            everything=arguments.all,
+            progress=progress,
+            warn=console.warn,
+        )
+    sources = Sources.near(arguments.inputs, [])
+    if arguments.format == "html":
+        from ifverifier.report import sequences
+
+        return found.ok, sequences.as_html(found, sources, everything=arguments.all)
+    if arguments.format == "json":
+        return found.ok, report.as_json(found, sources, everything=arguments.all)
+    return found.ok, report.as_text(found, sources, _style(), everything=arguments.all)
+
+
 def init(arguments: Namespace) -> tuple[bool, str]:
     with console.progress("analysing") as progress:
         policy = api.init(
@@ -152,5 +176,6 @@ def _style() -> Style:
 
 
 COMMANDS = {
-    command.__name__: command for command in (prove, check, load, show, access, init, images, card)
+    command.__name__: command
+    for command in (prove, check, load, show, access, channels, init, images, card)
 }

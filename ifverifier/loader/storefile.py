@@ -49,7 +49,7 @@ def digest(policy: Policy | None) -> bytes:
         if isinstance(value, list)
         else value
         for kind, value in vars(policy).items()
-        if value and kind != "warnings"
+        if value and kind not in ("warnings", "bounded", "isolated")
     }
     return hashlib.sha256(json.dumps(said, sort_keys=True).encode()).digest()
 

@@ -86,6 +86,7 @@ def bind(
     for release in policy.released_reads:
         binder.released_read(release)
     rules.shares = _unique(binder.share(owner, reader) for owner, reader in policy.shares)
+    rules.bounded, rules.isolated = policy.bounded, policy.isolated
     rules.strict = _unique(map(binder.domain, policy.strict))
     if policy.ports is not None:
         rules.observed = Observed()

@@ -128,4 +128,5 @@ class Imports:
             released_reads=list(map(release, policy.released_reads)),
             shares=[(one(owner), one(reader)) for owner, reader in policy.shares],
             strict=every(policy.strict),
+            bounded=list(map(one, policy.bounded)),
         )

@@ -11,6 +11,7 @@ from ifverifier.containers.classfile import (
     parameter_types,
 )
 from ifverifier.platform import Trait, platform
+from ifverifier.policy.statements import Name
 from ifverifier.program.names import CARD_PACKAGES, java_name
 from ifverifier.program.supertypes import Direct
 
@@ -100,6 +101,9 @@ class Rules:
     shares: list[tuple[str, str]] = field(default_factory=list)
     """(owner, reader). Here and in `strict`, a package's name ends in a slash."""
     strict: list[str] = field(default_factory=list)
+    bounded: list[Name] = field(default_factory=list)
+    isolated: list[tuple[Name, Name]] = field(default_factory=list)
+    """These two stay as written, since what they name is known only once the applets have run."""
     outside: list[str] = field(default_factory=list)
     """The packages that count as a part of the platform with no contract."""
     books: list[Book] = field(default_factory=list)

@@ -182,6 +182,9 @@ class Policy:
     """In these, `method` names a field."""
     shares: list[tuple[Name, Name]] = field(default_factory=list)
     strict: list[Name] = field(default_factory=list)
+    bounded: list[Name] = field(default_factory=list)
+    isolated: list[tuple[Name, Name]] = field(default_factory=list)
+    """Only `channels` reads these two. They are in no certificate and no floor."""
     outside: list[Name] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
     """Each holds for the whole of its own file."""

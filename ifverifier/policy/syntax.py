@@ -20,8 +20,9 @@ from ifverifier.policy.statements import (
 
 _KEYWORDS = (
     "secret", "public", "infer", "entry", "source", "sink", "flows", "declassify", "outside",
-    "import", "require", "guard", "flag", "never",
+    "import", "require", "guard", "flag", "never", "bounded",
 )  # fmt: skip
+_RELATIONS = (("shares", "with"), ("strict", "secret"), ("isolated", "from"))
 _LEVELS = {level.name.lower(): level for level in Level}
 
 
@@ -78,18 +79,36 @@ class _Parser(AccessParser):
                 policy.access.append(self.flag())
             case "never":
                 policy.access.append(self.never())
+            case "bounded":
+                policy.bounded += self.several(self.release)
+
+    def release(self) -> Name:
+        """A method, or the field that holds a PIN, which may be an element."""
+        name = self.member("release")
+        while self.accept("["):
+            index = "" if self.peek().text == "]" else self.number()
+            self.expect("]")
+            name = name._replace(parts=(*name.parts[:-1], f"{name.parts[-1]}[{index}]"))
+        return name._replace(types=self.parameters())
 
     def starts_with_domain(self) -> bool:
         second, third = self.peek(1).text, self.peek(2).text
-        if second in (".", ",") or (second, third) in (("shares", "with"), ("strict", "secret")):
+        if second in (".", ",") or (second, third) in _RELATIONS:
             return True
-        return self.peek().text not in _KEYWORDS and second.startswith(("share", "strict"))
+        return self.peek().text not in _KEYWORDS and second.startswith(
+            ("share", "strict", "isolate")
+        )
 
     def sharing(self) -> None:
         owners = self.several(self.domain)
-        if self.expect("shares", "strict", what="'shares with' or 'strict secret'") == "strict":
+        what = "'shares with', 'strict secret' or 'isolated from'"
+        relation = self.expect("shares", "strict", "isolated", what=what)
+        if relation == "strict":
             self.expect("secret")
             self.policy.strict += owners
+        elif relation == "isolated":
+            self.expect("from")
+            self.policy.isolated += product(owners, self.several(lambda: self.name("a package")))
         else:
             self.expect("with")
             readers = self.several(self.domain)

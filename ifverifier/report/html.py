@@ -60,7 +60,8 @@ def _instructions(rows: Sequence[Command]) -> int:
     return sum(name.startswith("INS ") for row in rows for name in row.commands)
 
 
-def render(report: model.Report) -> str:
+def page(template: str, **names: object) -> str:
+    """The template, and the macros that it imports, see those names."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -70,7 +71,18 @@ def render(report: model.Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(
+    environment.globals.update(names, count=count, version=__version__)
+    text = environment.get_template(template).render()
+    return text.encode("ascii", "xmlcharrefreplace").decode()  # Whatever the console's encoding.
+
+
+def render(report: model.Report) -> str:
+    analysis = report.analysis
+    return page(
+        "page.html",
+        report=report,
+        analysis=analysis,
+        plan=card.draw(analysis.card, analysis.chains),
         all_of=all_of,
         anchors=_anchors(report),
         by_class=_by_class,
@@ -82,14 +94,8 @@ def render(report: model.Report) -> str:
         listed=listed,
         shortener=shortener,
         unqualified=unqualified,
-        count=count,
         drawing=drawing,
         layout=card,
         model=model,
         sources=report.sources,
-        version=__version__,
     )
-    analysis = report.analysis
-    plan = card.draw(analysis.card, analysis.chains)
-    page = environment.get_template("page.html").render(report=report, analysis=analysis, plan=plan)
-    return page.encode("ascii", "xmlcharrefreplace").decode()  # Whatever the console's encoding.

@@ -51,20 +51,20 @@ def finding(found: Finding, sources: Sources) -> dict[str, object]:
         }
     return {
         "kind": found.kind,
-        **_place(found.place, sources),
+        **place_of(found.place, sources),
         "message": headline(found),
         **about,
         "entry": found.entry,
         "commands": found.commands,
         "trace": [step(each, sources) for each in found.trace],
-        "alike": [_place(each.place, sources) for each in found.alike],
+        "alike": [place_of(each.place, sources) for each in found.alike],
         "consequences": [step(each, sources) for each in found.consequences],
         "remedies": [asdict(remedy) for remedy in found.remedies],
     }
 
 
 def release(released: Released, sources: Sources) -> dict[str, object]:
-    return asdict(released) | {"sites": [_place(site, sources) for site in released.sites]}
+    return asdict(released) | {"sites": [place_of(site, sources) for site in released.sites]}
 
 
 def refusal(refused: Refusal) -> dict[str, object]:
@@ -72,10 +72,10 @@ def refusal(refused: Refusal) -> dict[str, object]:
 
 
 def step(taken: Step, sources: Sources) -> dict[str, object]:
-    return {**_place(taken.place, sources), "text": taken.text}
+    return {**place_of(taken.place, sources), "text": taken.text}
 
 
-def _place(place: Place, sources: Sources) -> dict[str, object]:
+def place_of(place: Place, sources: Sources) -> dict[str, object]:
     return {
         "class": place.class_name,
         "method": place.method,

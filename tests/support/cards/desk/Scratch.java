@@ -1,0 +1,6 @@
+package $card.util;
+
+/** A library. */
+public final class Scratch {
+    public static byte last;
+}
