@@ -7,6 +7,7 @@ from pathlib import Path
 from ifverifier.certificate.envelope import outline_in
 from ifverifier.containers.cap import Package, aids, link, packages_of
 from ifverifier.containers.cap.carriers import DoesNotFit, with_certificate, without_certificate
+from ifverifier.containers.cap.cursor import Malformed
 from ifverifier.containers.cap.exports import Exports
 from ifverifier.containers.cap.files import (
     CardFile,
@@ -183,6 +184,9 @@ def _prepared(source: Source | Exports, embed: bool) -> Source:
     assert isinstance(source, Source)
     with naming(source.origin):
         structure = without_certificate(source.structure)
+        for custom in structure.directory.customs.values():
+            cause = "which may hold code that cannot be analysed; remove it"
+            raise Malformed(f"it has the custom component {aids.spelt(custom.aid)}, {cause}")
         try:
             if embed:
                 structure = Structure(with_certificate(structure, b"", embed=True))

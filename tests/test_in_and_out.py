@@ -73,7 +73,7 @@ def test_a_cap_file_is_known_whatever_its_name(command, name):
     cap = zipped({"p/javacard/Header.cap": COMPONENT, "APPLET-INF/classes/p/A.class": A})
     bare = {"app.ijc": COMPONENT, "load.bin": COMPONENT, "tagged.bin": b"\xc4\x81\x90" + COMPONENT}
     write({name: bare.get(name, cap)})
-    refused(f"^{name}: .*(cut short|load file|CAP file)", command, name)
+    refused(f"^{name}: .*(is cut short|does not have the length)", command, name)
     refused(f"^{name}: a CAP file cannot be analysed together", prove, "build", classpath=name)
 
 

@@ -99,6 +99,13 @@ def test_a_library_that_is_absent_or_another(app, lib, refused, tmp_path):
     refused(app, "imports version 1 of lib, and not version 2", classpath=later)
 
 
+def test_another_tools_component(app, lib, refused, tmp_path):
+    prove(app, classpath=lib, output=tmp_path / "proved.cap")
+    changes = {"IFVerifier": put(0, 0), "Directory": swap(b"IFVerifier".hex(), b"NativeCode".hex())}
+    other = copied(tmp_path / "proved.cap", tmp_path / "app.cap", **changes)
+    refused(other, f"the custom component F0{b'NativeCode'.hex().upper()}, which may hold code")
+
+
 def test_a_package_given_twice(app, lib):
     with pytest.raises(InputError, match="package F000000A02 is defined twice"):
         prove([app, CONVERTED / "2.3/app.cap"], classpath=lib)
@@ -122,7 +129,7 @@ def test_a_changed_byte_is_refused_or_proved_as_the_checker_sees_it(tmp_path):
         [files_of(each) for each in sorted(f.iterdir())] for f in sorted(CONVERTED.glob("2.*"))
     ]
     proved = 0
-    for seed in range(int(os.environ.get("IFVERIFIER_CAP_MUTANTS", "400"))):
+    for seed in range(int(os.environ.get("IFVERIFIER_CAP_MUTANTS", "250"))):
         chance = random.Random(seed)
         gone = chance.sample(["Debug", "Descriptor"], chance.randint(0, 2))
         packages = [

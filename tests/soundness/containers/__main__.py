@@ -14,9 +14,9 @@ def main():
     parser.add_argument("--kind", choices=KINDS, help="make programs of this kind only")
     options, failures = parser.parse_args(), 0
     for kind in [options.kind] if options.kind else KINDS:
-        tally = Counter(converted=0, accepted=0, exact=0, failed=0)
+        tally = Counter(converted=0, accepted=0, excused=0, failed=0)
         for seed, each in trials(kind, options.seed, options.count):
-            tally.update(converted=1, accepted=each.packages, exact=each.is_exact)
+            tally.update(converted=1, accepted=each.packages, excused=each.is_excused)
             tally.update(failed=not each.agree)
             if not each.agree:
                 print(f"{kind} {seed}: {each}", flush=True)

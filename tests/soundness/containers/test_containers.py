@@ -11,7 +11,7 @@ from support.converter import Unconvertible
 
 pytestmark = pytest.mark.slow
 
-COUNTS = {"source": 60, "applets": 15, "access": 30}
+COUNTS = {"source": 60, "applets": 20, "access": 30}
 AREAS = ("access", "javacard", "releases", "sharing", "defaults")
 OTHERWISE = {
     "releases/safe/OneCallOfAnInheritedMethod": "a call names the class that declares its method",
@@ -24,6 +24,7 @@ def test_random_programs(kind):
     results = dict(trials(kind, 0, COUNTS[kind]))
     assert {seed: each for seed, each in results.items() if not each.agree} == {}
     assert len(results) > COUNTS[kind] / 2
+    assert sum(each.is_excused for each in results.values()) <= len(results) / 20
     assert {each.packages for each in results.values()} == {True, False}
 
 
