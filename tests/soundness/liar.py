@@ -23,7 +23,7 @@ def class_liars(case, seed):
 
 def cap_liars(case, seed):
     """If it converts. The lies are about flows, and have no proof of access rules."""
-    program = on_card(case)
+    program = not case.notes("load file") and on_card(case)
     return [CapLiar(str(case), program, seed)] if program and not program.rules().books else []
 
 

@@ -412,7 +412,9 @@ def class_claim_changed(f):
     name = f.pick(f.certificates)
     old = f.certificates[name]
     claims = [("level", level) for level in Level if level < old.level]
-    claims += [(bit, not getattr(old, bit)) for bit in ("all_public", "strict", "named_only")]
+    claims += [
+        (bit, not getattr(old, bit)) for bit in ("all_public", "strict", "named_only", "walled")
+    ]
     claims += [("domain", None)] * (old.domain is not None)
     key, value = f.pick(claims)
     setattr(f.edit(name), key, value)

@@ -300,6 +300,14 @@ def after_deleting(letter, *packages):
     return [Cap("x").cls().secret(), *packages[:-1], delete(letter), packages[-1]]
 
 
+def listing(letters):
+    def step(checker):
+        assert checker.packages() == list(map(aid_of, letters))
+        return checker.verdict()
+
+    return step
+
+
 def move_outside_the_log(checker):
     checker.overwrite(ENUMS["STORE"]["MOVING"], b"\1" + bytes(4))
     checker.overwrite(Store.DIRTY, b"\1")
@@ -311,6 +319,7 @@ DELETION = {
         "NOT_LOADED", lambda checker: checker.delete(bytes.fromhex("A0000000620101"))
     ),
     "deleting a library that is in use": card("IN_USE", *overriding(QUIET), delete("l")),
+    "the packages that stay": card(OK, *map(library, "lmn"), delete("m"), listing("ln")),
     "loading a deleted package again": card(OK, Cap().cls(), delete("a"), Cap().cls()),
     "importing a deleted package": card("NO_IMPORT", *after_deleting("l", *overriding(QUIET)[:2])),
     "an override after its caller is deleted": card(OK, *after_deleting("a", *overriding(LOUD))),

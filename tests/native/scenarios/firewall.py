@@ -72,6 +72,7 @@ SCENARIOS = {
     "an interface that is Shareable": Scenario(S.BAD_ASSUMPTION, *through(SHAREABLE)),
     "an interface with no contract above it": Scenario(S.BAD_ASSUMPTION, *through("java/nio/X")),
     "an interface's own code": Scenario(S.BAD_ASSUMPTION, *walled_interface()),
+    "a callback for a later library": Scenario(S.BAD_ASSUMPTION, *calling_back(walled=False)[::-1]),
     "another applet's callback": Scenario(S.OK, *calling_back()),
     "a callback for a library": Scenario(S.BAD_ASSUMPTION, *calling_back(walled=False)),
     "an assumption that a walled one seems to imply": Scenario(

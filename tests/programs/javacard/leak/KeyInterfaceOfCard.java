@@ -1,4 +1,5 @@
 // Nothing here implements this type of key, so the card does, and `export` may copy the key.
+// load file: no leak (a card's own classes cannot implement an interface that it loads)
 import javacard.framework.*;
 import javacard.security.*;
 import javacardx.crypto.*;
