@@ -1,6 +1,7 @@
 """The classes to analyse, linked to each other: everything that an analysis starts from."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from ifverifier.certificate.format import Mode
@@ -56,6 +57,7 @@ class Program(Scope):
         super().__init__(inputs, libraries, claims, rules)
         self._secret_fields = secret_fields
         self.domains, self.roles = Domains(self), Roles(self)
+        self._groups = cache(_groups)
         self.bodies: list[Body] = []
         self.providers: dict[Member, Provider] = {}
         for cls in self.classes:
@@ -104,11 +106,11 @@ class Program(Scope):
             needed |= dict.fromkeys(provider.links.values())
         groups, done = 0, 0
         for link in needed:
-            groups |= _groups(link)
+            groups |= self._groups(link)
         while groups != done:
             group = (groups ^ done).bit_length() - 1
             link = self.linker.callback(group, provider.domain)
-            needed[link], done, groups = None, done | 1 << group, groups | _groups(link)
+            needed[link], done, groups = None, done | 1 << group, groups | self._groups(link)
         return needed
 
     def _add_methods(self, cls: Class) -> None:
