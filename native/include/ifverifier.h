@@ -105,16 +105,25 @@ typedef enum ifv_area {
 #define IFV_MAX_AREA_BYTES 0x3FFFFFFFul
 #endif
 
+/* A card has no RAM to spare for the members that IFV_READ, below, leaves unused. */
+#if defined IFV_CAP && defined IFV_READ
+#define IFV_ONLY_READ
+#endif
+
 typedef struct ifv_config {
     void *context; /* passed to the callbacks */
+#ifndef IFV_ONLY_READ
     /* Reads one byte of an area that has no `memory`. Only IFV_SMALL allows such an area. */
     uint8_t (*read)(void *context, ifv_area area, uint32_t offset);
+#endif
     /* Writes one byte, and returns 0 if it did. Writes must take effect in order. One that
      * is cut short may leave any value in its byte, but must change no other.
      * If it is NULL, the store and the scratch area are written through `memory`, in any order. */
     int (*write)(void *context, ifv_area area, uint32_t offset, uint8_t byte);
     uint32_t size[4];         /* of each area, at most IFV_MAX_AREA_BYTES */
+#ifndef IFV_ONLY_READ
     const uint8_t *memory[4]; /* where an area can be read directly; else NULL */
+#endif
     /* A tree of class loaders: the one that loads now, and each one's parent, which has a lower
      * number. With a single loader these are 0 and NULL. */
     uint8_t loader;

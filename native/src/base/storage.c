@@ -100,8 +100,10 @@ uint32_t ifv_u4(checker *c, address at) {
 
 /* In storage an address always has four bytes, though an 8-bit part holds it in three. */
 address ifv_address(checker *c, address at) {
+    uint8_t top;
     if (sizeof(address) == 4) return (address)ifv_u4(c, at);
-    return (address)(ifv_u1(c, at) & 0xC0) << 16 | ifv_u3(c, at + 1);
+    top = (uint8_t)((ifv_u1(c, at) & 0xC0) | ifv_u1(c, at + 1));
+    return (address)top << 16 | ifv_u2(c, at + 2);
 }
 
 static HOT bool may_write(checker *c, address at, address bytes) {

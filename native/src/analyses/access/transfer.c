@@ -154,12 +154,11 @@ static void happen(checker *c, access_walk *a) {
         a->fact[index].flags &= ~SLOT_IS_FRESH;
 }
 
-APART void ifv_access_transfer(checker *c, walker *w) {
+APART static void give_result(checker *c, walker *w) {
     access_walk *a = ACCESS_WALK(w);
     const instruction *i = &w->at;
     fact result;
     ifv_fact_of(a, 0, &result);
-    happen(c, a);
     switch (i->action) {
     case ACTION_NUMBER:
         result.flags = SLOT_IS_CONSTANT;
@@ -186,4 +185,9 @@ APART void ifv_access_transfer(checker *c, walker *w) {
     if (i->gives == 1) w->result = ifv_keep_fact(c, a, &result);
     if (i->action != ACTION_BRANCH && i->action != ACTION_SWITCH && a->loaded_slot >= w->top)
         a->loaded_slot = 0;
+}
+
+APART void ifv_access_transfer(checker *c, walker *w) {
+    happen(c, ACCESS_WALK(w));
+    give_result(c, w);
 }
