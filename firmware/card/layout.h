@@ -7,7 +7,7 @@
 #ifndef LAYOUT_H
 #define LAYOUT_H
 
-#define LINE_BAUD 250000ul
+#define LINE_BAUD 500000ul
 
 /* The journal of a deletion. Its numbers have two bytes. */
 #define NVM_DELETING 0x0000ul /* one byte: not 0 if the rest counts */

@@ -8,9 +8,12 @@ from native.test_scenarios import dictionaries
 
 from ifverifier.certificate.format import Section
 from ifverifier.errors import InputError
+from ifverifier.images.cap.contracts import cap_contracts
 from ifverifier.loader.checker import Status
-from ifverifier.loader.device import DeviceChecker
+from ifverifier.loader.device import CardDevice, DeviceChecker
+from ifverifier.loader.device.apdu import Command
 from ifverifier.loader.device.board import layout
+from ifverifier.loader.device.card import CLA, CardInstruction
 from ifverifier.loader.device.link import Instruction
 from support.devices import require
 
@@ -18,15 +21,28 @@ pytestmark = [pytest.mark.device, pytest.mark.slow]
 
 BUCKETS = 64
 RAM_BUDGET = 1024
-LEAST_RUNS = 1300
 
 
 class Inexpressible(Exception):
     """A step needs what the device has not."""
 
 
-class Device(DeviceChecker):
-    """With the methods of the scenarios' `Driver`."""
+class Unsteerable:
+    """What only the scenarios' own `Driver` can do."""
+
+    def replace(self, area, data):
+        raise Inexpressible("other contracts")
+
+    def allow_writes(self, count):
+        raise Inexpressible("a write that reports failure")
+
+    tear_with = allow_writes
+
+
+class Device(DeviceChecker, Unsteerable):
+    def __init__(self, run):
+        sections = [each for each in Section if run.name.startswith(f"{each.name.lower()}:")]
+        super().__init__("avr", buckets=1, sections=sections)
 
     def format(self, policy=b""):
         return self._ask(Instruction.FORMAT, BUCKETS.to_bytes(2) + policy)
@@ -41,19 +57,26 @@ class Device(DeviceChecker):
         start = at["NVM_BANK_A" if nvm[at["NVM_ACTIVE"]] == at["MARK_A"] else "NVM_BANK_B"]
         nvm[start + offset : start + offset + len(data)] = data
 
-    def replace(self, area, data):
-        raise Inexpressible("other contracts")
 
-    def allow_writes(self, count):
-        raise Inexpressible("a write that reports failure")
+class Card(CardDevice, Unsteerable):
+    def __init__(self, run):
+        if run.scenario.sizes["contracts"] != cap_contracts():
+            raise Inexpressible("other contracts")
+        super().__init__("avr", buckets=1, sections=[Section.ACCESS])
+
+    def format(self, policy=b""):
+        data = BUCKETS.to_bytes(2) + policy
+        return self.outcome(self._send(Command(CLA, CardInstruction.FORMAT, data=data)))
+
+    def overwrite(self, offset, data):
+        self.board.nvm[::-1][offset : offset + len(data)] = data
 
 
-def play(run):
+def play(run, kind):
     """Raises AssertionError if the device does not do what the scenario says."""
     if run.status == Status.FULL and run.scenario.sizes:
         raise Inexpressible("a smaller memory")
-    sections = [each for each in Section if run.name.startswith(f"{each.name.lower()}:")]
-    with Device("avr", buckets=1, sections=sections) as device:
+    with kind(run) as device:
         run.prepare(device)
         if run.status in (Status.OK, Status.BAD_STORE):
             run.finish(device)
@@ -64,13 +87,14 @@ def play(run):
         assert device.board.peak_ram <= RAM_BUDGET
 
 
-def test_every_scenario_that_the_link_can_express():
+@pytest.mark.parametrize(("bounds", "kind", "least"), [("small", Device, 1300), ("cap", Card, 400)])
+def test_every_scenario_that_the_link_can_express(bounds, kind, least):
     require("avr")
-    runs = [run for run in all_runs() if run.bounds == "small"]
+    runs = [run for run in all_runs() if run.bounds == bounds]
     failures, left_out = {}, Counter()
     for run in runs:
         try:
-            play(run)
+            play(run, kind)
         except Inexpressible as need:
             left_out[str(need)] += 1
         except (AssertionError, InputError) as failure:  # The second is a crash.
@@ -78,5 +102,5 @@ def test_every_scenario_that_the_link_can_express():
     ran = len(runs) - left_out.total()
     print(f"{ran} of {len(runs)} ran; left out: {dict(left_out)}")
     assert failures == {}
-    assert ran >= LEAST_RUNS
+    assert ran >= least
     assert left_out.total() <= len(runs) / 20

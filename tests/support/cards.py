@@ -57,7 +57,7 @@ def kept_files(board, size):
 
 
 def with_ballast(load_file, size):
-    """The same package, made as long as `size` by a Debug component, before its certificate."""
-    at, more = load_file.rindex(b"IFVC") - 3, size - len(load_file) - 3
+    """The same package, made as long as `size` by a Debug component after its Header."""
+    at, more = 3 + load_file[2], size - len(load_file) - 3
     ballast = bytes(n % 251 for n in range(more))
     return load_file[:at] + b"\x0c" + more.to_bytes(2) + ballast + load_file[at:]
