@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# A leak and a skipped PIN check found, the mended applet proved and loaded, and a tampered class rejected.
+# A leak and a skipped PIN check found, the mended applet proved and loaded, a tampered class rejected,
+# and a proved CAP file loaded on the simulated card.
 # Needs `ifverifier`, its `python` and `javac` on PATH. Leaves its files in build/demo.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -63,5 +64,25 @@ step "5. Someone changes a proved class to send the balance in clear: it is reje
 cp -R $out/proved $out/tampered
 expect 0 python $wallet/tamper.py $out/tampered/com/example/wallet/Receipt.class
 expect 1 ifverifier load $out/tampered -p $policy --store $out/other-card.store
+
+# The two CAP files are what Oracle's converter makes of the same sources.
+step "6. A card loads CAP files, so the wallet is proved as one"
+expect 0 ifverifier prove $wallet/mended.cap -p $policy --target avr -o $out/wallet.cap
+expect 1 ifverifier prove $wallet/leaking.cap -p $policy --target avr -o $out/leaking.cap --force \
+    > $out/leaking.txt
+echo "The leaking one has the findings of step 1, and gets a truthful certificate."
+
+step "7. An 8-bit card refuses the leaking wallet, and loads the mended one"
+# Status 2 means that the simulator's tools are missing, and the message says what to install.
+target=avr status=0
+printf '\n$ %s\n' "ifverifier check $out/leaking.cap -p $policy --target $target"
+ifverifier check $out/leaking.cap -p $policy --target $target || status=$?
+if [ $status != 1 ]; then
+    test $status = 2
+    echo "So the card's checker runs on the host."
+    target=host
+    expect 1 ifverifier check $out/leaking.cap -p $policy --target $target
+fi
+expect 0 ifverifier check $out/wallet.cap -p $policy --target $target
 
 printf '\nThe demo went as it should. Its files are in %s.\n' $out

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from support.devices import require
+
 ROOT = Path(__file__).parents[2]
 WALLET = ROOT / "examples/wallet"
 
@@ -67,6 +69,16 @@ def test_the_ci_step_fails_only_on_findings_that_the_baseline_lacks(run, compile
     with (project / "wallet.policy").open("a") as policy:
         policy.write("secret com.example.wallet.WalletApplet.paymentLimit;\n")
     run("sh", "ci.sh", classes, "wallet.policy", cwd=project, status=1)
+
+
+@pytest.mark.slow
+@both_forms
+def test_a_proved_cap_file_is_loaded_on_the_card(run, project, form, status):
+    require("avr")
+    log = run("sh", "ship.sh", f"{form}.cap", "wallet.policy", cwd=project, status=status)
+    assert (project / "build/proved.cap").exists() == ("avr: " in log) == (not status)
+    steps = (project / "ship.sh").read_text().split("\n\n")[-1]
+    assert steps in (ROOT / "docs/recipes.md").read_text()
 
 
 def test_the_page_quotes_the_tested_files():

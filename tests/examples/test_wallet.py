@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from ifverifier.containers.cap.matching import names_from
+from ifverifier.containers.classfile import read_inputs
+from ifverifier.packages import read_packages
+from support.devices import require
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POLICY = EXAMPLES / "wallet/wallet.policy"
 
@@ -37,12 +42,26 @@ def test_the_checker_rejects_the_leaking_wallet(run, compiled, tmp_path):
 
 
 def test_the_demo_finds_proves_loads_and_rejects(demo):
-    _, found, skipped, proved, loaded, rejected = demo[0].split("\n== ")
+    _, found, skipped, proved, loaded, rejected, *_ = demo[0].split("\n== ")
     assert "value leak" in found and "implicit leak" in found
     assert "paymentLimit" in skipped and "Cardholder.pin" in skipped and "setLimit" in skipped
     assert "Wrote 8 classes" in proved
     assert "loaded 8 classes; no assumption is pending" in loaded
     assert "rejected com.example.wallet.Receipt" in rejected
+
+
+def test_the_demo_ends_with_a_proved_cap_file_on_the_card(demo):
+    require("avr")
+    _, refused, loaded = demo[0].split("\n== ")[-1].split("\n$ ")
+    assert "rejected com.example.wallet" in refused and "avr: " in refused
+    assert "rejected" not in loaded and "avr: " in loaded
+
+
+@pytest.mark.parametrize("form", ["leaking", "mended"])
+def test_the_cap_files_have_the_code_of_the_sources(compiled, form):
+    """If this fails, convert the sources again, and keep only the files that end in `.cap`."""
+    (package,) = read_packages([EXAMPLES / f"wallet/{form}.cap"]).packages
+    assert names_from(package, read_inputs([compiled("wallet", form)]).classes)
 
 
 @pytest.mark.parametrize("form", ["leaking", "mended"])
