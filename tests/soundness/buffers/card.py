@@ -170,10 +170,12 @@ class Card(Machine):
             raise Thrown("CryptoException")
 
     def _make(self, array, offset, count, source=((), ())):
-        """Writes new bytes. Released ones are the same whatever they were made from."""
+        """Writes new bytes. Released ones are the same whatever they were made from, and are no
+        more secret than the terminal's own."""
         values, shades = ((), ()) if self._is_released else source
         inherited = SECRET * bool(_joined(shades) & self.secrets)
         made = [self._next_bit << at | inherited for at in range(count)]
+        made = [FROM_TERMINAL] * count if self._is_released else made
         self._next_bit <<= count
         self.write(array, offset, _noise(count, self._command.data, values), made)
         return count, 0
