@@ -18,10 +18,12 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--shrink", type=int, default=3, help="failures to show, of each kind")
     parser.add_argument("--alarms", action="store_true", help="name the seeds of false alarms")
+    parser.add_argument("--cap", action="store_true", help="convert each program to a CAP file")
     options = parser.parse_args()
 
     tally, faults = Counter(), Counter()
-    for seed, result in enumerate(trials(options.seed, options.count), options.seed):
+    results = trials(options.seed, options.count, as_cap=options.cap)
+    for seed, result in enumerate(results, options.seed):
         verdict = "leak" if result.leak else "accepted" if result.accepted else "refused"
         tally.update([verdict, (kind_of(seed), verdict)])
         if options.alarms and verdict == "refused":
@@ -30,7 +32,7 @@ def main():
             faults[result.fault] += 1
             print(f"seed {seed}: {result.fault}: {result.detail} {result.leak or ''}", flush=True)
             if faults[result.fault] <= options.shrink:
-                print(shrunk(result).program.listing())
+                print(shrunk(result, as_cap=options.cap).program.listing())
         if (done := seed - options.seed + 1) % 500 == 0:
             print(f"{done} of {options.count}: {faults.total()} failed", file=sys.stderr)
 

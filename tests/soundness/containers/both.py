@@ -62,6 +62,18 @@ def verdicts(parts, work, *, embed=False):
     return Verdicts(classes, packages, fault, is_exact, has_plain_base)
 
 
+def judge_packages(part, work, *, leaks):
+    """As `generated.verdicts.judge`, for a program in one part that is first converted."""
+    caps = convert(part.folders, work / "caps")
+    passes, outputs = _proved([(list(caps.values()), part.policy)], work / "packages", False)
+    if not outputs:
+        return False, "not analysed", ""
+    detail = _disagreement(outputs, part.policy, passes)
+    if leaks and (passes or detail):
+        return passes, "missed leak", detail or ""
+    return passes and not detail, detail and "disagreement", detail or ""
+
+
 def _is_plain_base(cls):
     is_base = cls.super_name == "javacard/framework/Applet" and cls.access & ACC_ABSTRACT
     return is_base and all(each.code for each in cls.methods)
