@@ -132,7 +132,7 @@ static ifv_status change(device *d, const piece *input, long writes) {
 #endif
 
 /* Gives a status for each piece, and then the verdict. */
-static void run(const uint8_t *data, size_t size, uint8_t filler, uint8_t *statuses) {
+static void play(const uint8_t *data, size_t size, uint8_t filler, uint8_t *statuses) {
     piece pieces[MAX_PIECES];
     size_t count = split(data, size, pieces), amount = data[1];
     device d = {.options = data[0], .filler = filler, .writes_left = -1};
@@ -183,9 +183,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t statuses[MAX_PIECES + 1] = {0}, again[MAX_PIECES + 1] = {0};
     if (size < OPTION_BYTES + PIECE_HEAD) return 0;
-    run(data, size, 0xFF, statuses);
+    play(data, size, 0xFF, statuses);
     if (data[0] & REPEAT) {
-        run(data, size, 0, again);
+        play(data, size, 0, again);
         for (size_t i = 0; i < sizeof again; i++) ENSURE(!statuses[i] == !again[i]);
     }
     return 0;
