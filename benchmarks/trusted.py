@@ -11,14 +11,18 @@ from types import FrameType
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "ifverifier"
 SAMPLES = ROOT / "tests/policy"
+WALLET = ROOT / "examples/wallet"
 
 
 def compile_images(classes: Path) -> None:
-    """The contracts, the C tables, and a floor from each form of policy. The imports are here, so
-    that what they call is seen too."""
+    """The contracts, the C tables, and a floor from each form of policy and for each container. The
+    imports are here, so that what they call is seen too."""
     from ifverifier.containers.classfile import read_inputs
+    from ifverifier.images.cap.contracts import cap_contracts
+    from ifverifier.images.cap.floor import cap_floor
     from ifverifier.images.generate import header
     from ifverifier.images.images import contracts_image, policy_image
+    from ifverifier.packages import read_packages
     from ifverifier.platform import platform
     from ifverifier.policy import bind, read_policy
 
@@ -28,6 +32,10 @@ def compile_images(classes: Path) -> None:
     for name in ("wallet.policy", "wallet-access.policy", "wallet.xml"):
         policy = read_policy([SAMPLES / "samples" / name], found.values())
         policy_image(bind(policy, found, platform(), strict=False))
+    cap_contracts()
+    card = read_packages([WALLET / "mended.cap"])
+    policy = read_policy([WALLET / "wallet.policy"], card.classes.values())
+    cap_floor(policy_image(bind(policy, card.classes, platform(), strict=False)), card.packages)
 
 
 def python_that_runs() -> set[Path]:
