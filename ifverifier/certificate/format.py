@@ -45,6 +45,7 @@ class Section(IntEnum):
 
     FLOW = 1
     ACCESS = 2
+    RANGES = 3
     EXACT = 4
     PACKAGE = 7
     """No analysis's, but the outline of a load file."""

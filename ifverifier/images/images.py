@@ -6,11 +6,12 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
 
 from ifverifier.analyses.flow.section.pool import PoolWriter
 from ifverifier.analyses.flow.signature import KEY_READER, NATIVE, OUTSIDE, REFLECTION
+from ifverifier.analyses.ranges.format import Builtin
 from ifverifier.certificate.format import RESULT_SEEN, ClassBit, Role
 from ifverifier.certificate.numbers import Cursor, encoded_names
 from ifverifier.containers.classfile import ARRAY, encode_name
@@ -26,7 +27,8 @@ from ifverifier.images.records import (
     Rom,
 )
 from ifverifier.platform import SETS, platform
-from ifverifier.program.hierarchy import Class, Hierarchy
+from ifverifier.platform.ranges import builtin
+from ifverifier.program.hierarchy import Class, Hierarchy, Member
 from ifverifier.program.names import OBJECT
 from ifverifier.program.symbols import Key
 
@@ -67,6 +69,14 @@ class RomWriter:
     def __init__(self, buckets: int) -> None:
         self.data = bytearray(Rom.OPCODES)
         self.buckets = [0] * buckets
+        self._ranges = [builtin(each).encoded() for each in Builtin]
+
+    def ranges(self, contract: Member) -> int:
+        """The number of its range signature."""
+        data = contract.ranges.signature.encoded()
+        if data not in self._ranges:
+            self._ranges.append(data)
+        return self._ranges.index(data)
 
     def point(self, field: Rom) -> int:
         """Makes a field of the header the address of what comes next."""
@@ -94,6 +104,9 @@ class RomWriter:
         return at
 
     def finish(self, fingerprint: int) -> bytes:
+        self.point(Rom.RANGES)
+        ends = accumulate(map(len, self._ranges), initial=2 * len(self._ranges) + 2)
+        self.data += b"".join((*(each.to_bytes(2) for each in ends), *self._ranges))
         self.point(Rom.BUCKETS)
         self.data += struct.pack(f">{len(self.buckets)}I", *self.buckets)
         struct.pack_into(">H", self.data, Rom.MASK, len(self.buckets) - 1)
@@ -136,7 +149,8 @@ class _Contracts(RomWriter):
                 roles = Role.ENTRY * method.is_entry | BUILT_IN_RELEASE * bool(method.release)
                 flags = roles << 8 | method.access & 31
                 fields = (at, offsets[method.contract], flags, method.groups)
-                self.record(Record.METHOD, hashed + _member_hash(key), encoded_names(*key), *fields)
+                head = Record.METHOD, hashed + _member_hash(key), encoded_names(*key)
+                self.record(*head, *fields, item=self.ranges(method))
         groups, traits = self.hierarchy.callback_groups(), self.hierarchy.platform.traits
         for key in sorted({*groups, *traits}):
             details = (traits.get(key, 0), groups.get(key, 0))

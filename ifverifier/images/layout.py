@@ -7,6 +7,7 @@ from enum import IntEnum, IntFlag
 from ifverifier.analyses.flow import nodes, signature
 from ifverifier.analyses.flow.families import FamilyKind
 from ifverifier.analyses.flow.lattice import Kind, Label, Level
+from ifverifier.analyses.ranges import format as ranges
 from ifverifier.certificate import book
 from ifverifier.certificate import format as fmt
 from ifverifier.certificate.numbers import encoded_names
@@ -28,6 +29,22 @@ _ENUMS: dict[str, type[IntEnum | IntFlag]] = {
     "COMPARE": book.Compare,
     "MADE": book.Made,
     "SLOT_IS": book.SlotIs,
+    "SORT": ranges.Sort,
+    "INDEX": ranges.Index,
+    "VIEW": ranges.View,
+    "MARK": ranges.Mark,
+    "SAFE": ranges.Safe,
+    "SAYS": ranges.Says,
+    "WHEN": ranges.When,
+    "FLAG": ranges.Flag,
+    "BUILTIN": ranges.Builtin,
+    "COMMAND": ranges.Command,
+    "PART_OF": ranges.Part,
+    "LISTED": ranges.Listed,
+    "FRAME": ranges.Frame,
+    "BOUND": ranges.Bound,
+    "EXCUSE": ranges.Excuse,
+    "TABLE_AT": ranges.Table,
     "TRAIT": Trait,
     "SECTION": fmt.Section,
     "KIND": Kind,
@@ -131,6 +148,10 @@ def definitions() -> str:
         f"#define MEMOS {fmt.MEMOS}u",
         f"#define FIRST_SITE_KEY {fmt.FIRST_SITE_KEY}ul",
         f"#define MIXED {fmt.MIXED}u",
+        f"#define REGISTERS {ranges.REGISTERS}u",
+        f"#define MOST_RANK {ranges.MOST_RANK}ul",
+        *(f"#define CELL_{each.name} {each.value:#x}u" for each in ranges.Cell),
+        *(f"#define COLOUR_{each.name} {each.value:#x}ul" for each in ranges.Colour),
     ]
     return "\n".join(lines) + "\n"
 

@@ -32,6 +32,8 @@ class Record(IntEnum):
     TABLE = 11
     """A part of an analysis's section."""
     PACKAGE = 12
+    IDENTITY = 13
+    """Of a field, in the range analysis."""
 
 
 class At(IntEnum):
@@ -123,7 +125,8 @@ class Rom(IntEnum):
     NATIVE = 26
     REFLECTION = 30
     KEY_READER = 34
-    OPCODES = 38
+    RANGES = 38
+    OPCODES = 42
 
 
 class Name(Enum):
@@ -149,6 +152,8 @@ class Name(Enum):
     VALUE_OF = "valueOf"
     VALUE_OF_TYPE = "(Ljava/lang/Object;)Ljava/lang/String;"
     STATUS_WORD = "javacard/framework/ISOException"
+    PROCESS = "process"
+    PROCESS_TYPE = "(Ljavacard/framework/APDU;)V"
     # `secret` hides only the contents of the four kinds of type from here on.
     ARRAY = "["
     CARD_TYPE = "Ljavacard/"

@@ -28,6 +28,7 @@ STATUSES = {
     Status.NO_ASSUMPTION: "the certificate does not say what it assumes of a callee",
     Status.DUPLICATE: "its name is taken",
     Status.BAD_ACCESS_PROOF: "its proof of the access rules does not hold",
+    Status.BAD_RANGE_PROOF: "its proof of ranges and bounds does not hold",
     Status.UNGUARDED: "it may break an access rule; `ifverifier prove` shows how",
     Status.NO_SUPERTYPE: "a supertype is not loaded",
     Status.BAD_ASSUMPTION: "a method does something that a caller's proof does not allow for",

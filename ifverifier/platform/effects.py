@@ -82,7 +82,7 @@ def compile_contract(
 ) -> Compiled:
     """The receiver is the first of the parameters. Raises ValueError on a bad clause."""
     builder = _Builder(parameters, result, static)
-    for clause in _expand(text, effects, ()):
+    for clause in expanded(text, effects):
         builder.add(clause)
     return builder.finish()
 
@@ -93,7 +93,9 @@ def group_named(name: str) -> Group:
     return Group[name]
 
 
-def _expand(text: str, effects: Mapping[str, Effect], within: tuple[str, ...]) -> Iterator[str]:
+def expanded(
+    text: str, effects: Mapping[str, Effect], within: tuple[str, ...] = ()
+) -> Iterator[str]:
     """The clauses of a text, with each named effect replaced by its own."""
     for raw in _CLAUSE.findall(text):
         clause = " ".join(raw.split())
@@ -109,7 +111,7 @@ def _expand(text: str, effects: Mapping[str, Effect], within: tuple[str, ...]) -
         if len(arguments) != len(effect.parameters):
             raise ValueError(f"the effect {name} takes ({', '.join(effect.parameters)})")
         bound = dict(zip(effect.parameters, arguments, strict=True))
-        yield from _expand(_substitute(effect.clauses, bound), effects, (*within, name))
+        yield from expanded(_substitute(effect.clauses, bound), effects, (*within, name))
 
 
 def _substitute(text: str, bound: Mapping[str, str]) -> str:

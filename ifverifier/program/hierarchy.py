@@ -20,6 +20,7 @@ from ifverifier.containers.classfile import (
     symbols_of,
 )
 from ifverifier.platform import Platform, PlatformClass, PlatformMethod, Trait
+from ifverifier.platform.ranges import Ranges, ranges_of
 from ifverifier.program import ir
 from ifverifier.program.access import (
     ACC_ABSTRACT,
@@ -85,6 +86,13 @@ class Member:
     def callbacks(self) -> int:
         """One bit for each group of overrides that its contract calls back."""
         return self.contract.callbacks if self.contract else 0
+
+    @property
+    def ranges(self) -> Ranges:
+        """What its contract says of the cells that it touches."""
+        assert self.contract is not None
+        arity = len(method_type(self.descriptor).parameters)
+        return ranges_of(self.owner.name, self.name, arity, self.contract)
 
     @property
     def is_outside(self) -> bool:

@@ -29,6 +29,7 @@ from ifverifier.prover.infer.inference import Labels, Search
 from ifverifier.prover.infer.sharing import choose_readers
 from ifverifier.prover.infer.spills import refuse_spills
 from ifverifier.prover.link.program import Program
+from ifverifier.prover.ranges.stage import Ranges
 from ifverifier.prover.sharpen import sharpened
 from ifverifier.prover.solve import fixpoint
 from ifverifier.prover.solve.progress import Progress, begin, counted
@@ -51,6 +52,7 @@ def analyse(
     progress: Progress | None = None,
 ) -> Analysis:
     bounds, certificates = HOST if target == "host" else SMALL, _certificates(libraries)
+    ranges = Ranges(progress)
 
     def solved(flows: Flows) -> Flows:
         if not flows.program.refusals:
@@ -70,6 +72,7 @@ def analyse(
             return solve({**labels, **dict.fromkeys(bare_keys, Label.CONTENTS)}, facts)
         readers = choose_readers(plain, lambda readers: solved(unsolved(readers)))
         flows = solved(unsolved(readers) if readers else plain)
+        ranges.sharpen(flows)
         flows.hold_to_libraries()
         return flows
 
@@ -79,7 +82,7 @@ def analyse(
     _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
     books = _solve_books(flows, progress)
     analysis = Analysis(rules.level, findings_of_breaches(flows.program, books))
-    analysis.classes = annotated(flows, books, bounds, progress)
+    analysis.classes = annotated(flows, books, ranges.markings.get(flows), bounds, progress)
     analysis.refusals = list(flows.program.refusals)
     summarise(flows, analysis)
 

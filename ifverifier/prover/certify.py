@@ -17,6 +17,8 @@ from ifverifier.certificate.format import Bounds, Section
 from ifverifier.containers.cap import Package
 from ifverifier.program.hierarchy import Class
 from ifverifier.prover.link.body import Body
+from ifverifier.prover.ranges.certify import Sections, sections_of
+from ifverifier.prover.ranges.marking import Marking
 from ifverifier.prover.solve.progress import Progress, counted
 
 Parts = Sequence[Mapping[Class, Part]]
@@ -24,7 +26,11 @@ Parts = Sequence[Mapping[Class, Part]]
 
 
 def annotated(
-    flows: Flows, books: Iterable[Access], bounds: Bounds, progress: Progress | None = None
+    flows: Flows,
+    books: Iterable[Access],
+    marking: Marking | None,
+    bounds: Bounds,
+    progress: Progress | None = None,
 ) -> dict[str, bytes]:
     """By name. There are none if any class is refused, which one that passes `bounds` is. Each
     class of a package has the whole CAP file."""
@@ -32,6 +38,7 @@ def annotated(
     for body, method in flows.methods.items():
         if cause := excess(method, bounds):
             program.refuse_method(body.method, cause)
+    ranges = sections_of(None if program.refusals else marking, flows)
     classes, parts = dict[str, bytes](), [parts_of(each) for each in books if not program.refusals]
     units: dict[object, list[Class]] = {}
     for cls in [] if program.refusals else program.inputs:
@@ -41,9 +48,9 @@ def annotated(
     for unit, own in counted(list(units.items()), progress, "making certificates"):
         try:
             if isinstance(unit, Package):
-                data = _package(flows, parts, unit, own)
+                data = _package(flows, parts, ranges, unit, own)
             else:
-                data = _class(flows, parts, *own)
+                data = _class(flows, parts, ranges, *own)
             classes |= dict.fromkeys((cls.name for cls in own), data)
         except TooLarge as cause:
             program.refuse(
@@ -52,11 +59,13 @@ def annotated(
     return {} if program.refusals else classes
 
 
-def _class(flows: Flows, parts: Parts, cls: Class) -> bytes:
+def _class(flows: Flows, parts: Parts, ranges: Sections, cls: Class) -> bytes:
     assert cls.file is not None
     sections = {Section.FLOW: section.encoded(cls.file, section_of(flows, cls))}
     if carried := [each[cls] for each in parts if cls in each]:
         sections[Section.ACCESS] = access_section.encoded(carried)
+    if ranged := ranges.of([cls]):
+        sections[Section.RANGES] = ranged
     if claims := list(_exact_claims(flows, cls)):
         sections[Section.EXACT] = exact_section.encoded(claims)
     return attach(cls.file, sections)
@@ -70,8 +79,11 @@ def _exact_claims(flows: Flows, cls: Class) -> Iterator[exact_section.Claim]:
             yield from claims_of(body, position, method.known, frames)
 
 
-def _package(flows: Flows, parts: Parts, package: Package, own: Sequence[Class]) -> bytes:
-    labelled, certificate = merged(package, {cls.name: section_of(flows, cls) for cls in own})
+def _package(
+    flows: Flows, parts: Parts, ranges: Sections, package: Package, own: Sequence[Class]
+) -> bytes:
+    certificates = {cls.name: section_of(flows, cls) for cls in own}
+    labelled, certificate = merged(package, certificates, ranges.claimed(package))
     sections = {
         Section.FLOW: section.encoded(package.whole(labelled), certificate),
         Section.PACKAGE: package.outline(labelled).encoded(),
@@ -83,4 +95,6 @@ def _package(flows: Flows, parts: Parts, package: Package, own: Sequence[Class])
     ]
     if carried:
         sections[Section.ACCESS] = access_section.encoded(carried)
+    if ranged := ranges.of(own):
+        sections[Section.RANGES] = ranged
     return attach_to_package(package, sections)

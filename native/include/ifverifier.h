@@ -12,24 +12,33 @@
 extern "C" {
 #endif
 
-/* Define IFV_FLOWS_ONLY to leave out access rules and exact facts. The checker then rejects any
- * class, and any policy, that has some. */
+/* Define IFV_NO_RANGES to leave out the range analysis, or IFV_FLOWS_ONLY to leave out access rules
+ * and exact facts as well. The checker then rejects a class or a policy that needs what it lacks.
+ */
+#if !defined IFV_FLOWS_ONLY && !defined IFV_NO_RANGES
+#define IFV_RANGES
+#endif
 
 /* Define IFV_CAP, for the library and its users alike, to check a card's load files in place of
  * class files. What is said of a class here then holds of a package. */
 
 /* Bounds. Define IFV_SMALL, for the library and its users alike, to get a device's. */
 #ifdef IFV_SMALL
-#define IFV_MAX_NODES 64       /* in one method */
-#define IFV_MAX_SLOTS 80       /* locals and stack of one method */
-#define IFV_MAX_HANDLERS 32    /* of one method */
-#define IFV_MAX_REGIONS 16     /* open at once */
-#define IFV_MAX_SUPERTYPES 32  /* of one class */
-#define IFV_FLIGHT_BYTES 240   /* for the values computed since the last frame */
+#define IFV_MAX_NODES 64      /* in one method */
+#define IFV_MAX_SLOTS 80      /* locals and stack of one method */
+#define IFV_MAX_HANDLERS 32   /* of one method */
+#define IFV_MAX_REGIONS 16    /* open at once */
+#define IFV_MAX_SUPERTYPES 32 /* of one class */
+#define IFV_FLIGHT_BYTES 240  /* for the values computed since the last frame */
 #ifdef IFV_CAP
-#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 245 + 46 * sizeof(void *))
+#define IFV_STATE_BYTES (245 + 46 * sizeof(void *))
 #else
-#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + 248 + 40 * sizeof(void *))
+#define IFV_STATE_BYTES (248 + 40 * sizeof(void *))
+#endif
+#ifdef IFV_RANGES
+#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + IFV_STATE_BYTES + 16)
+#else
+#define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + IFV_STATE_BYTES)
 #endif
 #else
 #define IFV_MAX_NODES 248
@@ -50,7 +59,7 @@ extern "C" {
 
 typedef enum ifv_status {
     IFV_OK = 0,
-    IFV_PENDING = 1,          /* an assumption waits for a class that is not loaded */
+    IFV_PENDING = 1, /* an assumption waits for a class that is not loaded */
     /* The class or its certificate cannot be read. */
     IFV_BAD_CLASS = 10,       /* not a well-formed class file */
     IFV_UNSUPPORTED = 11,     /* a class version or an instruction that has no rule */
@@ -58,25 +67,26 @@ typedef enum ifv_status {
     IFV_BAD_CERTIFICATE = 13, /* malformed, or present twice */
     IFV_BAD_VERSION = 14,     /* a certificate of another format */
     /* The proof does not hold. */
-    IFV_NO_FRAME = 20,        /* a jump target or handler has no frame */
-    IFV_BAD_FRAME = 21,       /* the state is not below the frame */
-    IFV_BAD_REGION = 22,      /* a branch is outside its region, or a region is left early */
-    IFV_BAD_PLACEMENT = 23,   /* an object is placed in a node that cannot hold it */
-    IFV_BAD_SIGNATURE = 24,   /* the code has a flow that its signature or proof omits */
-    IFV_NO_ASSUMPTION = 25,   /* a call has no assumption of the right kind */
+    IFV_NO_FRAME = 20,         /* a jump target or handler has no frame */
+    IFV_BAD_FRAME = 21,        /* the state is not below the frame */
+    IFV_BAD_REGION = 22,       /* a branch is outside its region, or a region is left early */
+    IFV_BAD_PLACEMENT = 23,    /* an object is placed in a node that cannot hold it */
+    IFV_BAD_SIGNATURE = 24,    /* the code has a flow that its signature or proof omits */
+    IFV_NO_ASSUMPTION = 25,    /* a call has no assumption of the right kind */
     IFV_BAD_ACCESS_PROOF = 26, /* what it claims about access rules is not so */
+    IFV_BAD_RANGE_PROOF = 27,  /* what it claims about ranges and bounds is not so */
     /* The class does not fit with the dictionaries. */
-    IFV_DUPLICATE = 30,       /* the name is taken, by a class or by the platform */
-    IFV_NO_SUPERTYPE = 31,    /* a supertype is not loaded */
-    IFV_BAD_ASSUMPTION = 32,  /* a method or initialiser does more than a class assumes */
-    IFV_BAD_LABEL = 33,       /* a field's label is not the one assumed */
-    IFV_NOT_LOADED = 34,      /* no such package: of an import, or to delete */
-    IFV_IN_USE = 35,          /* another package imports the one to delete */
+    IFV_DUPLICATE = 30,      /* the name is taken, by a class or by the platform */
+    IFV_NO_SUPERTYPE = 31,   /* a supertype is not loaded */
+    IFV_BAD_ASSUMPTION = 32, /* a method or initialiser does more than a class assumes */
+    IFV_BAD_LABEL = 33,      /* a field's label is not the one assumed */
+    IFV_NOT_LOADED = 34,     /* no such package: of an import, or to delete */
+    IFV_IN_USE = 35,         /* another package imports the one to delete */
     /* The policy is not met. */
-    IFV_LEAK = 40,            /* an entry lets a secret reach a public place */
-    IFV_WEAK_POLICY = 41,     /* proved under a weaker policy than the store's */
-    IFV_NOT_SHARED = 42,      /* a secret reaches an applet or instance that may not have it */
-    IFV_UNGUARDED = 43,       /* an access rule may be broken */
+    IFV_LEAK = 40,        /* an entry lets a secret reach a public place */
+    IFV_WEAK_POLICY = 41, /* proved under a weaker policy than the store's */
+    IFV_NOT_SHARED = 42,  /* a secret reaches an applet or instance that may not have it */
+    IFV_UNGUARDED = 43,   /* an access rule may be broken */
     /* A bound is passed. */
     IFV_TOO_MANY_NODES = 50,
     IFV_TOO_MANY_SLOTS = 51,
@@ -84,12 +94,12 @@ typedef enum ifv_status {
     IFV_TOO_MANY_REGIONS = 53,
     IFV_TOO_MANY_SUPERTYPES = 54,
     IFV_TOO_MANY_VALUES = 55,
-    IFV_TOO_MANY_STEPS = 56,  /* on the host, whose other bounds would allow minutes of work */
+    IFV_TOO_MANY_STEPS = 56, /* on the host, whose other bounds would allow minutes of work */
     /* Storage. */
-    IFV_FULL = 60,            /* no room in the store or the scratch area */
-    IFV_WRITE_FAILED = 61,    /* the write callback failed */
-    IFV_BAD_STORE = 62,       /* not formatted, damaged, or made for other contracts */
-    IFV_BAD_CONTRACTS = 63    /* the contracts' image was made for another version of the checker */
+    IFV_FULL = 60,         /* no room in the store or the scratch area */
+    IFV_WRITE_FAILED = 61, /* the write callback failed */
+    IFV_BAD_STORE = 62,    /* not formatted, damaged, or made for other contracts */
+    IFV_BAD_CONTRACTS = 63 /* the contracts' image was made for another version of the checker */
 } ifv_status;
 
 typedef enum ifv_area {

@@ -96,6 +96,24 @@
 #endif
 #endif
 
+#ifdef IFV_RANGES
+#include "analyses/flow/marks.c"
+#include "analyses/ranges/calls.c"
+#include "analyses/ranges/chains.c"
+#include "analyses/ranges/commands.c"
+#include "analyses/ranges/edges.c"
+#include "analyses/ranges/fields.c"
+#include "analyses/ranges/items.c"
+#include "analyses/ranges/meet.c"
+#include "analyses/ranges/method.c"
+#include "analyses/ranges/section.c"
+#include "analyses/ranges/state.c"
+#include "analyses/ranges/sums.c"
+#include "analyses/ranges/touches.c"
+#include "analyses/ranges/transfer.c"
+#include "analyses/ranges/unset.c"
+#endif
+
 #ifdef IFV_EXACT
 #include "analyses/exact/callees.c"
 #include "analyses/exact/classes.c"

@@ -36,7 +36,8 @@ CALLS_UP = {
     "policy": r"ifv_analyses_judge",
     "walk": r"ifv_analysis_\w+|ifv_(first|next)_outline|ifv_frame_(offset|height)",
     "analyses/access": "ifv_never_returns",
-    "analyses/flow": "ifv_claimed_here|ifv_link_exact_call",
+    "analyses/flow": "ifv_claimed_here|ifv_link_exact_call|ifv_find_marks|ifv_has_range_signature",
+    "analyses/ranges": "ifv_is_plain_call|ifv_never_returns",
     "analyses": rf"ifv_({'|'.join(each.partition('/')[2] for each in ANALYSES)})_\w+",
 }
 """The functions that a layer declares for a higher one to define."""

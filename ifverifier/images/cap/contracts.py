@@ -24,8 +24,8 @@ from ifverifier.program.flags import Is
 from ifverifier.program.hierarchy import Hierarchy
 from ifverifier.program.symbols import Key
 
-_ROW = struct.Struct(">BBBBHBx")
-"""The two bytes of the type, access, roles, signature, and callback groups."""
+_ROW = struct.Struct(">BBBBHBB")
+"""The two bytes of the type, access, roles, signature, callback groups and ranges."""
 _BUCKETS = 64
 _MOST_USED = ("java/lang", "javacardx/crypto", "javacard/security", "javacard/framework")
 """The checker searches the packages from the last, so these are written last."""
@@ -112,7 +112,8 @@ class _Contracts(RomWriter):
         roles = Role.ENTRY * member.is_entry | BUILT_IN_RELEASE * bool(member.release)
         roles |= STAND_IN * member.is_outside
         type_ = result | records.STATIC_TYPE * is_static, len(called.parameters)
-        row = _ROW.pack(*type_, access, roles, self.pool.signature(member.contract), member.groups)
+        signature = self.pool.signature(member.contract)
+        row = _ROW.pack(*type_, access, roles, signature, member.groups, self.ranges(member))
         return self.rows.setdefault(row, len(self.rows))
 
     def _virtual(self, cls: ExportedClass) -> dict[int, int]:

@@ -55,6 +55,8 @@ class MethodAt(IntEnum):
     SUMMARY = 4
     GROUPS = 6
     TOKEN = 7
+    RANGES = TOKEN
+    """A contract has no token, and the number of its range signature here."""
 
 
 class OutlineAt(IntEnum):
@@ -116,6 +118,7 @@ NUMBERS = {
     "ROM_METHODS": int(METHODS),
     "TABLES": len(Table),
     "METHOD_ROW_BYTES": max(MethodAt) + 1,
+    "PROCESS_TOKEN": 7,
     "METHOD_TYPE_STATIC": STATIC_TYPE,
     "OUTLINE_ROW_BYTES": max(OutlineAt) + 2,
     "SYMBOL_BYTES": SYMBOL_BYTES,

@@ -16,7 +16,8 @@ class Variant(NamedTuple):
 
 VARIANTS = (
     Variant(("IFV_FLOWS_ONLY",), ()),
-    Variant((), (Section.ACCESS, Section.EXACT)),
+    Variant(("IFV_NO_RANGES",), (Section.ACCESS, Section.EXACT)),
+    Variant((), (Section.ACCESS, Section.RANGES, Section.EXACT)),
 )
 """The smallest first. The last has every analysis."""
 OPTIONAL_SECTIONS = VARIANTS[-1].sections

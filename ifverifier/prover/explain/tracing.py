@@ -249,7 +249,7 @@ class Trace(FlowRules):
                 fixed, masks = application.plan.rows[row][0], dict(application.terms(row))
                 for node, kind in nodes.entries(value):
                     mask = masks.get(node, 0)
-                    brought = fixed & kind << 3 * node or (mask and application.expand(node) & mask)
+                    brought = fixed & kind << 3 * node or (mask and application.source(node) & mask)
                     yield Term(applied, row, node, self._whole(brought), brought)
 
     def _offsets(self, value: int) -> Iterator[int]:
@@ -320,4 +320,4 @@ def lands(applied: Applied, row: int, target: int) -> bool:
         return True
     if row in (RESULT, THROWN) and row not in applied.application.plan.allocating:
         return False
-    return bool(applied.application.expand(row) & nodes.pointer(target))
+    return bool(applied.application.destination(row) & nodes.pointer(target))

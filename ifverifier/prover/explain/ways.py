@@ -105,7 +105,7 @@ def _stays(trace: Trace, term: Term) -> bool:
         return True
     if term.target in (EX, FAULT, THROWN):
         return term.applied.application.covered
-    return bool(term.applied.application.expand(term.target) & trace.heap.private)
+    return bool(term.applied.application.destination(term.target) & trace.heap.private)
 
 
 class Ways:

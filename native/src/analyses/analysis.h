@@ -15,7 +15,13 @@
 #ifdef IFV_FLOWS_ONLY
 #define EACH_ANALYSIS(DO) DO(flow, SECTION_FLOW)
 #else
-#define EACH_ANALYSIS(DO) DO(flow, SECTION_FLOW) DO(access, SECTION_ACCESS) IF_EXACT(DO)
+#define EACH_ANALYSIS(DO)                                                                          \
+    DO(flow, SECTION_FLOW) DO(access, SECTION_ACCESS) IF_RANGES(DO) IF_EXACT(DO)
+#endif
+#ifdef IFV_RANGES
+#define IF_RANGES(DO) DO(ranges, SECTION_RANGES)
+#else
+#define IF_RANGES(DO)
 #endif
 /* Only the full build for class files has exact facts. Any other rejects a proof that uses one. */
 #if !defined IFV_FLOWS_ONLY && !defined IFV_CAP
@@ -53,20 +59,20 @@
  *   caught    The cell for the exception on the next handler's edge. It is what was thrown if
  *             w->throws, or a fault if `is_fault`.
  *   escape    What w->throws or w->faults says leaves the method. */
-#define ANALYSIS_INTERFACE(name, section)                                       \
-    void ifv_##name##_declare(checker *c, const unit *u, pair *p);              \
-    void ifv_##name##_judge(checker *c, const pair *p, uint8_t why);            \
-    void ifv_##name##_meet_pair(checker *c, const pair *p);                     \
-    bool ifv_##name##_implies(checker *c, const pair *p);                       \
-    void ifv_##name##_assume(checker *c, const unit *u, pair *p);               \
-    void ifv_##name##_conclude(checker *c);                                     \
-    bool ifv_##name##_begin(checker *c, walker *w, bool is_first);              \
-    void ifv_##name##_enter(checker *c, walker *w, const declaration *method);  \
-    void ifv_##name##_arrive(checker *c, walker *w, uint16_t frame);            \
-    void ifv_##name##_copied(checker *c, walker *w, slot_index slot);           \
-    void ifv_##name##_transfer(checker *c, walker *w);                          \
-    void ifv_##name##_edge(checker *c, walker *w, const edge *e);               \
-    cell ifv_##name##_caught(checker *c, walker *w, bool is_fault);             \
+#define ANALYSIS_INTERFACE(name, section)                                                          \
+    void ifv_##name##_declare(checker *c, const unit *u, pair *p);                                 \
+    void ifv_##name##_judge(checker *c, const pair *p, uint8_t why);                               \
+    void ifv_##name##_meet_pair(checker *c, const pair *p);                                        \
+    bool ifv_##name##_implies(checker *c, const pair *p);                                          \
+    void ifv_##name##_assume(checker *c, const unit *u, pair *p);                                  \
+    void ifv_##name##_conclude(checker *c);                                                        \
+    bool ifv_##name##_begin(checker *c, walker *w, bool is_first);                                 \
+    void ifv_##name##_enter(checker *c, walker *w, const declaration *method);                     \
+    void ifv_##name##_arrive(checker *c, walker *w, uint16_t frame);                               \
+    void ifv_##name##_copied(checker *c, walker *w, slot_index slot);                              \
+    void ifv_##name##_transfer(checker *c, walker *w);                                             \
+    void ifv_##name##_edge(checker *c, walker *w, const edge *e);                                  \
+    cell ifv_##name##_caught(checker *c, walker *w, bool is_fault);                                \
     void ifv_##name##_escape(checker *c, walker *w);
 
 EACH_ANALYSIS(ANALYSIS_INTERFACE)
@@ -81,13 +87,24 @@ bool ifv_never_returns(checker *c, const instruction *i);
 
 /* What the exact analysis will check, for the flow analysis to rely on: the value of the claim of
  * this EXACT_ kind about the instruction at c->place, or 0. */
-#define MEMO_OF(claimed) (((claimed) - 1u) % MEMOS) /* of EXACT_KEEP and EXACT_RELOAD */
+#define MEMO_OF(claimed) (((claimed)-1u) % MEMOS) /* of EXACT_KEEP and EXACT_RELOAD */
 #ifdef IFV_EXACT
 uint16_t ifv_claimed_here(checker *c, uint8_t kind);
 void ifv_link_exact_call(checker *c, pair *p, const instruction *call, uint24 note);
 #else
 #define ifv_claimed_here(c, kind) 0
 #define ifv_link_exact_call(c, p, call, note) ((void)0)
+#endif
+
+#ifdef IFV_RANGES
+/* What the range analysis will check of the method at c->place, for the flow analysis to rely on:
+ * a list of its instructions' marks, by offset. A mark is a byte of SAFE_ bits, and then a byte for
+ * each operand. */
+void ifv_find_marks(checker *c, span *marks);
+bool ifv_has_range_signature(checker *c);
+/* Whether the flow analysis takes a call for no more than what its code does: it is no sink, stays
+ * within the caller's domain, and calls back only these groups. */
+bool ifv_is_plain_call(checker *c, const pair *p, uint8_t groups);
 #endif
 
 /* dispatch.c */

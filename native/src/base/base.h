@@ -23,17 +23,17 @@ typedef uint24 address;
 #define ADDRESS_BITS (8 * sizeof(address))
 #define ADDRESS(area, offset) ((address)((address)(area) << (ADDRESS_BITS - 2) | (address)(offset)))
 #define AREA(at) ((uint8_t)((uint8_t)((at) >> (ADDRESS_BITS - 8)) >> 6))
-#define OFFSET(at) ((address)((at) & ((address)~(address)0 >> 2)))
+#define OFFSET(at) ((address)((at) & ((address) ~(address)0 >> 2)))
 #define ROM(offset) ADDRESS(IFV_CONTRACTS, offset)
 #define STORE(offset) ADDRESS(IFV_STORE, offset)
 
 /* What the store knows of all its classes together. Each field only grows as classes load. */
 typedef struct {
-    uint8_t level;            /* the highest `flows` level of a class that has a secret, or 0 */
-    uint8_t entries_leak;     /* how badly some entry leaks: see flow/leaks.c */
-    uint8_t overrides_leak;   /* the same for the overrides of platform methods, and lambdas */
-    uint16_t flags;           /* FACT_ bits */
-    address first_domain;     /* the name of the first domain that was loaded */
+    uint8_t level;          /* the highest `flows` level of a class that has a secret, or 0 */
+    uint8_t entries_leak;   /* how badly some entry leaks: see flow/leaks.c */
+    uint8_t overrides_leak; /* the same for the overrides of platform methods, and lambdas */
+    uint16_t flags;         /* FACT_ bits */
+    address first_domain;   /* the name of the first domain that was loaded */
 } store_facts;
 
 typedef struct {
@@ -84,7 +84,7 @@ typedef struct {
 #endif
 
 #define OK(c) ((c)->status == IFV_OK)
-#define LEVEL_OF(bits) ((uint8_t)((bits) & 3))
+#define LEVEL_OF(bits) ((uint8_t)((bits)&3))
 
 /* Every rejection is one REQUIRE, with a reason that no other has. It is true if the condition
  * holds. ifverifier/images/reasons.py gives each reason its status and its words. */
@@ -142,5 +142,12 @@ void ifv_check_envelope(checker *c, uint8_t known_sections);
 address ifv_section(checker *c, uint8_t section, address *end);
 uint24 ifv_number(checker *c, address *cursor);
 uint16_t ifv_short(checker *c, address *cursor);
+
+/* Some bytes of a section, or of its copy in the store. */
+typedef struct {
+    address at, end;
+} span;
+
+bool ifv_find_item(checker *c, span *list, uint24 wanted, bool or_earlier);
 
 #endif

@@ -60,3 +60,25 @@ uint16_t ifv_short(checker *c, address *cursor) {
     uint24 number = ifv_number(c, cursor);
     return REQUIRE(c, number <= 0xFFFF, WHY_LONG_NUMBER) ? (uint16_t)number : 0;
 }
+
+#ifndef IFV_FLOWS_ONLY
+/* A list's items are each a number, a length and so many bytes. This narrows the list to the bytes
+ * of the wanted item or, if `or_earlier`, of the last item that is not after it. */
+bool ifv_find_item(checker *c, span *list, uint24 wanted, bool or_earlier) {
+    address at = list->at, end = list->end;
+    bool found = false;
+    list->end = list->at;
+    while (at < end && OK(c)) {
+        uint24 item = ifv_number(c, &at), length = ifv_number(c, &at);
+        ifv_spend(c, 1);
+        if (item > wanted) break;
+        if (item == wanted || or_earlier) {
+            list->at = at;
+            list->end = at + length;
+            found = true;
+        }
+        at += length;
+    }
+    return found;
+}
+#endif

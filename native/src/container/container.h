@@ -29,6 +29,10 @@ uint16_t ifv_count_members(checker *c, address *members);
 void ifv_read_field(checker *c, address *members, declaration *out);
 void ifv_read_method(checker *c, address *members, declaration *out);
 
+/* The length of the array that a field starts with, or one of these. */
+enum { STARTS_NULL = -1, STARTS_OTHERWISE = -2 }; /* the first is also a number's zero */
+int32_t ifv_initial_length(checker *c, const declaration *field);
+
 /* ---- Constants ---- */
 
 enum { REFERS_TO_OTHER, REFERS_TO_CLASS, REFERS_TO_FIELD, REFERS_TO_METHOD, REFERS_TO_CALL_SITE };
@@ -108,10 +112,11 @@ bool ifv_next_target(checker *c, const code *in, const instruction *i, uint16_t 
 bool ifv_case_value(checker *c, const code *in, const instruction *i, uint16_t index,
                     uint16_t *number);
 void ifv_read_handler(checker *c, const code *in, uint16_t position, handler *out);
-uint8_t ifv_given_range(checker *c, const instruction *i); /* of the int that it gives */
+uint8_t ifv_given_range(checker *c, const instruction *i); /* of the int that it gives or stores */
 /* For ACTION_INVOKE and ACTION_DYNAMIC: */
 address ifv_call_type(checker *c, const instruction *i);
 uint8_t ifv_least_mode(checker *c, const instruction *i);
+int16_t ifv_increment(checker *c, const code *in, const instruction *i); /* its amount */
 
 /* Only for jumps.c. `way` is 0, or for a switch's cases from 1. */
 void ifv_read_instruction(checker *c, const code *in, uint16_t offset, instruction *out);
@@ -143,6 +148,7 @@ address ifv_import(checker *c, uint8_t token);           /* 0 past the last */
 uint16_t ifv_install_method(checker *c, uint8_t applet); /* NO_METHOD past the last */
 uint16_t ifv_method_at(checker *c, uint16_t offset);     /* its position */
 uint16_t ifv_first_interface_method(checker *c);
+address ifv_listed_fields(checker *c); /* as in its unit */
 uint32_t ifv_checksum(checker *c);
 /* What a static field starts with, or 0 if that is null or zero. An array is like a name. */
 address ifv_initial_array(checker *c, uint16_t offset);
@@ -182,6 +188,8 @@ address ifv_member_name(checker *c, uint16_t constant);
 address ifv_member_type(checker *c, uint16_t constant);
 
 bool ifv_is_special(checker *c, address name); /* a constructor, or the class's initialiser */
+bool ifv_is_initialiser_type(checker *c, address method_type);
+bool ifv_is_command_type(checker *c, address method_type); /* that of an applet's `process` */
 bool ifv_is_array_class(checker *c, address class_name);
 bool ifv_takes_key(checker *c, address method_type);
 bool ifv_has_contents(checker *c, address field_type);
@@ -198,7 +206,7 @@ typedef struct {
     address name, type; /* to implement this method */
     address arguments;  /* otherwise: for ifv_next_read_field */
     uint16_t left;
-    address found;      /* the bootstrap method found last, from which the next search starts */
+    address found; /* the bootstrap method found last, from which the next search starts */
     uint16_t found_number;
 } call_site;
 

@@ -10,7 +10,7 @@
 #include "../store/store.h"
 
 #define NOT_SELECTED (ACCESS_STATIC | ACCESS_PRIVATE) /* by a virtual call */
-#define MODE_OF(flags) ((uint8_t)((flags) & 3))
+#define MODE_OF(flags) ((uint8_t)((flags)&3))
 #define ALL_GROUPS 0xFFu
 
 #ifdef IFV_CAP
@@ -104,16 +104,21 @@ address ifv_superclass(checker *c, address class);
 bool ifv_is_subtype(checker *c, address class, address supertype);
 void ifv_answer_assumptions(checker *c, pair *p);
 void ifv_demand_callbacks(checker *c, pair *p);
+/* Only with IFV_RANGES: the number of a contract's range signature; and whether the instances of a
+ * class have a field of the one being loaded, which they all do if the class is 0. */
+uint8_t ifv_contract_ranges(checker *c, const implementation *contract);
+bool ifv_is_field_of(checker *c, const declaration *field, address class);
 
 /* Each of these links one constant, and returns the note to keep for it. */
-#define NOTE_SUMMARY(note) ((uint16_t)((note) >> 4)) /* a call's, above its mode and CLAIM_ bits */
-#define NOTE_FLAGS(note) ((uint8_t)((note) & 15))
-enum {                                               /* a class's: */
-    NOTE_INERT = 1,          /* using it runs no initialiser that matters */
-    NOTE_CATCHES_ERRORS = 2, /* as a handler's class it may catch what the VM raises, */
-    NOTE_CATCHES_FAULTS = 4, /* a fault among that, */
-    NOTE_STOPS_FAULTS = 8,   /* every fault, */
-    NOTE_STOPS_ALL = 16      /* or everything */
+#define NOTE_SUMMARY(note) ((uint16_t)((note) >> 4)) /* a call's, above its mode and CLAIM_ bits   \
+                                                      */
+#define NOTE_FLAGS(note) ((uint8_t)((note)&15))
+enum {                          /* a class's: */
+       NOTE_INERT = 1,          /* using it runs no initialiser that matters */
+       NOTE_CATCHES_ERRORS = 2, /* as a handler's class it may catch what the VM raises, */
+       NOTE_CATCHES_FAULTS = 4, /* a fault among that, */
+       NOTE_STOPS_FAULTS = 8,   /* every fault, */
+       NOTE_STOPS_ALL = 16      /* or everything */
 };
 uint24 ifv_link_call(checker *c, pair *p, uint16_t constant, uint16_t summary, uint8_t flags);
 uint24 ifv_link_field(checker *c, pair *p, uint16_t constant, uint16_t label, uint8_t flags);

@@ -5,6 +5,7 @@
 #include "../analyses/access/access.h"
 #include "../analyses/exact/exact.h"
 #include "../analyses/flow/flow.h"
+#include "../analyses/ranges/ranges.h"
 
 /* Linking is over before any method is walked, and one walk before the next, so they share RAM. */
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
         flow flow;
         access_walk access;
         exact_walk exact;
+#ifdef IFV_RANGES
+        range_walk ranges;
+#endif
     } shared;
 } whole_state;
 

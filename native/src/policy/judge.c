@@ -29,3 +29,16 @@ void ifv_check_has_entry(checker *c) {
     REQUIRE(c, HAS_FACTS(c, FACT_HAS_ENTRY) || !HAS_FACTS(c, FACT_NEEDS_ENTRY) || !c->facts.level,
             WHY_NO_ENTRY);
 }
+
+#ifdef IFV_RANGES
+/* Whether p->member is an applet's `process`. */
+bool ifv_takes_commands(checker *c, const pair *p) {
+#ifdef IFV_CAP
+    return p->member.kind == SYMBOL_VIRTUAL && p->member.token == PROCESS_TOKEN &&
+           ifv_class_flags(c, p->member.class) & IS_APPLET;
+#else
+    return ifv_class_flags(c, c->class) & IS_APPLET && !(p->actual.how & HOW_LAMBDA) &&
+           ifv_is(c, p->member.name, NAME_PROCESS) && ifv_is_command_type(c, p->member.type);
+#endif
+}
+#endif

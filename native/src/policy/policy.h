@@ -40,6 +40,7 @@ void ifv_check_declared(checker *c);
 
 /* judge.c */
 bool ifv_is_public_entry(checker *c, const implementation *method);
+bool ifv_takes_commands(checker *c, const pair *p);
 bool ifv_judge_if_entry(checker *c, const pair *p, const standing *s);
 void ifv_check_has_entry(checker *c);
 

@@ -21,6 +21,7 @@ from ifverifier.analyses.flow.nodes import (
 )
 from ifverifier.analyses.flow.rules.heap import CATCH, Heap
 from ifverifier.analyses.flow.signature import COPIES, ELEMENTS, FOLDED, KEY, Signature
+from ifverifier.analyses.ranges.marks import Views
 from ifverifier.certificate.format import Exact
 
 Row = tuple[int, list[tuple[int, int]]]
@@ -61,7 +62,17 @@ plan_of = lru_cache(maxsize=1 << 14)(Plan)
 class Application:
     """What the nodes of one signature stand for at one call."""
 
-    __slots__ = ("arguments", "covered", "heap", "known", "offset", "on_this", "plan", "skipped")
+    __slots__ = (
+        "arguments",
+        "covered",
+        "heap",
+        "known",
+        "offset",
+        "on_this",
+        "plan",
+        "skipped",
+        "views",
+    )
 
     def __init__(
         self,
@@ -77,6 +88,8 @@ class Application:
         self.covered, self.on_this = covered, on_this and not plan.signature.flags & FOLDED
         self.known: dict[int, int] = {}
         self.skipped = -1
+        self.views: dict[int, Views] = {}
+        """Rule [mark]. By the node of an operand's cells."""
 
     def argument(self, position: int) -> int:
         return self.arguments[position] if position < len(self.arguments) else 0
@@ -87,6 +100,18 @@ class Application:
         if value is None:
             value = self.known[node] = self._expand(node)
         return value
+
+    def source(self, node: int) -> int:
+        """What a read of a node of the callee gives here."""
+        if node in self.views:
+            return self.heap.read_through(self.views[node].read, self.expand(node))
+        return self.expand(node)
+
+    def destination(self, node: int) -> int:
+        """Where a write to a node of the callee goes here."""
+        if node in self.views:
+            return self.heap.written_through(self.views[node].write, self.expand(node))
+        return self.expand(node)
 
     def _expand(self, node: int) -> int:
         heap = self.heap
@@ -128,10 +153,10 @@ class Application:
     def evaluate(self, target: int) -> int:
         if target not in self.plan.rows:
             return 0
-        value, known = self.plan.rows[target][0], self.known
+        value, known = self.plan.rows[target][0], {} if self.views else self.known
         for node, mask in self.terms(target):
             if mask:
-                value |= (known.get(node) or self.expand(node)) & mask
+                value |= (known.get(node) or self.source(node)) & mask
         return value
 
     def guard(self) -> bool:
@@ -154,7 +179,7 @@ class Application:
                         (self.argument(0) | value) & self.heap.pointers, context | value
                     )
                 else:
-                    self.heap.store(self.expand(target), context | value)
+                    self.heap.store(self.destination(target), context | value)
 
     def _fills_new_object(self) -> bool:
         """Rule [fresh-empty]. A constructor that keeps its new object nowhere else can reach

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.nodes import DATA, DEPENDS, EX, FAULT, IS_DEEP, POINTS
 from ifverifier.analyses.flow.rules.callees import Callees
+from ifverifier.analyses.flow.rules.calls import Application
 from ifverifier.analyses.flow.rules.heap import CATCH, Heap
 from ifverifier.analyses.flow.rules.regions import region_ends
 from ifverifier.analyses.flow.section.model import Regions
+from ifverifier.analyses.ranges.format import Safe
 from ifverifier.certificate.format import HOST
 from ifverifier.program.control import EXIT
 from ifverifier.program.refusal import Unresolved
@@ -34,6 +37,16 @@ class State:
         return value
 
 
+class Watched(NamedTuple):
+    """What a walk saw at each offset, if its method is watched."""
+
+    stores: dict[int, int]
+    """All that goes into a cell of an array."""
+    calls: dict[int, tuple[Application, int]]
+    """With the call's context."""
+    faults: dict[int, int]
+
+
 class ControlRules(MethodAnalysis[State]):
     """The heap is not in the state: a method has one, which holds at every instruction."""
 
@@ -47,6 +60,7 @@ class ControlRules(MethodAnalysis[State]):
         self.branches: dict[int, Regions] = {}
         """The regions that are open after each instruction that changes them."""
         self._locals = self.body.routine.max_locals
+        self.watched = Watched({}, {}, {})
 
     def entry(self) -> State:
         return State(self.method.entry_slots[:])
@@ -116,6 +130,10 @@ class ControlRules(MethodAnalysis[State]):
         because of the value `fault`, and if it `errs` may raise one of the VM's own errors. Going
         on shows that nothing was thrown or caught, so that is a branch."""
         heap = self.heap
+        if fault is not None and self.method.is_watched:
+            self.watched.faults[offset] = fault
+        if offset in self.method.marks and self.method.safety(offset) == Safe.TOTAL:
+            fault = None
         covering = self.body.covering(offset) if self.body.catches else ()
         if not covering and thrown is None:
             if fault is not None:

@@ -1,5 +1,6 @@
 """What the flow analysis keeps about one method from one walk to the next."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ifverifier.analyses.exact.facts import Known
@@ -8,6 +9,8 @@ from ifverifier.analyses.flow.depth import depth_of
 from ifverifier.analyses.flow.rules import exact
 from ifverifier.analyses.flow.rules.secrets import Secrets
 from ifverifier.analyses.flow.section.model import Proof
+from ifverifier.analyses.ranges.format import Safe
+from ifverifier.analyses.ranges.marks import Marks
 from ifverifier.certificate.format import RESULT_SEEN, Exact, Type
 from ifverifier.program import ir
 from ifverifier.program.refusal import Unresolved
@@ -58,6 +61,9 @@ class MethodFacts:
         self.on_new = exact.uses_of_this(routine, of_new=True) if method.owner.by_words else {}
         """A load file does not say what a constructor is, so its checker follows new objects."""
         self.known: Known = {}
+        self.marks: Mapping[int, Marks] = {}
+        self.is_watched = False
+        """Whether a walk notes what the marks are chosen by."""
 
         self.placement: dict[int, int] = {}
         """The visible node of the objects made at an offset, or below 0 a shared private one."""
@@ -72,10 +78,16 @@ class MethodFacts:
         """The value of a claim in the exact section, or 0."""
         return self.known.get((kind, offset), 0) if self.known else 0
 
+    def safety(self, offset: int) -> int:
+        """Rule [safe]."""
+        return self.marks[offset].safe if offset in self.marks else 0
+
     def may_have_null_receiver(self, offset: int) -> bool:
         """Rule [fault], for a call or a use of a field. A constructor's receiver is new."""
         is_followed = offset in self.on_this or offset in self.on_new
         if self.knows(Exact.FRESH, offset):  # Rule [fresh-not-null].
+            return False
+        if self.safety(offset) & Safe.NOT_NULL:
             return False
         if call := self.body.calls.get(offset):
             constructs = call.constructs and not self.body.method.owner.by_words

@@ -107,6 +107,13 @@ class Flows(ProgramAnalysis[Signature]):
         method.solved += 1
         return placement.signature_of(solution.rules)
 
+    def take_solutions(self) -> dict[Body, placement.Solution]:
+        """Those of the methods that have been solved again. Their proofs are made anew."""
+        solutions = dict(self._last)
+        for body in solutions:
+            self.settled(body)
+        return solutions
+
     def settled(self, body: Body) -> None:
         method, solution = self.methods[body], self._last.pop(body)
         method.proof, method.steps = placement.proof_of(solution), solution.walked.steps

@@ -6,6 +6,7 @@ depends on the branch's condition. The region ends where all the ways from the b
 
 from ifverifier.analyses.flow.rules.callees import Callees
 from ifverifier.analyses.flow.rules.method import Exits, MethodFacts, RegionEnds
+from ifverifier.analyses.ranges.format import Safe
 from ifverifier.program import ir
 from ifverifier.program.control import EXIT, post_dominators
 from ifverifier.prover.link.handlers import route
@@ -45,12 +46,13 @@ def _forget_across(method: MethodFacts, ends: set[int]) -> bool:
 
 def _exits(method: MethodFacts, at: ir.Instruction, calls: dict[int, Exits]) -> Exits:
     throws = isinstance(at, ir.Throw) or at.offset in method.body.initialising
+    can_fault = method.safety(at.offset) != Safe.TOTAL
     if call := calls.get(at.offset):
-        faults = call.faults or method.may_have_null_receiver(at.offset)
+        faults = (call.faults and can_fault) or method.may_have_null_receiver(at.offset)
         return Exits(call.completes, throws or call.throws, faults)
     if isinstance(at, ir.FieldAccess):
         return Exits(True, throws, not at.is_static and method.may_have_null_receiver(at.offset))
-    return Exits(at.falls_through, throws, at.may_fault)
+    return Exits(at.falls_through, throws, at.may_fault and can_fault)
 
 
 def _blocks(

@@ -11,7 +11,9 @@ from ifverifier.analyses.flow.rules.callees import Callees
 from ifverifier.analyses.flow.rules.calls import Application, plan_of
 from ifverifier.analyses.flow.rules.edges import ControlRules, State
 from ifverifier.analyses.flow.rules.heap import Heap
-from ifverifier.analyses.flow.signature import FOLDED, OPEN
+from ifverifier.analyses.flow.signature import FOLDED, OPEN, Signature
+from ifverifier.analyses.ranges.format import Safe
+from ifverifier.analyses.ranges.marks import NONE, Marks
 from ifverifier.certificate.format import RESULT_SEEN, Exact, Mode, Type
 from ifverifier.program import ir
 from ifverifier.program.actions import Operator
@@ -180,8 +182,10 @@ class FlowRules(ControlRules):
 
     def _array_load(self, at: ir.ArrayLoad, state: State) -> Outcome[State]:
         index, array = self._element(state)
-        cause = index | array & DATA
-        value = cause | self._held(at, array) | array & self.heap.riders
+        marks = self.method.marks.get(at.offset, NONE)
+        cells = self.heap.read_through(marks.of(0).read, self._held(at, array))
+        value = index | array & DATA | cells | array & self.heap.riders
+        cause = (state.pc if marks.safe & Safe.IN_BOUNDS else index) | array & DATA
         self.push_loaded(state, self._as(value, Type.VALUE if at.element else Type.DEEP), at.gives)
         return self.fail(at.offset, state, fault=cause, errs=False)
 
@@ -189,8 +193,11 @@ class FlowRules(ControlRules):
         value = state.pop(at.takes - 2)
         self._keep(at, value)
         index, array = self._element(state)
-        self.heap.store(array, value | index | array & DEPENDS)
-        cause = index | array & DATA
+        marks, stored = self.method.marks.get(at.offset, NONE), value | index | array & DEPENDS
+        self.heap.store(self.heap.written_through(marks.of(0).write, array), stored)
+        if self.method.is_watched:
+            self.watched.stores[at.offset] = stored
+        cause = (state.pc if marks.safe & Safe.IN_BOUNDS else index) | array & DATA
         if at.element is None:  # The array may refuse an object because of its class.
             cause |= value & DATA
         return self.fail(at.offset, state, fault=cause, errs=False)
@@ -251,6 +258,9 @@ class FlowRules(ControlRules):
             return self.fail(offset, state, thrown=self._initialise(state))
 
         signature, context, fault = self.callees.signatures[link], state.pc, None
+        marks = self.method.marks.get(offset, NONE)
+        if marks is not NONE:
+            signature = _with_key_material(signature, marks, link)
         if call.has_receiver and link.mode is Mode.VIRTUAL:  # Rule [call-mode].
             context |= arguments[0] & DEPENDS
         if self.method.may_have_null_receiver(offset):
@@ -260,6 +270,8 @@ class FlowRules(ControlRules):
         if signature.flags & FOLDED or type(instruction) is ir.Dynamic:
             arguments = [joined]
         main = Application(heap, plan_of(signature), offset, arguments, bool(covering), on_this)
+        if marks.operands:
+            main.views = {nodes.public_node(at): each for at, each in enumerate(marks.operands)}
         applications = [(link, main)]
         if not main.guard() and signature.callbacks:
             # The platform may pass any argument to a callback, and act on whatever that does.
@@ -269,10 +281,14 @@ class FlowRules(ControlRules):
                 applications.append((each, back))
         for _, application in applications:
             self.flags |= application.plan.signature.flags & OPEN
-            if FAULT in application.plan.rows:
-                fault = (fault or 0) | application.evaluate(FAULT) & DATA
+            if FAULT in application.plan.rows and marks.safe != Safe.TOTAL:
+                fault = (fault or 0) | self._cause(application, marks) & DATA
         if fault is not None and any(handler.catches_faults for handler in covering):
             context |= fault & DEPENDS  # The handler can see which writes a fault cut short.
+        if self.method.is_watched:
+            self.watched.calls[offset] = main, context
+        if marks.of(0).resets:
+            heap.flow(nodes.STATIC, (context | arguments[0]) & DATA)
         for callee, application in applications:
             self.write(callee, application, context)
             if EX in application.plan.rows:
@@ -289,6 +305,16 @@ class FlowRules(ControlRules):
             fault=None if fault is None else fault | context,
         )
         return outcome if returns else Outcome(False, outcome.caught)
+
+    def _cause(self, application: Application, marks: Marks) -> int:
+        """Rule [safe]. Within bounds only a null can make a call fail, and an argument that points
+        nowhere is always null."""
+        if not marks.safe & Safe.IN_BOUNDS:
+            return application.evaluate(FAULT)
+        cause = 0
+        for argument in application.arguments:
+            cause |= argument if argument & self.heap.pointers else 0
+        return cause
 
     def write(self, callee: Link, application: Application, context: int) -> None:
         """Makes a callee's writes."""
@@ -313,6 +339,15 @@ class FlowRules(ControlRules):
             typed(taken[position], Type.VALUE) if declared == STRING_TYPE else taken[position]
             for position, declared in call.arguments
         ]
+
+
+def _with_key_material(signature: Signature, marks: Marks, link: Link) -> Signature:
+    """Rule [key-material]."""
+    for slot in (marks.keyed, None if link.released else marks.drawn):
+        if slot is not None:
+            value = nodes.explicit(nodes.SEC) | nodes.implicit(nodes.value_node(slot))
+            signature = signature.adding(nodes.public_node(slot), value)
+    return signature
 
 
 _RULES: dict[type[ir.Instruction], Callable[[FlowRules, Any, State], Outcome[State] | None]] = {

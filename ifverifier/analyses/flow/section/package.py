@@ -1,7 +1,7 @@
 """A package has one flow section for all its classes, in which a domain is an AID."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from ifverifier.analyses.flow.families import domain_name
@@ -15,12 +15,13 @@ _domains = re.compile(r"[^.;]+").sub
 
 
 def merged(
-    package: Package, parts: Mapping[str, Certificate]
+    package: Package, parts: Mapping[str, Certificate], claimed: Iterable[CapField] = ()
 ) -> tuple[list[CapField], Certificate]:
-    """Of its classes' certificates, by name. Returns the fields that have labels too."""
+    """Of its classes' certificates, by name. Returns the fields that it lists too: those that are
+    `claimed` in the range section, and then those that have labels."""
     first = next(iter(parts.values()))
     whole = replace(first, initialisers={}, fields={}, assumptions={}, callbacks={})
-    labels: dict[CapField, FieldLabel] = {}
+    labels = dict.fromkeys(claimed, FieldLabel())
     methods: dict[Method, MethodCertificate] = {}
     for name, cls in package.classes.items():
         part = parts[name]

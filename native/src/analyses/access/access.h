@@ -71,12 +71,6 @@ typedef struct {
 #define OF_CONSTANT(constant) ((uint24)(constant) << 1)
 #define OF_METHOD(position) ((uint24)(position) << 1 | 1)
 
-/* Some bytes of the section, or of its copy in the store. */
-typedef struct {
-    address at, end;
-} span;
-
-bool ifv_find_item(checker *c, span *list, uint24 wanted, bool or_earlier);
 /* One of a fact's cases. */
 typedef struct {
     address next;

@@ -4,26 +4,6 @@
  * Whatever a class leaves out claims nothing, so one that no rule touches needs no section. */
 #include "access.h"
 
-/* A list's items are each a number, a length and so many bytes. This narrows the list to the bytes
- * of the wanted item or, if `or_earlier`, of the last item that is not after it. */
-bool ifv_find_item(checker *c, span *list, uint24 wanted, bool or_earlier) {
-    address at = list->at, end = list->end;
-    bool found = false;
-    list->end = list->at;
-    while (at < end && OK(c)) {
-        uint24 item = ifv_number(c, &at), length = ifv_number(c, &at);
-        ifv_spend(c, 1);
-        if (item > wanted) break;
-        if (item == wanted || or_earlier) {
-            list->at = at;
-            list->end = at + length;
-            found = true;
-        }
-        at += length;
-    }
-    return found;
-}
-
 /* A byte has said which numbers follow. The others are 0. */
 static uint16_t optional_number(checker *c, address *cursor, uint8_t *present) {
     bool is_present = *present & 1;

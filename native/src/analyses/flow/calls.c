@@ -88,6 +88,14 @@ static HOT void expand(checker *c, flow *f, const callee *k, uint8_t node) {
     ifv_remember(f, &f->expansions, node, f->term);
 }
 
+/* The operand whose cells a node of the callee stands for. With none, one that has no mark. */
+static inline uint8_t operand_of(const callee *k, uint8_t node) {
+    uint8_t first = FIRST_PARAMETER(k->signature.pool);
+    bool is_cells = node >= first && ifv_part_of(node - first) == PART_PUBLIC;
+    return is_cells && !(k->signature.flags & SIGNATURE_FOLDED) ? ifv_parameter_of(node - first)
+                                                                : 0xFF;
+}
+
 /* Joins these planes of what a row's value stands for here. */
 static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v, uint8_t planes) {
     const signature *s = &k->signature;
@@ -104,6 +112,7 @@ static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v
          * instance. It must not be taken for a flow between two of the other instances. */
         if (!wanted || (e.node == r->target && is_others(c, k, e.node))) continue;
         expand(c, f, k, e.node);
+        ifv_read_through_view(c, f, f->term, operand_of(k, e.node));
         ifv_join(f, v, f->term, wanted);
     }
 }
@@ -144,8 +153,17 @@ static void apply_effect(checker *c, flow *f, const callee *k, const row *r) {
         ifv_join(f, f->term, f->sum, POINTS);
     } else {
         expand(c, f, k, r->target);
+        ifv_write_through_view(c, f, f->term, operand_of(k, r->target));
     }
     ifv_write_through(c, f, f->term, f->sum, EVERYTHING);
+}
+
+/* Rule [safe]. Only a null can make the call fail, and one that points nowhere is always null. */
+static void fault_on_references(checker *c, flow *f, const callee *k) {
+    for (uint8_t index = 0; index < k->arguments; index++) {
+        ifv_get(c, f, f->term, f->walker.slot[f->walker.top + index]);
+        if (ifv_next_pointer(f, f->term, 0)) ifv_join(f, f->fault, f->term, DATA);
+    }
 }
 
 /* The conditions come first, since every effect depends on them. */
@@ -158,9 +176,10 @@ static void apply(checker *c, flow *f, const callee *k, uint8_t phase) {
             apply_effect(c, f, k, &r);
             continue;
         }
-        if (r.target == ROW_FAULT) {
+        if (r.target == ROW_FAULT && ifv_safety(c, f) != SAFE_TOTAL) {
             f->walker.faults = true;
-            evaluate(c, f, k, &r, f->fault, DATA);
+            if (ifv_safety(c, f) & SAFE_IN_BOUNDS) fault_on_references(c, f, k);
+            else evaluate(c, f, k, &r, f->fault, DATA);
         }
         if (phase == CALLBACK_CONDITIONS && r.target >= ROW_FAULT)
             evaluate(c, f, k, &r, f->result, DATA);
@@ -274,6 +293,7 @@ static void call(checker *c, flow *f, callee *k) {
     /* If a fault may be caught here, it decides which of the callee's writes were made. */
     if (w->faults && ifv_covering(c, w) & NOTE_CATCHES_FAULTS)
         ifv_join(f, f->result, f->fault, DEPENDS);
+    ifv_apply_call_marks(c, f, &k->signature);
     call_back(c, f, groups, EFFECTS);
     apply(c, f, k, EFFECTS);
     ifv_join(f, f->fault, f->result, DATA);
@@ -296,7 +316,7 @@ void ifv_run_initialiser(checker *c, flow *f) {
 void ifv_invoke(checker *c, flow *f) {
     walker *w = &f->walker;
     uint24 note = ifv_assumed_at(c, f->assumptions, &w->at);
-    bool has_receiver = w->at.operator != OPERATOR_STATIC;
+    bool has_receiver = w->at.operator!= OPERATOR_STATIC;
     callee k;
     /* Rule [call-mode]; or rule [exact-class], by which the call's own claim has been linked. */
     REQUIRE(c,

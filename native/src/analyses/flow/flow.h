@@ -55,7 +55,7 @@ uint8_t ifv_part_of(uint8_t node);
 bool ifv_is_secret(const pool *p, uint8_t node);
 
 /* A field's label is a LABEL_, below the number of its family, which is 0 if it has none. */
-#define LABEL_KIND(label) ((uint8_t)((label) & 3))
+#define LABEL_KIND(label) ((uint8_t)((label)&3))
 #define LABEL_FAMILY(label) ((label) >> 2)
 
 /* ---- Sharing between applets: families.c ---- */
@@ -85,7 +85,7 @@ typedef struct {
 
 /* A claim about a call: a signature's offset, above CLAIM_RELEASED and a mode. */
 #define CLAIM_SIGNATURE(claim) ((claim) >> 3)
-#define CLAIM_FLAGS(claim) ((uint8_t)((claim) & 7))
+#define CLAIM_FLAGS(claim) ((uint8_t)((claim)&7))
 
 void ifv_open_section(checker *c, flow_section *out);
 void ifv_read_method_claims(checker *c, address *cursor, method_claims *out);
@@ -116,7 +116,7 @@ typedef struct {
     entry passed;    /* the last flow that was read there */
     address domain;  /* that the actual code runs in */
     bool is_released, is_foreign;
-    bool covered;    /* so far */
+    bool covered; /* so far */
 } comparison;
 
 /* What a pair's `room` holds. Linking has a deep stack, and RAM to spare in the workspace. */
@@ -154,7 +154,7 @@ typedef word value[3 * MAX_WORDS];
 
 /* A cell names a value. Below MAX_POOL it is the value's offset in the pool, and 0 is empty. */
 #define CELL_PARAMETER(index, type) ((cell)(MAX_POOL | (unsigned)(type) << 8 | (index)))
-#define CELL_SECRET 0x400u                                  /* with a parameter that is a port */
+#define CELL_SECRET 0x400u                                    /* with a parameter that is a port */
 #define CELL_CONSTANT(byte) ((cell)(FIRST_CONSTANT | (byte))) /* a small int that is followed */
 #define IS_CONSTANT(r) ((r) >> 8 == CELL_CONSTANT(0) >> 8)
 #define CELL_IN_FLIGHT 0xF000u /* plus its place among the values computed since the last frame */
@@ -180,6 +180,9 @@ typedef struct {
     uint8_t words; /* in one value */
     uint8_t catch_node, result_kind;
     bool is_released, result_is_seen;
+#ifdef IFV_RANGES
+    span marks, mark; /* of all its instructions, and of this one */
+#endif
     bool tells_this; /* in a strict class, `this` is told from other instances */
     /* The proof's steps. */
     address steps;
@@ -244,6 +247,21 @@ void ifv_write_through(checker *c, flow *f, const word *reference, const word *v
 uint8_t ifv_place_in(checker *c, const flow *f, uint8_t node);
 bool ifv_is_this(const flow *f, const word *v);
 void ifv_code_sees(checker *c, const flow *f, const word *v);
+
+/* marks.c. An operand is counted by its slot. */
+#ifdef IFV_RANGES
+void ifv_take_mark(checker *c, flow *f);
+uint8_t ifv_safety(checker *c, const flow *f);
+void ifv_read_through_view(checker *c, const flow *f, word *v, uint8_t operand);
+void ifv_write_through_view(checker *c, const flow *f, word *v, uint8_t operand);
+void ifv_apply_call_marks(checker *c, flow *f, const signature *s);
+#else
+#define ifv_take_mark(c, f) ((void)0)
+#define ifv_safety(c, f) 0
+#define ifv_read_through_view(c, f, v, operand) ((void)0)
+#define ifv_write_through_view(c, f, v, operand) ((void)0)
+#define ifv_apply_call_marks(c, f, s) ((void)0)
+#endif
 
 /* regions.c */
 void ifv_enter_regions(checker *c, flow *f, uint16_t first);

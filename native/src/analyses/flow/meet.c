@@ -103,6 +103,18 @@ static void meet_code(checker *c, const pair *p) {
     REQUIRE(c, m->covered, WHY_ROLE_NOT_SHOWN);
 }
 
+#ifdef IFV_RANGES
+/* Rule [range-fit]. Another domain would take the hidden view for a secret of its own. */
+bool ifv_is_plain_call(checker *c, const pair *p, uint8_t groups) {
+    comparison *m = ifv_open_comparison(c, p);
+    pool caller;
+    m->is_released = ifv_is_released(c, p);
+    ifv_open_pool(c, &caller, p->assumed.owner);
+    return !(m->bound.groups & ~groups) && !(roles_at_call(c, m) & ROLE_SINK) &&
+           (!ifv_u2(c, m->domain) || ifv_same(c, m->domain, DOMAIN_OF(&caller)));
+}
+#endif
+
 void ifv_flow_meet_pair(checker *c, const pair *p) {
     if (p->assumed.flags & CLAIM_FIELD) meet_label(c, p);
     else meet_code(c, p);

@@ -63,6 +63,11 @@ void ifv_flow_enter(checker *c, walker *w, const declaration *method) {
     f->is_released = claims.roles & ROLE_RELEASE;
     f->tells_this = c->declared & CLASS_STRICT && !(method->access & ACCESS_STATIC);
     f->region = 0;
+#ifdef IFV_RANGES
+    ifv_find_marks(c, &f->marks);
+    /* Rule [port]. What the result leads to is seen, so no array may have a hole by then. */
+    REQUIRE(c, !f->result_is_seen || !ifv_has_range_signature(c), WHY_PORT_RANGES);
+#endif
     f->held = 0;
     ifv_empty_flight(f);
     ifv_open_signature(c, &f->signature, &f->own, claims.signature);

@@ -80,15 +80,28 @@ static void load_place(checker *c, flow *f) {
 static void take_element(checker *c, flow *f) {
     ifv_get(c, f, f->term, f->walker.slot[f->walker.top + 1]);
     ifv_join(f, f->result, f->term, DATA);
+    if (ifv_safety(c, f) & SAFE_IN_BOUNDS) ifv_clear(f, f->term, DATA);
     add_operands(c, f, f->term, 0, 1);
     faults_on(f, f->term);
 }
+
+#ifdef IFV_RANGES
+static void load_cell(checker *c, flow *f) {
+    ifv_clear(f, f->sum, EVERYTHING);
+    ifv_join(f, f->sum, f->result, EVERYTHING);
+    load_place(c, f);
+    ifv_read_through_view(c, f, f->result, 0);
+    ifv_join(f, f->result, f->sum, EVERYTHING);
+}
+#else
+#define load_cell load_place
+#endif
 
 /* Rule [load-from-node]. */
 static void load_element(checker *c, flow *f) {
     take_element(c, f);
     ifv_join(f, f->result, f->term, DATA);
-    load_place(c, f);
+    load_cell(c, f);
     finish_load(c, f);
 }
 
@@ -98,6 +111,7 @@ static void store_element(checker *c, flow *f) {
     if (f->walker.at.kind == TYPE_DEEP) faults_on(f, f->result); /* on its class */
     take_element(c, f);
     ifv_join(f, f->result, f->term, DEPENDS);
+    ifv_write_through_view(c, f, f->term, 0);
     ifv_write_through(c, f, f->term, f->result, EVERYTHING);
 }
 
@@ -119,7 +133,7 @@ static uint8_t take_holder(checker *c, flow *f, uint8_t planes) {
     const walker *w = &f->walker;
     uint8_t label = (uint8_t)ifv_note(c, w->at.operand);
     ifv_clear(f, f->term, EVERYTHING);
-    if (w->at.operator == OPERATOR_STATIC) ifv_set(f->term, NODE_STATIC, POINTS);
+    if (w->at.operator== OPERATOR_STATIC) ifv_set(f->term, NODE_STATIC, POINTS);
     else add_operands(c, f, f->term, 0, 1);
     faults_on(f, f->term);
     ifv_join(f, f->result, f->term, planes);
@@ -155,7 +169,7 @@ static void get_field(checker *c, flow *f) {
 
 static void put_field(checker *c, flow *f) {
     const instruction *i = &f->walker.at;
-    uint8_t first = i->operator == OPERATOR_INSTANCE, label;
+    uint8_t first = i->operator== OPERATOR_INSTANCE, label;
     add_operands(c, f, f->result, first, i->takes - first);
     ifv_give_type(c, f, f->result, i->kind);
     label = take_holder(c, f, DEPENDS);
@@ -273,6 +287,7 @@ void ifv_flow_transfer(checker *c, walker *w) {
         w->result = CELL_CONSTANT((uint8_t)i->operand);
         return;
     }
+    ifv_take_mark(c, f);
     /* Rule [fresh-not-null]. */
     if (w->checks_null && ifv_claimed_here(c, EXACT_FRESH)) w->checks_null = w->faults = false;
     start_as_condition(f, f->result);

@@ -29,7 +29,7 @@ static uint32_t key_at(checker *c, const instruction *i, address at) {
 static uint16_t count_cases(checker *c, const code *in, const instruction *i) {
     address table = switch_table(in, i);
     uint32_t count = ifv_u2(c, table);
-    if (i->operator == OPERATOR_TABLE)
+    if (i->operator== OPERATOR_TABLE)
         count = key_at(c, i, table + key_bytes(i)) - key_at(c, i, table) + 1;
     return REQUIRE(c, count <= in->length, WHY_SWITCH_CASES) ? (uint16_t)count : 0;
 }
@@ -37,14 +37,14 @@ static uint16_t count_cases(checker *c, const code *in, const instruction *i) {
 /* Where a case starts; or with their count, where the instruction ends. */
 static address case_at(const code *in, const instruction *i, uint16_t index) {
     address table = switch_table(in, i);
-    if (i->operator == OPERATOR_TABLE) return table + 2 * (key_bytes(i) + (address)index);
+    if (i->operator== OPERATOR_TABLE) return table + 2 * (key_bytes(i) + (address)index);
     return table + 2 + (address)index * (uint8_t)(key_bytes(i) + 2);
 }
 
 bool ifv_case_value(checker *c, const code *in, const instruction *i, uint16_t index,
                     uint16_t *number) {
-    *number = i->operator == OPERATOR_TABLE ? ifv_u2(c, switch_table(in, i)) + index
-                                            : ifv_u2(c, case_at(in, i, index));
+    *number = i->operator== OPERATOR_TABLE ? ifv_u2(c, switch_table(in, i)) + index
+                                           : ifv_u2(c, case_at(in, i, index));
     return i->takes == 1;
 }
 
@@ -74,7 +74,7 @@ void ifv_read_instruction(checker *c, const code *in, uint16_t offset, instructi
     address length = ifv_u1(c, row + OPCODE_AT_LENGTH);
     i->offset = offset;
     i->action = ifv_u1(c, row + OPCODE_AT_ACTION);
-    i->operator = ifv_u1(c, row + OPCODE_AT_OPERATOR);
+    i->operator= ifv_u1(c, row + OPCODE_AT_OPERATOR);
     i->takes = ifv_u1(c, row + OPCODE_AT_TAKES);
     i->gives = ifv_u1(c, row + OPCODE_AT_GIVES);
     i->word = ifv_u1(c, row + OPCODE_AT_WORD);
@@ -116,7 +116,7 @@ static uint8_t take_constant(checker *c, instruction *i) {
 }
 
 static void resolve_field(checker *c, const code *in, instruction *i) {
-    uint8_t wanted = i->operator == OPERATOR_STATIC ? SYMBOL_STATIC_FIELD : SYMBOL_FIELD;
+    uint8_t wanted = i->operator== OPERATOR_STATIC ? SYMBOL_STATIC_FIELD : SYMBOL_FIELD;
     REQUIRE(c, take_constant(c, i) == wanted, WHY_CONSTANT_KIND);
     if (i->on_this) check_reference(c, in, 0);
     i->takes += i->on_this;
@@ -126,8 +126,8 @@ static void resolve_field(checker *c, const code *in, instruction *i) {
 }
 
 static bool suits_call(const instruction *i, uint8_t tag) {
-    if (i->operator == OPERATOR_VIRTUAL) return tag == SYMBOL_VIRTUAL;
-    return tag == SYMBOL_STATIC_METHOD || (tag == SYMBOL_SUPER && i->operator == OPERATOR_SPECIAL);
+    if (i->operator== OPERATOR_VIRTUAL) return tag == SYMBOL_VIRTUAL;
+    return tag == SYMBOL_STATIC_METHOD || (tag == SYMBOL_SUPER && i->operator== OPERATOR_SPECIAL);
 }
 
 /* The type is that of the method which linking found. An `invokeinterface` states its arguments'
@@ -135,14 +135,14 @@ static bool suits_call(const instruction *i, uint8_t tag) {
 static void resolve_call(checker *c, const code *in, instruction *i) {
     uint16_t stated = i->operand, words;
     address type;
-    if (i->operator == OPERATOR_INTERFACE)
+    if (i->operator== OPERATOR_INTERFACE)
         i->operand = ifv_interface_call(c, in->start + i->offset + 2);
     else REQUIRE(c, suits_call(i, take_constant(c, i)), WHY_NOT_A_METHOD);
     type = ifv_call_type(c, i);
     words = ifv_argument_words(c, type);
-    REQUIRE(c, !(ifv_u1(c, type) & METHOD_TYPE_STATIC) == (i->operator != OPERATOR_STATIC),
+    REQUIRE(c, !(ifv_u1(c, type) & METHOD_TYPE_STATIC) == (i->operator!= OPERATOR_STATIC),
             WHY_RECEIVER);
-    REQUIRE(c, words <= 0xFF && (i->operator != OPERATOR_INTERFACE || words == stated),
+    REQUIRE(c, words <= 0xFF && (i->operator!= OPERATOR_INTERFACE || words == stated),
             WHY_CALL_WORDS);
     i->takes = (uint8_t)words;
     i->gives = ifv_result_words(ifv_u1(c, type));
@@ -163,23 +163,30 @@ void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *i) {
     case ACTION_INVOKE: resolve_call(c, in, i); break;
     case ACTION_NEW: i->operand = ifv_pool_constant(c, i->operand); /* fall through */
     case ACTION_CAST: i->kind = TYPE_DEEP; break;
-    case ACTION_NEW_ARRAY: i->kind = i->operator == OPERATOR_OTHER ? TYPE_FLAT : TYPE_DEEP; break;
+    case ACTION_NEW_ARRAY: i->kind = i->operator== OPERATOR_OTHER ? TYPE_FLAT : TYPE_DEEP; break;
     default: break;
     }
 }
 
 uint8_t ifv_given_range(checker *c, const instruction *i) {
-    if (i->operator == OPERATOR_TO_BYTE) return RANGE_BYTE;
+    if (i->operator== OPERATOR_TO_BYTE) return RANGE_BYTE;
     if (i->action == ACTION_INVOKE)
         return (ifv_u1(c, ifv_call_type(c, i)) & RESULT_BITS) == RESULT_SHORT ? RANGE_SHORT
                                                                               : RANGE_ANY;
-    if (i->action != ACTION_ARRAY_LOAD && i->action != ACTION_GET) return RANGE_ANY;
+    if (i->action != ACTION_ARRAY_LOAD && i->action != ACTION_GET && i->action != ACTION_PUT)
+        return RANGE_ANY;
     return i->word == WORD_BYTE ? RANGE_BYTE : i->word == WORD_SHORT ? RANGE_SHORT : RANGE_ANY;
 }
+
+#ifdef IFV_RANGES
+int16_t ifv_increment(checker *c, const code *in, const instruction *i) {
+    return (int16_t)signed_number(c, in->start + i->offset + 2, (uint8_t)(i->next - i->offset - 2));
+}
+#endif
 
 /* Rule [call-mode]. A call of a super method starts at a class that its constant fixes. */
 uint8_t ifv_least_mode(checker *c, const instruction *i) {
     (void)c;
-    return i->operator == OPERATOR_STATIC || i->operator == OPERATOR_SPECIAL ? MODE_EXACT
-                                                                             : MODE_FINAL;
+    return i->operator== OPERATOR_STATIC || i->operator== OPERATOR_SPECIAL ? MODE_EXACT
+                                                                           : MODE_FINAL;
 }

@@ -3,8 +3,8 @@
 
 #define CAP_MAGIC 0xDECAFFEDul
 #define BIT(tag) (1u << (tag))
-#define NEEDED                                                                                    \
-    (BIT(COMPONENT_HEADER) | BIT(COMPONENT_IMPORT) | BIT(COMPONENT_CONSTANTS) |                   \
+#define NEEDED                                                                                     \
+    (BIT(COMPONENT_HEADER) | BIT(COMPONENT_IMPORT) | BIT(COMPONENT_CONSTANTS) |                    \
      BIT(COMPONENT_CLASS) | BIT(COMPONENT_METHOD) | BIT(COMPONENT_STATICS))
 
 enum { HEADER_AT_MINOR = 6, HEADER_AT_MAJOR, HEADER_AT_FLAGS, HEADER_AT_PACKAGE };
@@ -157,3 +157,19 @@ address ifv_initial_value(checker *c, uint16_t offset) {
     uint16_t from_end = ifv_u2(c, statics + STATICS_AT_SIZE) - offset;
     return from_end <= ifv_u2(c, values) ? ifv_after(c, values) - from_end : 0;
 }
+
+#ifdef IFV_RANGES
+/* Before an array's length is its type, of which the last two have elements of 2 and 4 bytes. */
+int32_t ifv_initial_length(checker *c, const declaration *field) {
+    enum { SHORTS = 4 };
+    uint16_t offset = ifv_u2(c, field->name + 2);
+    address array = ifv_initial_array(c, offset);
+    uint8_t type;
+    if (!(field->access & ACCESS_STATIC)) return STARTS_NULL;
+    if (!array)
+        return ifv_initial_value(c, offset) || ifv_initial_value(c, offset + 1) ? STARTS_OTHERWISE
+                                                                                : STARTS_NULL;
+    type = ifv_u1(c, array - 1);
+    return ifv_u2(c, array) >> (type < SHORTS ? 0 : type == SHORTS ? 1 : 2);
+}
+#endif

@@ -75,6 +75,11 @@ static void check_method(checker *c, address row) {
     REQUIRE(c, arguments == ifv_argument_words(c, type), WHY_METHOD_WORDS);
 }
 
+address ifv_listed_fields(checker *c) {
+    address calls = ifv_interface_calls(c);
+    return calls + 2 + (address)ifv_u2(c, calls) * INTERFACE_CALL_BYTES;
+}
+
 void ifv_read_outline(checker *c, unit *u) {
     address end, calls, row;
     uint16_t own = ifv_u2(c, c->pool);
@@ -82,7 +87,7 @@ void ifv_read_outline(checker *c, unit *u) {
     if (!REQUIRE(c, c->outline, WHY_NO_OUTLINE)) return;
     calls = ifv_interface_calls(c);
     u->methods = c->outline + 2;
-    u->fields = calls + 2 + (address)ifv_u2(c, calls) * INTERFACE_CALL_BYTES;
+    u->fields = ifv_listed_fields(c);
     u->interfaces = u->fields + 2 + (address)ifv_u2(c, u->fields) * SYMBOL_BYTES;
     REQUIRE(c, end_of_headers(c) <= calls && u->interfaces <= end, WHY_OUTLINE_LENGTH);
     REQUIRE(c, 2 + (address)own * SYMBOL_BYTES == ifv_u2(c, c->pool - 2), WHY_POOL_LENGTH);

@@ -33,13 +33,13 @@ static address switch_table(const code *in, const instruction *i) {
 static uint16_t count_cases(checker *c, const code *in, const instruction *i) {
     address table = switch_table(in, i);
     uint32_t count = ifv_u4(c, table + 4);
-    if (i->operator == OPERATOR_TABLE) count = ifv_u4(c, table + 8) - count + 1;
+    if (i->operator== OPERATOR_TABLE) count = ifv_u4(c, table + 8) - count + 1;
     return REQUIRE(c, count <= in->length, WHY_SWITCH_CASES) ? (uint16_t)count : 0;
 }
 
 /* A tableswitch has three words and then one for each case; a lookupswitch two, and two a case. */
 static uint24 switch_length(const code *in, const instruction *i) {
-    uint24 cases = i->operand, words = i->operator == OPERATOR_TABLE ? 3 + cases : 2 + 2 * cases;
+    uint24 cases = i->operand, words = i->operator== OPERATOR_TABLE ? 3 + cases : 2 + 2 * cases;
     return switch_table(in, i) - (in->start + i->offset) + 4 * words;
 }
 
@@ -54,10 +54,10 @@ void ifv_read_instruction(checker *c, const code *in, uint16_t offset, instructi
     }
     length = ifv_u1(c, row + OPCODE_AT_LENGTH);
     i->offset = offset;
-    i->operator = ifv_u1(c, row + OPCODE_AT_OPERATOR);
+    i->operator= ifv_u1(c, row + OPCODE_AT_OPERATOR);
     i->takes = ifv_u1(c, row + OPCODE_AT_TAKES);
     i->gives = ifv_u1(c, row + OPCODE_AT_GIVES);
-    i->kind = i->operator == OPERATOR_REFERENCE ? TYPE_DEEP : TYPE_VALUE;
+    i->kind = i->operator== OPERATOR_REFERENCE ? TYPE_DEEP : TYPE_VALUE;
     REQUIRE(c,
             !is_wide || i->action == ACTION_RESUME ||
                 (i->action >= ACTION_LOAD && i->action <= ACTION_INCREMENT && length > 1),
@@ -83,7 +83,7 @@ static void resolve_value(checker *c, instruction *i) {
     ifv_read_shape(c, &s);
     i->kind = s.kind;
     i->gives = i->action == ACTION_PUT ? 0 : s.slots;
-    i->takes = (uint8_t)((i->operator == OPERATOR_INSTANCE) + s.slots - i->gives);
+    i->takes = (uint8_t)((i->operator== OPERATOR_INSTANCE) + s.slots - i->gives);
 }
 
 static void resolve_call(checker *c, instruction *i, bool has_receiver) {
@@ -124,7 +124,7 @@ void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *i) {
         break;
     case ACTION_INVOKE:
         REQUIRE(c, ifv_refers_to(c, i->operand) == REFERS_TO_METHOD, WHY_NOT_A_METHOD);
-        resolve_call(c, i, i->operator != OPERATOR_STATIC);
+        resolve_call(c, i, i->operator!= OPERATOR_STATIC);
         break;
     case ACTION_DYNAMIC:
         ifv_constant_body(c, i->operand, TAG_INVOKE_DYNAMIC);
@@ -134,8 +134,8 @@ void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *i) {
     case ACTION_NEW:
     case ACTION_CAST: resolve_class(c, i); break;
     case ACTION_NEW_ARRAY:
-        i->kind = i->operator == OPERATOR_OTHER ? TYPE_FLAT : TYPE_DEEP;
-        if (i->operator == OPERATOR_MULTI) i->takes = ifv_u1(c, in->start + offset + 3);
+        i->kind = i->operator== OPERATOR_OTHER ? TYPE_FLAT : TYPE_DEEP;
+        if (i->operator== OPERATOR_MULTI) i->takes = ifv_u1(c, in->start + offset + 3);
         break;
     default: break;
     }
@@ -143,11 +143,24 @@ void ifv_decode(checker *c, const code *in, uint16_t offset, instruction *i) {
 
 uint8_t ifv_given_range(checker *c, const instruction *i) {
     if (i->action == ACTION_ARRAY_LOAD) return (uint8_t)i->operand;
-    if (i->action == ACTION_GET || i->action == ACTION_INVOKE)
+    if (i->action == ACTION_GET || i->action == ACTION_PUT || i->action == ACTION_INVOKE)
         return ifv_range_of(c, ifv_member_type(c, i->operand));
-    if (i->operator == OPERATOR_TO_BYTE) return RANGE_BYTE;
-    return i->operator == OPERATOR_TO_SHORT ? RANGE_SHORT : RANGE_ANY;
+    if (i->operator== OPERATOR_TO_BYTE) return RANGE_BYTE;
+    return i->operator== OPERATOR_TO_SHORT ? RANGE_SHORT : RANGE_ANY;
 }
+
+#ifdef IFV_RANGES
+/* It is the last byte of `iinc`, or the last two of its wide form. */
+int16_t ifv_increment(checker *c, const code *in, const instruction *i) {
+    address end = in->start + i->next;
+    return i->next - i->offset > 3 ? (int16_t)ifv_u2(c, end - 2) : (int8_t)ifv_u1(c, end - 1);
+}
+
+int32_t ifv_initial_length(checker *c, const declaration *field) {
+    (void)c;
+    return field->body ? STARTS_OTHERWISE : STARTS_NULL;
+}
+#endif
 
 address ifv_call_type(checker *c, const instruction *i) {
     bool is_constant = ifv_tag(c, i->operand) == TAG_DYNAMIC;
@@ -159,8 +172,8 @@ address ifv_call_type(checker *c, const instruction *i) {
  * names a class above the direct superclass needs an assumption about all overrides. */
 uint8_t ifv_least_mode(checker *c, const instruction *i) {
     uint16_t class = ifv_member_class(c, i->operand);
-    if (i->operator == OPERATOR_STATIC) return MODE_EXACT;
-    if (i->operator != OPERATOR_SPECIAL) return MODE_FINAL;
+    if (i->operator== OPERATOR_STATIC) return MODE_EXACT;
+    if (i->operator!= OPERATOR_SPECIAL) return MODE_FINAL;
     return ifv_is_special(c, ifv_member_name(c, i->operand)) ||
                    ifv_tag(c, i->operand) == TAG_INTERFACE_METHOD || class == c->this_class ||
                    class == c->super_class
@@ -171,14 +184,14 @@ uint8_t ifv_least_mode(checker *c, const instruction *i) {
 bool ifv_case_value(checker *c, const code *in, const instruction *i, uint16_t index,
                     uint16_t *number) {
     address table = switch_table(in, i);
-    uint32_t whole = i->operator == OPERATOR_TABLE ? ifv_u4(c, table + 4) + index
-                                                   : ifv_u4(c, table + 8 + 8 * (address)index);
+    uint32_t whole = i->operator== OPERATOR_TABLE ? ifv_u4(c, table + 4) + index
+                                                  : ifv_u4(c, table + 8 + 8 * (address)index);
     *number = (uint16_t)whole;
     return whole + 0x8000u <= 0xFFFFu;
 }
 
 uint32_t ifv_jump_distance(checker *c, const code *in, const instruction *i, uint16_t way) {
-    uint8_t stride = i->operator == OPERATOR_TABLE ? 4 : 8;
+    uint8_t stride = i->operator== OPERATOR_TABLE ? 4 : 8;
     if (i->action == ACTION_SWITCH)
         return ifv_u4(c, switch_table(in, i) + (way ? 12 + (address)(way - 1) * stride : 0));
     if (i->next - i->offset > 3) return ifv_u4(c, in->start + i->offset + 1);

@@ -58,6 +58,14 @@ bool ifv_is_special(checker *c, address name) {
     return ifv_u1(c, name + 2) == '<';
 }
 
+bool ifv_is_initialiser_type(checker *c, address method_type) {
+    return ifv_is(c, method_type, NAME_VOID_TYPE);
+}
+
+bool ifv_is_command_type(checker *c, address method_type) {
+    return ifv_is(c, method_type, NAME_PROCESS_TYPE);
+}
+
 bool ifv_is_array_class(checker *c, address class_name) {
     return ifv_u1(c, class_name + 2) == '[';
 }

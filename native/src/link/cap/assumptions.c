@@ -117,6 +117,7 @@ uint24 ifv_link_field(checker *c, pair *p, uint16_t constant, uint16_t label, ui
     field = ifv_find_field(c, &p->member);
     p->actual.owner = ifv_package_of(c, p->member.class);
     p->actual.summary = field ? ifv_u2(c, field + AT_DATA) : 0;
+    p->actual.item = field ? ifv_u2(c, field + AT_ITEM) : IFV_NOWHERE;
     if (OK(c)) ifv_analyses_meet(c, p);
     return label;
 }

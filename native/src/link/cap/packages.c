@@ -101,8 +101,7 @@ static void add_imports(checker *c) {
         address aid = import + PACKAGE_AT_AID;
         address package = ifv_package_with_aid(c, aid + 1, ifv_u1(c, aid));
         c->place.constant = count;
-        REQUIRE(c,
-                package && ifv_u1(c, package + AT_MAJOR) == ifv_u1(c, import + PACKAGE_AT_MAJOR),
+        REQUIRE(c, package && ifv_u1(c, package + AT_MAJOR) == ifv_u1(c, import + PACKAGE_AT_MAJOR),
                 WHY_NO_IMPORT);
         add_use(c, package);
     }
@@ -170,10 +169,11 @@ address ifv_find_field(checker *c, const key *k) {
     return field;
 }
 
-static void add_field(checker *c, key *k, uint16_t label) {
+static void add_field(checker *c, key *k, const implementation *field) {
     address record;
     REQUIRE(c, !ifv_find_field(c, k), WHY_MEMBER_TWICE);
-    record = ifv_start_bare_record(c, RECORD_FIELD, c->class, label);
+    record = ifv_start_record(c, RECORD_FIELD, c->class, field->summary);
+    ifv_put_details(c, 0, 0, 0, 0, field->item);
     ifv_put(c, k->class, 4);
     ifv_seal(c, record, k->token);
 }
@@ -181,9 +181,23 @@ static void add_field(checker *c, key *k, uint16_t label) {
 void ifv_add_member(checker *c, uint8_t kind, key *k, const implementation *member) {
     address row = ifv_method_row(c, c->class, member->item);
     if (kind == RECORD_FIELD) {
-        add_field(c, k, member->summary);
+        add_field(c, k, member);
         return;
     }
     ifv_write(c, row + METHOD_AT_SUMMARY, member->summary, 2);
     ifv_write(c, row + METHOD_AT_ROLES, member->roles & (ROLE_SECRET - 1), 1);
 }
+
+#ifdef IFV_RANGES
+uint8_t ifv_contract_ranges(checker *c, const implementation *contract) {
+    return ifv_u1(c, ifv_method_row(c, contract->owner, contract->item) + METHOD_AT_RANGES);
+}
+
+bool ifv_is_field_of(checker *c, const declaration *field, address class) {
+    symbol named;
+    key k;
+    ifv_read_symbol(c, field->name, &named);
+    return !class ||
+           (ifv_resolve_symbol(c, c->class, &named, &k) && ifv_is_subtype(c, class, k.class));
+}
+#endif

@@ -80,3 +80,15 @@ address ifv_find_by_key(checker *c, const key *k) {
     while (record && !ifv_is_key_at(c, k, record + AT_NAMES)) record = ifv_find_next(c, record);
     return record;
 }
+
+#ifdef IFV_RANGES
+uint8_t ifv_contract_ranges(checker *c, const implementation *contract) {
+    (void)c;
+    return (uint8_t)contract->item;
+}
+
+bool ifv_is_field_of(checker *c, const declaration *field, address class) {
+    (void)field;
+    return !class || ifv_is_subtype(c, class, c->class);
+}
+#endif

@@ -1,0 +1,42 @@
+"""Marks: what the flow analysis may take for granted at one instruction, since the range analysis
+shows it."""
+
+from typing import NamedTuple
+
+from ifverifier.analyses.ranges.format import Mark, View
+
+
+class Views(NamedTuple):
+    """Of one operand."""
+
+    read: View = View.NATURAL
+    write: View = View.NATURAL
+    resets: bool = False
+
+    @property
+    def byte(self) -> int:
+        return self.read | self.write << Mark.WRITE_SHIFT | Mark.RESETS * self.resets
+
+
+NATURAL = Views()
+
+
+class Marks(NamedTuple):
+    safe: int = 0
+    """`Safe` bits."""
+    operands: tuple[Views, ...] = ()
+    """By slot. Those that are left out are natural."""
+    keyed: int | None = None
+    """The operand that a key has been set from. This and the next only add a flow to the proof, so
+    a certificate need not mark them."""
+    drawn: int | None = None
+    """The operand that gets what becomes a key, unless the call is released."""
+
+    def of(self, slot: int) -> Views:
+        return self.operands[slot] if slot < len(self.operands) else NATURAL
+
+    def encoded(self) -> bytes:
+        return bytes((self.safe, *(each.byte for each in self.operands))).rstrip(b"\0")
+
+
+NONE = Marks()

@@ -1,0 +1,148 @@
+"""Follows the holes and the clean ranges through a program, under given marks for its writes. It
+finds the reads that must be hidden, those that may be shown, and the holes that no proof allows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ifverifier.analyses.ranges.format import Colour, Flag, Index, Says, View
+from ifverifier.analyses.ranges.items import Item, Signature
+from ifverifier.analyses.ranges.marks import Marks
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.ranges.facts import Facts
+from ifverifier.prover.ranges.model import Event, Method
+from ifverifier.prover.ranges.places import Colours
+from ifverifier.prover.ranges.states import Site
+from ifverifier.prover.ranges.touches import Sites, Summary
+
+AllMarks = Mapping[Body, Mapping[int, Marks]]
+
+
+class Why(Enum):
+    """How a hole comes to light."""
+
+    READ = auto()
+    SENT = auto()
+    CALLED = auto()
+    """Code runs of which nothing is known."""
+    RETURNS = auto()
+    FAILS = auto()
+    LOST = auto()
+    """The proof can no longer name its array."""
+    LATE = auto()
+    """It is made in the APDU buffer after a send."""
+
+
+class Exposure(NamedTuple):
+    why: Why
+    body: Body
+    offset: int
+    first: int | None = None
+    last: int | None = None
+    """The indexes that the hole lies within, as far as they are known."""
+
+    def of(self, hole: Item, facts: Facts) -> Exposure:
+        first, last = max(facts.least(hole.low), 0), facts.greatest(hole.high) - 1
+        return self._replace(first=first, last=last if last < 0x7000 else None)
+
+
+class Buffers:
+    """What is shared by the walks of all methods: see `walks.py`."""
+
+    def __init__(
+        self,
+        colours: Colours,
+        marks: AllMarks,
+        is_total: Mapping[Body, bool],
+        helpers: Iterable[Body],
+    ) -> None:
+        """An operand of one of the `helpers` is marked where it is passed, and not inside."""
+        self.colours, self.marks, self.is_total = colours, marks, is_total
+        self.numbers, self.helpers = colours.places.numbers, set(helpers)
+        self.hidden = self.shown = 0
+        """The colours that have such writes."""
+        for body, own in marks.items():
+            method = self.numbers.methods[body]
+            for offset, each in own.items():
+                for slot, views in enumerate(each.operands):
+                    mask = colours.of(method, method.events[offset].operands[slot].reference)
+                    self.hidden |= mask * (views.write is View.HIDDEN)
+                    self.shown |= mask * (views.write is View.SHOWN or views.resets)
+        self.active = self.hidden | self.shown
+        self.summaries: dict[Body, Summary] = {}
+        self.dirty: dict[Site, Sites] = {}
+        """The reads that may see a hole, each with the writes that make it."""
+        self.showable: set[Site] = set()
+        self.exposed: dict[Site, Exposure] = {}
+        """The hidden writes that cannot stay so."""
+
+    def expose(self, origins: Sites, how: Exposure) -> None:
+        for each in origins:
+            self.exposed.setdefault(each, how)
+
+    def meet(self, readers: Sites, hole: Item, origins: Sites, facts: Facts) -> None:
+        """Some reads may see a hole."""
+        for reader in readers:
+            if reader.slot is not None:
+                self.dirty[reader] = self.dirty.get(reader, origins) | origins
+                continue
+            signature = self.numbers.methods[reader.body].events[reader.offset].signature
+            is_listed = signature is not None and signature.flags & Flag.CONTRACT
+            why = Why.SENT if is_listed and signature and signature.flags & Flag.SENDS else Why.READ
+            how = Exposure(why if is_listed else Why.CALLED, reader.body, reader.offset)
+            self.expose(origins, how.of(hole, facts))
+
+    def summary(self, event: Event) -> Summary:
+        """Of what an instruction runs. The sites of a contract or an instruction are its own."""
+        if event.inner:
+            return self.summaries[event.inner.body]
+        here = frozenset({Site(event.method.body, event.offset, None)})
+        summary = Summary()
+        for part in event.callee.several if event.callee else ():
+            other = (
+                self.summaries[part]
+                if isinstance(part, Body)
+                else _of_signature(part.signature, here)
+            )
+            for reach, sites in other.reads.items():
+                colours = reach if isinstance(reach, int) else Colour.ANY
+                summary.reads[colours] = summary.reads.get(colours, sites) | sites
+            summary.writes |= {e if isinstance(e, int) else Colour.ANY: None for e in other.writes}
+        if event.callee and event.callee.several:
+            return summary
+        assert event.signature is not None
+        return _of_signature(event.signature, here)
+
+    def readers(self, event: Event, item: Item, sites: Sites) -> Sites:
+        """Those to mark if an item of a callee's summary sees a hole."""
+        slot, body = item.symbol >> 2, event.method.body
+        assert event.signature is not None
+        is_here = (
+            event.inner.body in self.helpers
+            if event.inner
+            else not event.signature.flags & Flag.SENDS
+        )
+        is_here = is_here and slot < Index.GHOST and event.is_markable
+        return frozenset({Site(body, event.offset, slot)}) if is_here else sites
+
+
+def _of_signature(signature: Signature, here: Sites) -> Summary:
+    summary = Summary()
+    summary.reads = dict.fromkeys(
+        filter(None, (signature.reads, *signature.saying(Says.READ))), here
+    )
+    summary.writes = dict.fromkeys(filter(None, (signature.writes, *signature.saying(Says.WRITE))))
+    summary.cleans = [e for e in signature.items if e.says in (Says.CLEAN, Says.RESET)]
+    return summary
+
+
+class ColoursOf(dict[int, int]):
+    """By the symbols of one method."""
+
+    def __init__(self, colours: Colours, method: Method) -> None:
+        self._colours, self._method = colours, method
+
+    def __missing__(self, named: int) -> int:
+        return self.setdefault(named, self._colours.of(self._method, named))

@@ -1,0 +1,285 @@
+"""Chooses the marks: the flow analysis says which writes are secret, and the range analysis which
+reads may see them, until neither has more to say.
+
+A write whose hole would come to light stays natural. The flow analysis then reports it, as it would
+have without any of this.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ifverifier.analyses.flow.rules.plugin import Flows
+from ifverifier.analyses.flow.rules.transfer import FlowRules
+from ifverifier.analyses.ranges.format import Colour, Flag, Index, Safe, Says, View
+from ifverifier.analyses.ranges.marks import NATURAL, NONE, Marks, Views
+from ifverifier.analyses.ranges.terms import is_reference
+from ifverifier.program import ir
+from ifverifier.program.hierarchy import Member
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.link.graph import Provider
+from ifverifier.prover.ranges.buffers import AllMarks, Buffers, Exposure
+from ifverifier.prover.ranges.callees import Field
+from ifverifier.prover.ranges.heat import Heat
+from ifverifier.prover.ranges.model import Event
+from ifverifier.prover.ranges.places import Colours, Places
+from ifverifier.prover.ranges.states import Site
+from ifverifier.prover.ranges.touches import Sites
+from ifverifier.prover.ranges.walks import walk_all
+from ifverifier.prover.solve import fixpoint
+
+_MOST_ROUNDS = 24
+
+
+def name_of(member: Member) -> tuple[str, str, str]:
+    """The same in every linking of a program."""
+    return member.owner.name, *member.key
+
+
+class Totality(dict[Body, bool]):
+    """Whether nothing in a method can fail."""
+
+    def __init__(self, places: Places) -> None:
+        self._numbers = places.numbers
+
+    def __missing__(self, body: Body) -> bool:
+        events = self._numbers.methods[body].events.values()
+        failing = (each for each in events if each.can_fail)
+        return self.setdefault(body, all(each.safety(self) == Safe.TOTAL for each in failing))
+
+
+@dataclass
+class Marking:
+    """The marks that a solved flow analysis relies on, and why some writes have none."""
+
+    colours: Colours
+    is_total: Totality
+    twins: Mapping[Body, Body]
+    """For each method as it was analysed for ranges, the same in the flow analysis's program."""
+    marks: AllMarks = field(default_factory=dict)
+    helpers: set[Body] = field(default_factory=set)
+    exposed: dict[Site, Exposure] = field(default_factory=dict)
+    dirty: Mapping[Site, Sites] = field(default_factory=dict)
+
+
+def twins_of(places: Places, flows: Flows) -> dict[Body, Body]:
+    theirs = {name_of(body.method): body for body in flows.methods}
+    return {body: theirs[name_of(body.method)] for body in places.numbers.scope.order}
+
+
+class Marker:
+    def __init__(self, places: Places, flows: Flows, keys: AllMarks) -> None:
+        """`flows` is solved, under the marks of `keys` alone. It is solved again in place."""
+        scope, self._flows, self._keys = places.numbers.scope, flows, keys
+        self._numbers, self._scope = places.numbers, scope
+        labelled = [each for each in scope.stores if self._is_labelled(each)]
+        may_last = not scope.is_card and not flows.judge.is_open()
+        self._colours = Colours(places, labelled, may_last)
+        self.marking = Marking(self._colours, Totality(places), twins_of(places, flows), keys)
+        self.marking.helpers = set(self._helpers())
+        self._walked: dict[Body, FlowRules] = {}
+        self._safe: dict[tuple[Body, int], int] = {}
+        self._demoted: set[Site] = set()
+        self._views: dict[Site, Views] = {}
+        """Of the operands that are written."""
+
+    def _is_labelled(self, each: Field) -> bool:
+        return bool(self._flows.labels.get((each.cls.name, *each.key)))
+
+    def _helpers(self) -> Iterator[Body]:
+        """Methods that only compute, for several callers, each with arrays of its own."""
+        plain: set[Body] = set()
+        for body in self._scope.order:
+            twin, flags = self.marking.twins[body], self._scope.flags[body]
+            releases = twin.released or any(c.link and c.link.released for c in twin.calls.values())
+            if not (releases or flags & Flag.SENDS) and plain.issuperset(
+                self._scope.called_by(body)
+            ):
+                plain.add(body)
+        shared = {body for body in plain if len(self._numbers.calls_of(body)) > 1}
+        for body in reversed(self._scope.order):
+            if body in shared and body not in self._scope.open:
+                shared.update(self._scope.called_by(body))
+                yield body
+
+    def run(self) -> Marking:
+        marking = self.marking
+        self._solve(dict.fromkeys(marking.twins, None))
+        hides = False
+        for _ in range(_MOST_ROUNDS):
+            heat, helpers = Heat(self._flows, self._walked), len(marking.helpers)
+            self._mark_safe(heat)
+            self._mark_writes(heat, hides)
+            marks = self._with_reads()
+            changed = {
+                b: None for b in marking.twins if marks.get(b, {}) != marking.marks.get(b, {})
+            }
+            marking.marks = marks
+            self._solve(changed)
+            if not changed and len(marking.helpers) == helpers:
+                if hides or not any(self._flows.judge.leaks()):
+                    break
+                hides = True
+        return marking
+
+    def _solve(self, changed: Mapping[Body, None]) -> None:
+        flows, touched = self._flows, set[Provider]()
+        for body in changed:
+            twin = self.marking.twins[body]
+            method = flows.methods[twin]
+            method.marks, method.is_watched = self.marking.marks.get(body, {}), True
+            method.region_ends = None
+            touched.add(twin)
+        if touched:
+            fixpoint.solve_again(flows, touched, dict.fromkeys(_everything(flows)))
+            self._walked |= {body: each.rules for body, each in flows.take_solutions().items()}
+
+    def _events(self, heat: Heat) -> Iterator[tuple[Body, Event]]:
+        for body, twin in self.marking.twins.items():
+            if heat.has(twin):
+                yield from (
+                    (twin, e) for e in self._numbers.methods[body].events.values() if e.signature
+                )
+
+    def _mark_safe(self, heat: Heat) -> None:
+        for body, twin in self.marking.twins.items():
+            events = self._numbers.methods[body].events
+            for offset in heat.secret_faults(twin) if heat.has(twin) else ():
+                event = events.get(offset)
+                if event and event.can_fail and (body, offset) not in self._safe:
+                    self._safe[body, offset] = self._useful_safety(event)
+
+    def _useful_safety(self, event: Event) -> int:
+        if event.inner:  # Its own marks take its faults from its signature.
+            return Safe.NOT_NULL * bool(event.nulls[0] and not event.nulls[1])
+        safe = event.safety(self.marking.is_total)
+        if isinstance(event.at, ir.FieldAccess | ir.Length | ir.Divide):
+            return safe if safe == Safe.TOTAL else 0
+        has_receiver = (
+            isinstance(event.at, ir.Invoke) and event.method.body.calls[event.offset].has_receiver
+        )
+        return safe if safe & Safe.IN_BOUNDS or has_receiver else 0
+
+    def _written(self, event: Event) -> Iterator[int]:
+        """The operands that a mark at this instruction can give another view for writing."""
+        assert event.signature is not None
+        keyed = self._keys.get(event.method.body, {}).get(event.offset, NONE).keyed
+        if not event.is_markable:
+            return
+        if event.inner:
+            slots = {
+                n >> 2
+                for n in event.inner.parameters
+                if is_reference(n) and self._passes(event.inner.body, n)
+            }
+        else:
+            slots = {each.symbol >> 2 for each in event.signature.saying(Says.WRITE)}
+        for slot in sorted(slots if keyed is None else slots | {keyed}):
+            array = event.operands[slot].reference if slot < Index.GHOST else None
+            if array is not None and not self._passes(event.method.body, array):
+                yield slot
+
+    def _passes(self, body: Body, array: int) -> bool:
+        """Whether an array is a parameter that the method's callers mark in its place."""
+        method = self._numbers.methods[body]
+        if array not in method.parameters or body in self._scope.open:
+            return False
+        colours, palette = self._colours.of(method, array), self._colours
+        is_uniform = not colours & ~palette.unlabelled or not colours & ~palette.labelled
+        return body in self.marking.helpers or not is_uniform
+
+    def _mark_writes(self, heat: Heat, hides: bool) -> None:
+        views = {}
+        for twin, event in self._events(heat):
+            for slot in self._written(event):
+                site = Site(event.method.body, event.offset, slot)
+                value = heat.written(twin, event.offset, slot)
+                if (
+                    value is not None
+                    and (chosen := self._view(heat, event, site, value, hides)) != NATURAL
+                ):
+                    views[site] = chosen
+        if hides:
+            self._demoted |= {
+                s for s, old in self._views.items() if old.write is View.SHOWN and s not in views
+            }
+        self._views = views
+
+    def _view(self, heat: Heat, event: Event, site: Site, value: int, hides: bool) -> Views:
+        assert site.slot is not None and event.signature is not None
+        twin, palette = self.marking.twins[site.body], self._colours
+        colours = palette.of(event.method, event.operands[site.slot].reference)
+        resets = not site.slot and bool(event.signature.saying(Says.RESET))
+        resets = resets and not heat.is_called_in_secret(twin, event.offset)
+        is_hot = heat.is_hot(twin, value)
+        if colours and not colours & ~palette.unlabelled:
+            is_hidden = hides and is_hot and site not in self.marking.exposed
+            is_hidden = is_hidden and heat.is_public_place(twin, event.offset, site.slot)
+            read = View.HIDDEN if event.inner else View.NATURAL
+            return Views(read, View.HIDDEN, resets) if is_hidden else NATURAL
+        if not colours or colours & ~palette.labelled or event.inner:
+            return NATURAL
+        may_show = not is_hot and site not in self._demoted
+        if self._scope.is_card and not colours & Colour.TRANSIENT:
+            # The label of a lasting array speaks of whatever is put there, a PIN or a random key.
+            call = twin.calls.get(event.offset)
+            may_show &= bool(call and call.link and call.link.released)
+        return Views(View.NATURAL, View.SHOWN if may_show else View.NATURAL, resets)
+
+    def _with_reads(self) -> AllMarks:
+        marking = self.marking
+        while True:
+            buffers = Buffers(
+                self._colours, self._marks(self._views), marking.is_total, marking.helpers
+            )
+            if buffers.active:
+                walk_all(buffers)
+            if not buffers.exposed:
+                break
+            for site, exposure in buffers.exposed.items():
+                inner = self._numbers.methods[site.body].events[site.offset].inner
+                self._views.pop(site, None)
+                if inner and inner.body in marking.helpers:
+                    marking.helpers.remove(inner.body)  # Its own marks may do better.
+                else:
+                    marking.exposed[site] = exposure
+        marking.dirty, shown = buffers.dirty, 0
+        views = dict(self._views)
+        for site in buffers.dirty:
+            views[site] = views.get(site, NATURAL)._replace(read=View.HIDDEN)
+        for site in buffers.showable:
+            views[site] = views.get(site, NATURAL)._replace(read=View.SHOWN)
+            shown |= self._colours_at(site)
+        # A shown write is of use only to a shown read.
+        idle = self._colours.labelled & ~shown
+        return self._marks(
+            {s: v for s, v in views.items() if v.read or self._colours_at(s) & ~idle}
+        )
+
+    def _colours_at(self, site: Site) -> int:
+        method = self._numbers.methods[site.body]
+        assert site.slot is not None
+        return self._colours.of(method, method.events[site.offset].operands[site.slot].reference)
+
+    def _marks(self, views: Mapping[Site, Views]) -> AllMarks:
+        marks = {body: dict(own) for body, own in self._keys.items()}
+        for (body, offset), safe in self._safe.items():
+            if safe:
+                own = marks.setdefault(body, {})
+                own[offset] = own.get(offset, NONE)._replace(safe=safe)
+        for (body, offset, slot), each in views.items():
+            own = marks.setdefault(body, {})
+            old: Marks = own.get(offset, NONE)
+            assert slot is not None
+            size = max(slot + 1, len(old.operands))
+            own[offset] = old._replace(
+                operands=tuple(each if n == slot else old.of(n) for n in range(size))
+            )
+        return marks
+
+
+def _everything(flows: Flows) -> Iterator[Provider]:
+    yield from flows.program.roots()
+    yield from flows.program.linker.links.values()
+    yield from (link for body in flows.program.bodies for link in body.sites.values())

@@ -1,0 +1,54 @@
+"""The range analysis as a stage of a proof, which may link and solve a program many times."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from ifverifier.analyses.flow.nodes import R
+from ifverifier.analyses.flow.rules.plugin import Flows
+from ifverifier.prover.ranges.buffers import AllMarks
+from ifverifier.prover.ranges.callees import Scope
+from ifverifier.prover.ranges.keys import Keys, sets_keys
+from ifverifier.prover.ranges.marking import Marker, Marking
+from ifverifier.prover.ranges.numbers import Numbers
+from ifverifier.prover.ranges.places import Places
+from ifverifier.prover.solve.progress import Progress, begin
+
+
+class Ranges:
+    """What holds of a program's values does not depend on its labels, so it is found once."""
+
+    def __init__(self, progress: Progress | None) -> None:
+        self._progress = progress
+        self._first: Flows | None = None
+        self.markings = WeakKeyDictionary[Flows, Marking]()
+
+    def sharpen(self, flows: Flows) -> None:
+        """Solves `flows` again with key material as a secret and, if it leaks, with marks."""
+        program = flows.program
+        if program.refusals or not (sets_keys(program) or any(flows.judge.leaks())):
+            return
+        self._first = self._first or flows
+        if self._places is None:
+            return
+        begin(self._progress, "following ranges")
+        keys: AllMarks = self.keys.marks() if self.keys else {}
+        if keys or any(flows.judge.leaks()):
+            self.markings[flows] = Marker(self._places, flows, keys).run()
+
+    @cached_property
+    def _places(self) -> Places | None:
+        assert self._first is not None
+        program, signatures = self._first.program, self._first.signatures
+        scope = Scope(program, is_needed=sets_keys(program))
+        if not scope.bodies:
+            return None
+        begin(self._progress, "finding bounds")
+        links = (link for each in scope.program.references.values() for link in each.links.values())
+        return Places(Numbers(scope, {link for link in links if signatures[link].row(R) is None}))
+
+    @cached_property
+    def keys(self) -> Keys | None:
+        places = self._places if self._first else None
+        return Keys(places) if places and sets_keys(places.numbers.scope.program) else None

@@ -1,0 +1,188 @@
+"""The holes and the clean ranges at one point, and what is left of them where ways meet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from types import MappingProxyType
+from typing import NamedTuple
+
+from ifverifier.analyses.ranges.format import Says
+from ifverifier.analyses.ranges.items import Item
+from ifverifier.analyses.ranges.terms import ZERO, Term
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.ranges.chains import Cells, bound_links, find_chain, links_of, uncovered
+from ifverifier.prover.ranges.facts import Facts
+
+MOST_CLEAN = 10
+_MOST_HOLES = 4
+"""In one array. With more, all of it is one."""
+
+
+class Site(NamedTuple):
+    """An operand of an instruction."""
+
+    body: Body
+    offset: int
+    slot: int | None
+    """None if it is no operand that a mark could be about."""
+
+
+Holes = Mapping[Item, frozenset[Site]]
+"""Each with the writes that may have made it."""
+
+
+class State(NamedTuple):
+    holes: Holes = MappingProxyType({})
+    cleans: tuple[Item, ...] = ()
+    """The newest last. Some say SHOWN."""
+    is_unsent: bool = True
+
+    def at_least(self, says: Says) -> list[Item]:
+        return [each for each in self.cleans if says is Says.CLEAN or each.says is says]
+
+
+def with_hole(holes: Holes, hole: Item, origins: frozenset[Site]) -> Holes:
+    return {**holes, hole: holes.get(hole, origins) | origins}
+
+
+class Arrival(NamedTuple):
+    """One way into a frame, or out of a method."""
+
+    state: State
+    facts: Facts
+    meanings: Mapping[int, Term | None]
+    cells: Callable[[Item], Cells]
+
+    def covers(self, clean: Item) -> bool:
+        """Whether a clean range of the place holds on this way."""
+        if clean in self.state.cleans and self.meanings.keys().isdisjoint(clean.symbols):
+            return True
+        bound = next(bound_links([clean], self.meanings), None)
+        if bound is None or bound.subject is None:
+            return False
+        goal = self.cells(Item(clean.says, bound.subject, (bound.low, bound.high)))
+        return find_chain(self.facts, goal, links_of(self.state.at_least(clean.says))) is not None
+
+    def is_within(self, hole: Item, holes: Iterable[Item]) -> bool:
+        """Whether a hole on this way is covered by those of the place."""
+        if hole in holes and self.meanings.keys().isdisjoint(hole.symbols):
+            return True
+        links = [*links_of(self.state.cleans), *bound_links(holes, self.meanings)]
+        return find_chain(self.facts, self.cells(hole), links) is not None
+
+
+class Meeting:
+    """A place where ways meet. Its ranges may name only some symbols, and those that it binds."""
+
+    def __init__(
+        self, has_array: Callable[[int], bool], is_shared: Callable[[int], bool] | None = None
+    ) -> None:
+        self._has_array, self._is_shared = has_array, is_shared or has_array
+        self.lost: list[tuple[Item, frozenset[Site], Facts]] = []
+        """The holes in arrays that it cannot name."""
+
+    def _renamed(self, way: Arrival, term: Term) -> Iterator[Term]:
+        for name, meaning in way.meanings.items():
+            if meaning and name & 3 != 3:
+                rest = term.minus(meaning)
+                if all(map(self._is_shared, rest.symbols)) and len(rest.linear) <= len(term.linear):
+                    yield rest.plus(Term.of(name))
+
+    def _subjects(self, way: Arrival, array: int) -> list[int]:
+        named = [name for name, each in way.meanings.items() if each and each.lone == array]
+        return [array] if self._has_array(array) else named
+
+    def _widened(self, way: Arrival, hole: Item, subject: int) -> Item:
+        def may_stay(name: int) -> bool:
+            return self._is_shared(name) or name == hole.symbol == subject
+
+        low, high = hole.terms
+        if not all(map(may_stay, low.symbols)):
+            low = next(self._renamed(way, low), None) or way.facts.lower(low, may_stay) or ZERO
+        if not all(map(may_stay, high.symbols)):
+            whole = Term.of(subject)
+            high = next(self._renamed(way, high), None) or way.facts.upper(high, may_stay) or whole
+        return Item(Says.HOLE, subject, (low, high))
+
+    def holes(self, ways: Sequence[Arrival], known: Holes, *, trims: bool = True) -> Holes:
+        """`known`, and whatever more the ways need."""
+        holes = known
+        for position, way in enumerate(ways):
+            for hole, origins in way.state.holes.items():
+                for piece in uncovered(way.facts, hole, way.state.cleans) if trims else [hole]:
+                    subjects = self._subjects(way, piece.symbol)
+                    if not subjects:
+                        self.lost.append((piece, origins, way.facts))
+                        continue
+                    wide = self._shared_form(way, piece, subjects[0], ways[position + 1 :])
+                    if wide not in holes and way.is_within(piece, holes):
+                        wide = next((each for each in holes if each.symbol == subjects[0]), wide)
+                    holes = with_hole(holes, wide, origins)
+                    if not way.is_within(hole, holes) and way.is_within(piece, ()):
+                        holes = with_hole(holes, _whole(subjects[0]), origins)
+        for way in ways:
+            for hole, origins in way.state.holes.items():
+                subjects = self._subjects(way, hole.symbol)
+                if subjects and not way.is_within(hole, holes):
+                    holes = with_hole(holes, _whole(subjects[0]), origins)
+        return _fewer(holes)
+
+    def _shared_form(
+        self, way: Arrival, hole: Item, subject: int, later: Sequence[Arrival]
+    ) -> Item:
+        """A hole whose end differs from way to way, as a slot does, ends at the slot's symbol."""
+        wide = self._widened(way, hole, subject)
+        theirs = [
+            (w, h) for w in later for h in w.state.holes if h.symbol == hole.symbol and h != hole
+        ]
+        for high in self._renamed(way, hole.high) if theirs else ():
+            if all(high in self._renamed(other, each.high) for other, each in theirs):
+                return wide._replace(terms=(wide.low, high))
+        return wide
+
+    def _narrowed(self, way: Arrival, clean: Item) -> Iterator[Item]:
+        for subject in self._subjects(way, clean.symbol):
+
+            def may_stay(name: int, subject: int = subject) -> bool:
+                return self._is_shared(name) or name == clean.symbol == subject
+
+            lows = (way.facts.upper(clean.low, may_stay), *self._renamed(way, clean.low))
+            highs = (*self._renamed(way, clean.high), way.facts.lower(clean.high, may_stay))
+            for low, high in product(filter(None, lows), filter(None, highs)):
+                is_empty = low.linear == high.linear and low.constant >= high.constant
+                if not is_empty and low.is_small and high.is_small:
+                    yield Item(clean.says, subject, (low, high))
+
+    def cleans(self, ways: Sequence[Arrival], facts: Facts) -> tuple[Item, ...]:
+        """`facts` are those of the place."""
+        guesses = (
+            g for way in ways[:4] for each in way.state.cleans for g in self._narrowed(way, each)
+        )
+        kept: list[Item] = []
+        for guess in dict.fromkeys(guesses):
+            if any(_contains(facts, each, guess) for each in kept):
+                continue
+            if not facts.is_below(guess.high, guess.low) and all(w.covers(guess) for w in ways):
+                kept = [each for each in kept if not _contains(facts, guess, each)] + [guess]
+        return tuple(kept[-MOST_CLEAN:])
+
+
+def _contains(facts: Facts, outer: Item, inner: Item) -> bool:
+    is_alike = outer.symbol == inner.symbol and outer.says >= inner.says
+    return (
+        is_alike and facts.is_below(outer.low, inner.low) and facts.is_below(inner.high, outer.high)
+    )
+
+
+def _whole(array: int) -> Item:
+    return Item(Says.HOLE, array, (ZERO, Term.of(array)))
+
+
+def _fewer(holes: Holes) -> Holes:
+    fewer: Holes = {}
+    for hole, origins in holes.items():
+        others = [each for each in holes if each.symbol == hole.symbol]
+        is_whole = len(others) > _MOST_HOLES or _whole(hole.symbol) in others
+        fewer = with_hole(fewer, _whole(hole.symbol) if is_whole else hole, origins)
+    return fewer
