@@ -186,7 +186,7 @@ def as_text(found: Channels, sources: Sources, style: Style, *, everything: bool
     for rule in found.rules:
         verdict = style("holds", "green") if rule.holds else style("fails", "red")
         why = f": {unqualified(rule.why)}" if rule.why else ""
-        lines.append(f"{verdict}: " + style(f"{rule.rule} ({rule.where}){why}"))
+        lines.append(f"{verdict}: " + style(f"{unqualified(rule.rule)}{why}"))
     return "\n".join(lines) + "\n"
 
 

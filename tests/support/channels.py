@@ -7,6 +7,8 @@ from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
+import pytest
+
 from ifverifier.prover.channels.results import Bounds, Channel
 from support.java import compile_java, jcardsim_jar
 
@@ -203,6 +205,30 @@ FARES = {
     "in_a_handler": fare(
         "unbounded", ask="try { " + SPEND + " } catch (ISOException e) { " + ASK + " }"
     ),
+    "set_when_installed": fare(
+        "unknown", fields="short left = JCSystem.getVersion();", ask=SPEND + ASK
+    ),
+    "inferred": fare(
+        "bounded",
+        {"uses": 3, "bits": 1, "total": 3},
+        fields="byte left = 3; short copy;",
+        ask=SPEND + "copy = (short) (credit & 1);" + ASK,
+        covers="return price <= copy;",
+        policy='secret Fare.credit; infer secrets; declassify Fare.covers because "it must know";',
+    ),
+    "given_the_secret": fare(
+        "unbounded",
+        ask="if (!within(price, credit)) fail(0x6A85);",
+        more="static boolean within(short price, short most) { return price <= most; }",
+        policy='secret Fare.credit; declassify Fare.within because "the gate must know";',
+    ),
+    "copied_out": fare(
+        "bounded",
+        {"uses": 3, "total": pytest.approx(48, abs=6)},
+        ask=SPEND + "Util.setShort(buffer, (short) 0, credit);"
+        " apdu.setOutgoingAndSend((short) 0, (short) 2);",
+        policy='secret Fare.credit; declassify Util.setShort because "it is shown";',
+    ),
     "too_many": fare("unknown", fields="short left = 30000;", ask=SPEND + ASK),
 }
 
@@ -312,6 +338,34 @@ LOCKERS = {
         install=_KEEP,
         other="case 0x2C: pin.check(copy, (short) 0, (byte) 2); break;",
     ),
+    "restored_from_a_number": locker(
+        "unbounded",
+        fields="short copy;",
+        install="copy = Util.getShort(data, offset);",
+        other="case 0x2C: Util.setShort(buffer, DATA, copy); pin.update(buffer, DATA, (byte) 2);"
+        " break;",
+        policy="secret Locker.copy;",
+    ),
+    "flag_forged": locker(
+        "unbounded",
+        {"witnessed": False},
+        fields="static class Own extends OwnerPIN { Own() { super((byte) 5, (byte) 8); }"
+        " void trust() { setValidatedFlag(true); } } final Own own = new Own();",
+        other="case 0x2A: own.trust(); break;"
+        " case 0x2C: if (own.isValidated()) pin.resetAndUnblock(); break;",
+    ),
+    "ciphers": locker(
+        "bounded",
+        fields="javacard.security.Key key = javacard.security.KeyBuilder"
+        ".buildKey((byte) 3, (short) 128, false); javacardx.crypto.Cipher"
+        " padded = javacardx.crypto.Cipher.getInstance((byte) 3, false),"
+        " plain = javacardx.crypto.Cipher.getInstance((byte) 1, false);",
+        other="case 0x30: if (!pin.isValidated()) return; padded.init(key, (byte) 1);"
+        " padded.doFinal(buffer, DATA, (short) 8, buffer, DATA); break;"
+        " case 0x32: padded.init(key, (byte) 2);"
+        " padded.doFinal(buffer, DATA, (short) 8, buffer, DATA); plain.init(key, (byte) 1);"
+        " plain.doFinal(buffer, DATA, (short) 8, buffer, DATA); break;",
+    ),
     "change_undone": locker(
         "unbounded",
         {"witnessed": False},
@@ -413,6 +467,13 @@ DESKS = {
         ask="byte[] was = state; state = null; return was[0];",
         more="static final byte[] KEPT = {0};",
     ),
+    "byte_counter": desk(
+        "unbounded",
+        {"capacity": 1},
+        ring="state++;",
+        receive="fail(0x6300 | bell().ask((byte) 0) & 0xFF);",
+    ),
+    "native": desk("unknown", ring="buzz();", ask="return 0;", more="static native void buzz();"),
     "memory": desk(
         "unknown",
         send="Object kept = new byte[100];",

@@ -4,6 +4,8 @@ import pytest
 
 from support.channels import VARIANTS, subject_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", VARIANTS)
 def test_verdict_and_figures(found, name):

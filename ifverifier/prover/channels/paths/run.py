@@ -256,7 +256,7 @@ class Run:
 
     def _return(self, at: ir.Return, frame: Frame) -> bool:
         value = frame.slots[-1] if at.takes == 1 else None if at.takes else ZERO
-        if isinstance(value, Numbers):
+        if isinstance(value, Numbers) and not self.body.method.owner.by_words:
             value = numbers.fitted(value, self.body.method.type.result.element)
         return self._end(frame.ending(False, value))
 
