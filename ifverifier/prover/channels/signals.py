@@ -22,7 +22,7 @@ from ifverifier.prover.channels.paths.heap import (
     cells_in,
     size_of,
 )
-from ifverifier.prover.channels.paths.numbers import Numbers
+from ifverifier.prover.channels.paths.numbers import BYTE, Numbers
 from ifverifier.prover.channels.paths.state import Mark, Watch
 from ifverifier.prover.channels.results import Bounds, Call, Channel
 from ifverifier.prover.channels.slicing import Slicer, settle
@@ -104,6 +104,12 @@ class Route:
             if move.package == self.receiver or self._writes(move) & self.deciding:
                 cells |= self._reads(move)
         return self._layers[0] & cells
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether each cell that the sender speaks by holds a byte at most."""
+        values = map(self.card.heap.stored.get, cells_in(self.spoken))
+        return all(each.size <= BYTE.size for each in values if isinstance(each, Numbers))
 
     @property
     def selection_speaks(self) -> bool:

@@ -138,6 +138,8 @@ class _Survey:
         ):
             channel = signals.analyse(self.slicer, route, anyhow)
             if route.spoken and channel.verdict != "closed":
-                with self._budget(_SIGNAL_STEPS) as budget:
+                with self._budget(
+                    _SIGNAL_STEPS if route.is_narrow else _RELEASE_STEPS // 2
+                ) as budget:
                     strategies.witness(channel, route, budget)
             yield channel

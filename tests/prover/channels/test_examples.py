@@ -63,7 +63,9 @@ def test_the_tutorial_does_what_it_says(tmp_path):
         if kind == "diff":
             patch(files, block)
             continue
-        run = ifverifier("channels", compiled(wallet, wallet / "build"), "-p", files[1], status=None)
+        run = ifverifier(
+            "channels", compiled(wallet, wallet / "build"), "-p", files[1], status=None
+        )
         statuses.append(run.returncode)
         assert set(block.splitlines()) <= set(run.stdout.splitlines()), run.stdout
         assert prove(wallet / "build", policy=files[1]).ok
