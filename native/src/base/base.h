@@ -81,6 +81,9 @@ typedef struct {
 #define HOT
 #else
 #define HOT INLINE /* called so often that a host gains by a copy for each caller */
+#ifdef __clang__ /* A header declares each without `inline`, so it may call static functions. */
+#pragma clang diagnostic ignored "-Wstatic-in-inline"
+#endif
 #endif
 
 #define OK(c) ((c)->status == IFV_OK)

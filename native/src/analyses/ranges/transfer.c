@@ -29,9 +29,10 @@ static bool subtract_operands(checker *c, range_walk *r) {
     case OPERATOR_TO_SHORT: return subtract(c, r, first, 1);
     case OPERATOR_NEG: return subtract(c, r, first, -1);
     case OPERATOR_ADD:
-    case OPERATOR_SUB:
-        return subtract(c, r, second, i->operator== OPERATOR_ADD ? 1 : - 1) &
-               subtract(c, r, first, 1);
+    case OPERATOR_SUB: {
+        bool is_exact = subtract(c, r, second, i->operator == OPERATOR_ADD ? 1 : -1);
+        return subtract(c, r, first, 1) && is_exact;
+    }
     case OPERATOR_MUL:
         if (IS_SMALL_NUMBER(first)) return subtract(c, r, second, NUMBER_IN(first));
         if (IS_SMALL_NUMBER(second)) return subtract(c, r, first, NUMBER_IN(second));
