@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 RECORD = struct.Struct(">IHBBHIHHBBH")
 """Next, hash, kind, loader, size, owner, data, flags, groups, captured, item."""
 _ROM = 1 << 30
+_PAST_ANY_IMAGE = 1 << 20
 NO_FLOOR = b"\0"
 """The compiled policy under which each class is held only to the one that it carries."""
 
@@ -66,13 +67,15 @@ def _contracts_image(sets: tuple[str, ...]) -> bytes:
 class RomWriter:
     """A contracts' image: its header, its records and their hash table."""
 
-    def __init__(self, buckets: int) -> None:
+    def __init__(self, buckets: int, *, has_ranges: bool = True) -> None:
         self.data = bytearray(Rom.OPCODES)
         self.buckets = [0] * buckets
-        self._ranges = [builtin(each).encoded() for each in Builtin]
+        self._ranges = [builtin(each).encoded() for each in Builtin if has_ranges]
 
     def ranges(self, contract: Member) -> int:
         """The number of its range signature."""
+        if not self._ranges:
+            return 0
         data = contract.ranges.signature.encoded()
         if data not in self._ranges:
             self._ranges.append(data)
@@ -105,6 +108,8 @@ class RomWriter:
 
     def finish(self, fingerprint: int) -> bytes:
         self.point(Rom.RANGES)
+        if not self._ranges:  # A checker that looks for them then fails, on reading past the area.
+            struct.pack_into(">I", self.data, Rom.RANGES, _ROM | _PAST_ANY_IMAGE)
         ends = accumulate(map(len, self._ranges), initial=2 * len(self._ranges) + 2)
         self.data += b"".join((*(each.to_bytes(2) for each in ends), *self._ranges))
         self.point(Rom.BUCKETS)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from ifverifier.certificate.format import Role
+from ifverifier.certificate.format import Role, Section
 from ifverifier.containers.cap import Package, aids
 from ifverifier.containers.cap.api import api_packages
 from ifverifier.containers.cap.exports import Exports
@@ -27,11 +27,15 @@ _PERMITTING = (Role.RELEASE, Role.RELEASED_READ)
 
 
 def card_images(
-    by_names: bytes, packages: Sequence[Package], export_files: Sequence[Exports]
+    by_names: bytes,
+    packages: Sequence[Package],
+    export_files: Sequence[Exports],
+    *,
+    has_ranges: bool = True,
 ) -> tuple[bytes, bytes]:
     """The contracts and the floor of a card that is to hold these packages."""
     _require_names(by_names, packages)
-    contracts = cap_contracts(_built_in(by_names, export_files))
+    contracts = cap_contracts(_built_in(by_names, export_files), has_ranges=has_ranges)
     return contracts, cap_floor(by_names, packages, export_files)
 
 
@@ -46,15 +50,19 @@ def _built_in(by_names: bytes, export_files: Sequence[Exports]) -> list[Exports]
 
 @contextmanager
 def open_card(
-    verdict: Verdict, contracts: bytes, floor: bytes, packages: Sequence[Package]
+    verdict: Verdict, by_names: bytes, packages: Sequence[Package], export_files: Sequence[Exports]
 ) -> Iterator[Checker]:
     """An empty card of the verdict's target. The verdict gets a device's usage."""
     if verdict.target == "host":
+        contracts, floor = card_images(by_names, packages, export_files)
         yield CapChecker(floor, contracts=contracts)
         return
     from ifverifier.loader.device import CardDevice
+    from ifverifier.loader.device.variants import smallest
 
     sections = sections_of(next(iter(each.classes.values())) for each in packages)
+    has_ranges = Section.RANGES in smallest(by_names, sections).sections
+    contracts, floor = card_images(by_names, packages, export_files, has_ranges=has_ranges)
     with CardDevice(verdict.target, floor, sections=sections, contracts=contracts) as device:
         yield device
         verdict.usage = device.usage()
@@ -79,7 +87,7 @@ def load_packages(
     """Offers each to an empty card, in this order, and notes what it says. `by_names` is the
     floor for class files. Returns those that are accepted."""
     verdict.floor, loaded = read_floor(by_names), list[Package]()
-    with open_card(verdict, *card_images(by_names, packages, export_files), packages) as checker:
+    with open_card(verdict, by_names, packages, export_files) as checker:
         for done, package in enumerate(packages, 1):
             outcome = checker.load(package.load_file)
             if outcome.status is Status.OK:

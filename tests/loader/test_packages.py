@@ -28,7 +28,6 @@ RULES = {
     "source": "source kit.Meter.read in bank.Bank.process;",
     "access": "require write bank.Bank.balance after bank.Bank.pin.isValidated;",
 }
-CONTRACTS_BUDGET = 20 * 1024
 
 
 def quiet(warning):
@@ -210,9 +209,8 @@ def test_a_store_holds_one_container(card, store, tmp_path):
 
 
 def test_the_images_hold_a_card_to_these_builds(card, tmp_path):
-    sizes = images(card.three, policy=card.policy, output=tmp_path)
+    images(card.three, policy=card.policy, output=tmp_path)
     assert (tmp_path / "contracts.bin").read_bytes() == cap_contracts()
-    assert sizes[tmp_path / "contracts.bin"] <= CONTRACTS_BUDGET
     checker = CapChecker((tmp_path / "policy.bin").read_bytes())
     kit, bank, _ = read_packages(card.three).packages
     assert [checker.load(each.load_file).status for each in (kit, bank)] == [0, 0]

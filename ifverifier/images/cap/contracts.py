@@ -33,15 +33,16 @@ _NO_TOKEN = 0xFF
 _INHERITED_FLAGS = Is.APPLET | Is.SHAREABLE | Is.THROWABLE | Is.KEY
 
 
-def cap_contracts(vendors: Iterable[Exports] = ()) -> bytes:
-    """The IFV_CONTRACTS area of a card that has the standard API, and these packages too."""
+def cap_contracts(vendors: Iterable[Exports] = (), *, has_ranges: bool = True) -> bytes:
+    """The IFV_CONTRACTS area of a card that has the standard API, and these packages too.
+    A checker that is built without the range analysis needs no range signatures."""
     vendors = sorted(vendors, key=lambda each: each.aid)
-    return _Contracts(vendors).image() if vendors else _standard()
+    return _Contracts(vendors, has_ranges).image() if vendors else _standard(has_ranges)
 
 
 @cache
-def _standard() -> bytes:
-    return _Contracts([]).image()
+def _standard(has_ranges: bool) -> bytes:
+    return _Contracts([], has_ranges).image()
 
 
 def _catches(name: str) -> int:
@@ -67,8 +68,8 @@ def _tokens_for(cls: ExportedClass, interface: ExportedClass) -> bytes:
 
 
 class _Contracts(RomWriter):
-    def __init__(self, vendors: list[Exports]) -> None:
-        super().__init__(_BUCKETS)
+    def __init__(self, vendors: list[Exports], has_ranges: bool) -> None:
+        super().__init__(_BUCKETS, has_ranges=has_ranges)
         self.packages = [*api_packages().values(), *vendors]
         self.vendors = {each.aid for each in vendors}
         known = platform().with_outside(f"{each.name}/" for each in self.packages)

@@ -70,7 +70,8 @@ class CardDevice(Terminal):
         """An empty card, formatted with a compiled policy. It gets the smallest firmware that will
         do for that, and for certificates with these sections."""
         variant = smallest(policy, sections)
-        super().__init__(Board(find_target(target), contracts or cap_contracts(), variant, True))
+        contracts = contracts or cap_contracts(has_ranges=Section.RANGES in variant.sections)
+        super().__init__(Board(find_target(target), contracts, variant, True))
         self.board.reset()
         data = buckets.to_bytes(2) + policy
         self._require_formatted(self._send(Command(CLA, CardInstruction.FORMAT, data=data)))
