@@ -229,6 +229,34 @@ FARES = {
         " apdu.setOutgoingAndSend((short) 0, (short) 2);",
         policy='secret Fare.credit; declassify Util.setShort because "it is shown";',
     ),
+    "counted_finally": fare(
+        "bounded",
+        {"uses": 3},
+        ask="if (left <= 0) fail(0x6985); try { " + ASK + " } finally { left--; }",
+    ),
+    "skipped_by_a_fault": fare(
+        "unbounded",
+        {"witnessed": False},
+        ask="if (left <= 0) fail(0x6985); boolean yes = covers(price);"
+        " try { price = (short) (1 / buffer[4]); left--; } catch (ArithmeticException e) {}"
+        " if (!yes) fail(0x6A85);",
+    ),
+    "in_a_loop": fare(
+        "bounded",
+        {"uses": 12, "bits": 4},
+        ask=SPEND + "byte bits = 0; for (byte i = 0; i < 4; i++)"
+        " if (covers((short) (price + i))) bits++; fail(0x6300 | bits);",
+    ),
+    "in_a_recursion": fare(
+        "unknown",
+        ask=SPEND + "if (deep(price)) fail(0x6A85);",
+        more="boolean deep(short n) { return n > 0 && (covers(n) ^ deep((short) (n - 1))); }",
+    ),
+    "one_of_two_counters": fare(
+        "unknown",
+        fields="static class Count { byte n = 3; } final Count a = new Count(), b = new Count();",
+        ask="Count c = buffer[0] == 0 ? a : b; if (c.n <= 0) fail(0x6985); c.n--;" + ASK,
+    ),
     "too_many": fare("unknown", fields="short left = 30000;", ask=SPEND + ASK),
 }
 
@@ -306,6 +334,13 @@ LOCKERS = {
         "unbounded",
         {"refilled_with": ["puk"]},
         other=f"case 0x2C: puk.resetAndUnblock(); {UNBLOCK} pin.resetAndUnblock(); break;",
+    ),
+    "once_by_a_weak_puk": locker(
+        "bounded",
+        {"uses": 6},
+        fields="boolean spent;",
+        other=f"case 0x2C: puk.resetAndUnblock(); {UNBLOCK}"
+        " if (!spent) { spent = true; pin.resetAndUnblock(); } break;",
     ),
     "puk_set_by_anyone": locker(
         "unbounded",
@@ -472,6 +507,24 @@ DESKS = {
         {"capacity": 1},
         ring="state++;",
         receive="fail(0x6300 | bell().ask((byte) 0) & 0xFF);",
+    ),
+    "own_bells": desk(
+        "closed",
+        fields="static class Own { byte state; } final Own a = new Own(), b = new Own();",
+        ring="(value == 1 ? a : b).state = 1;",
+        ask="Own own = value == 1 ? a : b; byte was = own.state; own.state = 0; return was;",
+        send="bell().ring((byte) 1);",
+        receive="if (bell().ask((byte) 2) != 0) fail(0x6310);",
+    ),
+    "kept_by_the_receiver": desk(
+        "unbounded",
+        receive="if (buffer[2] == 0) Scratch.last = bell().ask((byte) 0);"
+        " else if (Scratch.last != 0) fail(0x6310);",
+    ),
+    "by_length": desk(
+        "unbounded",
+        {"capacity": GOLDEN},
+        receive="apdu.setOutgoingAndSend((short) 1, bell().ask((byte) 0));",
     ),
     "native": desk("unknown", ring="buzz();", ask="return 0;", more="static native void buzz();"),
     "memory": desk(

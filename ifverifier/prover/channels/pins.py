@@ -200,16 +200,38 @@ class Game:
                 queue += (each for each in helpers(other) if each not in queue)
         return None
 
+    def _strongest(self, pin: Pin) -> tuple[Settled, list[Credential]]:
+        """The game of a terminal that has each credential which is no barrier, and those."""
+        assert pin.alone is not None
+        if pin.alone.cycle or pin.alone.reason:
+            return pin.alone, []
+        if helper := self._undermined(pin, is_sure=True):
+            game = self._play(pin, helper.bit)  # Fields may rule out what was only replayed.
+            if game.cycle or game.reason:
+                return game, [helper]
+        weak = [
+            each.credential
+            for each in self.pins.values()
+            if each is not pin and each.alone
+            if each.alone.cycle or each.alone.reason or self._undermined(each, is_sure=False)
+        ]
+        if not weak:
+            return pin.alone, []
+        game = self._play(pin, sum(each.bit for each in weak))
+        if game.cycle:
+            return game._replace(reason=f"{weak[0].name} may not be bounded, and refills it"), weak
+        return game, weak
+
     def _limit(self, pin: Pin) -> int:
         limits = (
             as_numbers(self.card.stored(each, Part.SETTING)) for each in pin.credential.things
         )
         return min(max(each.high for each in limits), _MOST_TRIES)
 
-    def _guesses(self, pin: Pin) -> int | None:
-        if not pin.alone or pin.alone.cycle or pin.alone.reason or self._doubt(pin):
+    def _guesses(self, pin: Pin, game: Settled | None) -> int | None:
+        if not game or game.cycle or game.reason or self._doubt(pin):
             return None
-        arena = pin.alone.arena
+        arena = game.arena
         by_counter = self._limit(pin) * (1 + (arena.longest(_refills, loop=1) or 0))
         is_endless = any(each.world.uses == MANY for each in arena.edges)
         by_path = None if is_endless else arena.longest(uses_in)
@@ -245,7 +267,6 @@ class Game:
         return _SEVERAL.format(several[0].name) if several and game.cycle else None
 
     def _channel(self, pin: Pin) -> tuple[Channel, Arena]:
-        assert pin.alone is not None
         card, credential, plain = self.card, pin.credential, self._plain(pin)
         release = GLOBAL_PIN_CHECK if GLOBAL_PIN in credential.things else PIN_CHECK
         channel = Channel("release", "bounded", release=release, object=credential.name, sort="pin")
@@ -255,13 +276,8 @@ class Game:
         reads = sum(map(card.noted, credential.things))
         needs = needed(self.slicer, self.credentials, Watch(pin=credential.things), reads)
         channel.needs = [[each.name for each in some] for some in needs]
-        bits, game = bits_per_command(plain), pin.alone
-        if not (game.cycle or game.reason):
-            helper = self._undermined(pin, is_sure=True) or self._undermined(pin, is_sure=False)
-            if helper:
-                game, channel.refilled_with = pin.helped[helper], [helper.name]
-                if not self._undermined(pin, is_sure=True):
-                    game = game._replace(reason=game.reason or f"{helper.name} may not be bounded")
+        bits, (game, helpers) = bits_per_command(plain), self._strongest(pin)
+        channel.refilled_with = [each.name for each in helpers] if game.cycle else []
         game = game._replace(reason=game.reason or self._confusion(pin, game))
         reason = game.reason or self._doubt(pin)
         channel.at_most = Bounds(bits)
@@ -270,11 +286,12 @@ class Game:
         elif reason:
             channel.verdict, channel.reason = "unknown", reason
         else:
-            guesses = self._guesses(pin) or 0
+            guesses = self._guesses(pin, game) or 0
             channel.at_most, channel.capacity = Bounds(bits, guesses, math.log2(guesses + 1)), 0.0
             channel.verdict = "bounded" if guesses else "closed"
             for other in pin.helped:
-                tries = self._guesses(self.pins[other]) if other in self.pins else None
+                code = self.pins.get(other)
+                tries = self._guesses(code, code.alone) if code else None
                 channel.unblockers.append(Unblocker(other.name, tries))
         return channel, game.arena
 

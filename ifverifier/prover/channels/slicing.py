@@ -226,6 +226,8 @@ def settle(
             ):
                 name = slicer.names.of_cell(worst)
                 best = best._replace(reason=f"it depends on {name}, which takes too many values")
+            if best.cycle and not is_hasty and slicer.card.budgets[True].steps < 0:
+                best = best._replace(reason=best.reason or arena.cut)
             barred |= sum(1 << each for each in dropped)
             more = [each for each in more if each not in dropped]
         if not more or failures == _MOST_FAILURES or (is_hasty and not best.cycle):

@@ -56,7 +56,11 @@ def channels_of(
     except Undecided as cause:
         return _undecided(program, str(cause))
     survey = _Survey(card, everything, progress)
-    found = Channels([*survey.of_pins(), *survey.of_releases(), *survey.between_applets()])
+    subjects = releases.subjects_of(card)
+    own = [each for each in subjects if each.is_declared and not each.folded]
+    # The questions share a budget, so those that matter most come first.
+    found = Channels([*survey.of_releases(own), *survey.of_pins(), *survey.between_applets()])
+    found.channels += survey.of_releases([each for each in subjects if each not in own])
     found.channels.sort(key=lambda each: (bool(each.folded), VERDICTS.index(each.verdict)))
     found.applets, found.calls, found.reason = (
         signals.packages_of(card),
@@ -113,8 +117,7 @@ class _Survey:
             self._witness(channel, pin.credential.things, arena)
             yield channel
 
-    def of_releases(self) -> Iterator[Channel]:
-        subjects = sorted(releases.subjects_of(self.card), key=lambda each: bool(each.folded))
+    def of_releases(self, subjects: list[releases.Subject]) -> Iterator[Channel]:
         for subject in counted(subjects, self.progress, "following releases"):
             channel, method = releases.outline(self.card, subject), subject.named
             if isinstance(method, Member) and not subject.called:
