@@ -42,7 +42,11 @@ def _connect(port: int, tell: Callable[[str], None]) -> socket.socket:
     has_told = False
     while True:
         with suppress(ConnectionRefusedError):
-            return socket.create_connection((LOOPBACK, port))
+            connection = socket.create_connection((LOOPBACK, port))
+            # With no reader, the system may pick that very port for our end, and join the two.
+            if connection.getsockname() != connection.getpeername():
+                return connection
+            connection.close()
         if not has_told:
             tell(f"waiting for a virtual reader on {LOOPBACK}:{port}; {advice}")
         has_told = True
