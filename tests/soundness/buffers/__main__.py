@@ -33,8 +33,9 @@ def main():
             print(f"seed {seed}: {result.fault}: {result.detail} {result.leak or ''}", flush=True)
             if faults[result.fault] <= options.shrink:
                 print(shrunk(result, as_cap=options.cap).program.listing())
-        if (done := seed - options.seed + 1) % 500 == 0:
-            print(f"{done} of {options.count}: {faults.total()} failed", file=sys.stderr)
+        if (done := seed - options.seed + 1) % 100 == 0:
+            so_far = ", ".join(f"{tally[each]} {each}" for each in _VERDICTS)
+            print(f"{done} of {options.count}: {so_far}, {faults.total()} failed", file=sys.stderr)
 
     for kind in sorted(
         {kind_of(seed) for seed in range(options.seed, options.seed + options.count)}
