@@ -100,7 +100,8 @@ def uncovered(facts: Facts, hole: Item, cleans: Iterable[Item]) -> list[Item]:
             to_end = facts.is_below(high, last) or facts.is_below(length, last)
             has_head = not from_start and facts.is_below(first, high)
             has_tail = not to_end and facts.is_below(low, last)
-            if (from_start or has_head) and (to_end or has_tail):
+            is_apart = facts.is_below(last, low) or facts.is_below(high, first)
+            if (from_start or has_head) and (to_end or has_tail) and not is_apart:
                 rest += [piece._replace(terms=(low, first))] * has_head
                 rest += [piece._replace(terms=(last, high))] * has_tail
             else:

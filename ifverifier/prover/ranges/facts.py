@@ -179,7 +179,11 @@ class Facts:
             bound = Term(constant, tuple((name, each // rest.scale) for name, each in kept))
             if bound.is_small and (best is None or self._is_better(bound, best)):
                 best = bound if self.is_below(bound, term) else best
-        return best
+        # That search ignores what is known of the symbols that may stay, such as a key's size.
+        stays = tuple(each for each in term.linear if may_stay(each[0]))
+        plain = Term(self.least(term.minus(Term(0, stays))), stays)
+        is_better = best is not None and plain.is_small and self._is_better(plain, best)
+        return plain if is_better and self.is_below(plain, term) else best
 
     def upper(self, term: Term, may_stay: Callable[[int], bool]) -> Term | None:
         bound = self.lower(term.times(-1), may_stay)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -111,8 +111,22 @@ class Guesses:
         elif self.bounds:
             self.bounds = {each: None for each in self.bounds if each != guess}
 
-    def make(self, entry: Way, backs: Sequence[Way], is_shared: Callable[[int], bool]) -> None:
+    def make(
+        self,
+        entry: Way,
+        backs: Sequence[Way],
+        is_shared: Callable[[int], bool],
+        gaps: Iterable[Term],
+    ) -> None:
+        """`gaps` are what the loop tests for being 0. They may keep their sign until they are."""
         self.bounds = {}
+        for gap in gaps:
+            if gap.linear and all(
+                name in entry.meanings or is_shared(name) for name in gap.symbols
+            ):
+                self.bounds |= {
+                    (each.linear, -each.constant): None for each in (gap, gap.times(-1))
+                }
         for linear in dict.fromkeys(each for way in backs for each in guesses(way, is_shared)):
             cap = min(way.least(linear) for way in backs)
             if linear and cap > floor_of(linear):

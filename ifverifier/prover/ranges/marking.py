@@ -186,6 +186,8 @@ class Marker:
         if array not in method.parameters or body in self._scope.open:
             return False
         colours, palette = self._colours.of(method, array), self._colours
+        if colours == Colour.APDU:  # Rule [mark]. Its ranges do not name the parameter.
+            return False
         is_uniform = not colours & ~palette.unlabelled or not colours & ~palette.labelled
         return body in self.marking.helpers or not is_uniform
 

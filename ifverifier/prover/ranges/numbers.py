@@ -202,7 +202,7 @@ class Numbers:
 
             self.given[body] = tuple(each.renamed(name) for each in self.given[body])
             self.gives[body] = tuple(each.renamed(name) for each in self.gives[body])
-            self._stale.add(body)
+            self._stale.update((body,), (caller for caller, _ in self._callers[body]))
 
     def _guess_given(self, body: Body) -> None:
         if body in self.scope.open or not self.calls_of(body):

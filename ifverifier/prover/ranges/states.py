@@ -97,12 +97,16 @@ class Meeting:
         def may_stay(name: int) -> bool:
             return self._is_shared(name) or name == hole.symbol == subject
 
+        def renamed(term: Term) -> Term | None:
+            """Not one that moves as a loop goes round: each round would need another hole."""
+            moves = not way.meanings.keys().isdisjoint(term.symbols)
+            return None if moves else next(self._renamed(way, term), None)
+
         low, high = hole.terms
         if not all(map(may_stay, low.symbols)):
-            low = next(self._renamed(way, low), None) or way.facts.lower(low, may_stay) or ZERO
+            low = renamed(low) or way.facts.lower(low, may_stay) or ZERO
         if not all(map(may_stay, high.symbols)):
-            whole = Term.of(subject)
-            high = next(self._renamed(way, high), None) or way.facts.upper(high, may_stay) or whole
+            high = renamed(high) or way.facts.upper(high, may_stay) or Term.of(subject)
         return Item(Says.HOLE, subject, (low, high))
 
     def holes(self, ways: Sequence[Arrival], known: Holes, *, trims: bool = True) -> Holes:

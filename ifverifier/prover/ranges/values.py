@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from ifverifier.analyses.ranges.format import Cell, Flag, Index, Says, Sort, When
 from ifverifier.analyses.ranges.items import Item, Signature
-from ifverifier.analyses.ranges.terms import LIMITS, symbol
+from ifverifier.analyses.ranges.terms import LIMITS, ZERO, Term, symbol
 from ifverifier.program import ir
+from ifverifier.program.actions import Operator
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges import joins
 from ifverifier.prover.ranges.callees import Scope
@@ -149,6 +150,13 @@ class Values:
         block.named[named] = slot
         return Value.of(named)
 
+    def _gaps(self, head: Block) -> Iterator[Term]:
+        for at in self._loop_code(head.offset):
+            event = self.method.events.get(at.offset)
+            if event and isinstance(at, ir.Branch) and at.operator in (Operator.EQ, Operator.NE):
+                first, second = (*(each.exact for each in event.operands), ZERO)[:2]
+                yield from [first.minus(second)] if first and second else ()
+
     def _revise(self, head: _Head, gives_up: bool) -> bool:
         """Holds a loop's guesses to the edges that come back. Returns whether any has changed."""
         block, guesses = head.block, self._guesses[head.block.offset]
@@ -168,7 +176,7 @@ class Values:
             loose = [
                 Way(e.facts, {n: e.slots[s].term for n, s in block.named.items()}) for e in backs
             ]
-            guesses.make(head.entries[0], loose, self._sharing(block))
+            guesses.make(head.entries[0], loose, self._sharing(block), self._gaps(block))
             changed = bool(guesses.bounds)
         for guess, item in head.assumed:
             if gives_up or not all(way.shows(item) for way in ways):

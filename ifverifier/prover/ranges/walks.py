@@ -25,7 +25,7 @@ _MOST_SWEEPS = 8
 @dataclass
 class _Loop:
     holes: Holes = field(default_factory=dict)
-    guesses: list[Item] | None = None
+    guesses: dict[Item, None] = field(default_factory=dict)
     """Clean ranges that grow as the loop goes round."""
     refuted: set[Item] = field(default_factory=set)
     is_unsent: bool = True
@@ -44,12 +44,23 @@ class Walk:
         """Of those that can be reached."""
         self.trails: dict[Event, Trail] = {}
         self.summary = Summary()
+        dirty, showable, exposed = buffers.dirty, buffers.showable, buffers.exposed
         for sweep in range(_MOST_SWEEPS + len(self._loops) * _MOST_SWEEPS):
+            if self._loops:  # Only the last sweep counts: it knows what the loops clean.
+                buffers.dirty, buffers.exposed = dict(dirty), dict(exposed)
+                buffers.showable = set(showable)
             self._sweep()
+            guessed = self._guessed()
             if not sum(self._revise(*each, sweep >= _MOST_SWEEPS) for each in self._loops.items()):
                 break
+            if self._guessed() > guessed:  # Some of the holes that went round may now be clean.
+                for loop in self._loops.values():
+                    loop.holes = {}
         self._leave()
         buffers.summaries[method.body] = self.summary
+
+    def _guessed(self) -> int:
+        return sum(len(loop.guesses) for loop in self._loops.values())
 
     def _sweep(self) -> None:
         self.states, self.trails, self.summary = {}, {}, Summary()
@@ -93,7 +104,7 @@ class Walk:
         meeting = self._meeting(block)
         cleans = meeting.cleans(ways, block.facts)
         if loop:
-            grown = [each for each in loop.guesses or () if all(way.covers(each) for way in ways)]
+            grown = [each for each in loop.guesses if all(way.covers(each) for way in ways)]
             cleans = tuple(
                 each for each in dict.fromkeys((*cleans, *grown)) if each not in loop.refuted
             )
@@ -120,10 +131,10 @@ class Walk:
         changed = bool(refuted) or holes != head.holes or is_unsent != head.is_unsent
         loop.holes, loop.is_unsent = holes if holes != head.holes else loop.holes, is_unsent
         loop.refuted |= refuted
-        if loop.guesses is None:
-            loop.guesses = list(self._grown(block, ways))
-            changed |= bool(loop.guesses)
-        return changed
+        # A range from before the loop may hide what a round adds, until it has been refuted.
+        grown = [e for e in self._grown(block, ways) if e not in loop.guesses and not gives_up]
+        loop.guesses |= dict.fromkeys(grown)
+        return changed or bool(grown)
 
     def _grown(self, block: Block, ways: Sequence[Arrival]) -> Iterator[Item]:
         """From where one round's range was in the first round, up to where it is in this one."""
@@ -176,7 +187,7 @@ class Walk:
         if summary.hides_reply:
             self._hide_reply(event, state, summary.hides_reply)
         for colours, readers in summary.reads.items():
-            if isinstance(colours, int) and colours & buffers.hidden:
+            if isinstance(colours, int) and colours & buffers.active:
                 for hole in cutter.aliases(state.holes, colours):
                     buffers.meet(readers, hole, state.holes[hole], event.started)
                 self._note_read(colours, readers)
@@ -211,6 +222,9 @@ class Walk:
         for item in reads:
             readers = self._buffers.readers(event, item, summary.reads[item])
             self._read(event, state, item, view_of(marks, item)[0], readers, trail)
+        for slot in {each.symbol >> 2 for each in reads} if self._buffers.shown else ():
+            if self._may_show(event, state, summary, slot):
+                self._buffers.showable.add(Site(self._body, event.offset, slot))
         for item in (each for each in writes if each not in first):
             if event.inner and hidden:
                 here = frozenset({Site(self._body, event.offset, None)})
@@ -218,6 +232,22 @@ class Walk:
         for item in (each for each in writes if each not in first):
             state = self._write(event, state, item, marks, trail)
         return state
+
+    def _may_show(self, event: Event, state: State, summary: Summary, slot: int) -> bool:
+        """Rule [mark]. Whether all that is read through an operand is shown."""
+        is_operand = slot < Index.GHOST and event.is_markable
+        array = event.operands[slot].reference if is_operand else None
+        colours = 0 if array is None else self.colours[array]
+        if not colours & self._buffers.shown or colours & ~self._buffers.colours.labelled:
+            return False
+        if event.inner:
+            written = (self.cells(event, e).colours for e in summary.writes if isinstance(e, Item))
+            others = summary.anywhere(Says.READ), summary.anywhere(Says.WRITE), *written
+            if any(colours & each for each in others):
+                return False
+        cutter = Cutter(event.started, self.colours)
+        reads = (e for e in summary.reads if isinstance(e, Item) and e.symbol >> 2 == slot)
+        return all(cutter.is_covered(state, self.cells(event, e), Says.SHOWN) for e in reads)
 
     def _check_hidden(self, event: Event, state: State, summary: Summary, slot: int) -> None:
         """Rule [mark]."""
@@ -242,15 +272,7 @@ class Walk:
         trail.reads[item] = Read(cells, view, state)
         if view is View.HIDDEN:
             return
-        if (
-            not event.inner
-            and cells.colours & buffers.shown
-            and not cells.colours & ~buffers.colours.labelled
-        ):
-            is_operand = item.symbol >> 2 < Index.GHOST and event.is_markable
-            if is_operand and cutter.is_covered(state, cells, Says.SHOWN):
-                buffers.showable.add(Site(self._body, event.offset, item.symbol >> 2))
-        if not cells.colours & buffers.hidden:
+        if view is View.SHOWN or not cells.colours & buffers.active:
             return
         for hole, origins in cutter.seen(state, cells).items():
             buffers.meet(readers, hole, origins, event.started)

@@ -90,6 +90,19 @@ static uint24 hole_colours(checker *c, const range_walk *r) {
     return COLOUR_TRANSIENT | (may_last ? COLOUR_LASTING : 0) | (r->is_unsent ? COLOUR_APDU : 0);
 }
 
+/* Rule [mark], for a call of the program's code. That may read what it has written, so an operand is
+ * hidden both ways, or is shown and not written at all. And its ranges must name the operand, which
+ * they need not if the callee knows it to be the APDU buffer. */
+static bool suits_callee(checker *c, const range_walk *r, uint8_t index, uint8_t mark) {
+    bool suits = mark == VIEW_SHOWN || mark == (VIEW_HIDDEN | VIEW_HIDDEN << MARK_WRITE_SHIFT);
+    item each;
+    for (ifv_first_item(&each, &r->called, SCOPE_CALL); ifv_next_item(c, &r->called, &each);) {
+        if (mark == VIEW_SHOWN && each.says == SAYS_WRITE)
+            suits &= !is_alias(c, r, &each, ifv_colours(c, r, r->bound[index]));
+    }
+    return suits && ifv_declared_colours(c, &r->called, index) != COLOUR_APDU;
+}
+
 /* Rule [mark]. Returns whether any operand is written through its hidden view. */
 static bool check_marks(checker *c, const range_walk *r) {
     bool is_contract = r->called.flags & FLAG_CONTRACT, hides = false;
@@ -98,11 +111,10 @@ static bool check_marks(checker *c, const range_walk *r) {
         uint24 colours = ifv_colours(c, r, r->bound[index]);
         if (mark == 0 || mark == VIEW_HIDDEN) continue; /* A hidden read only adds a flow. */
         hides |= write == VIEW_HIDDEN;
-        /* The program's code may read what it has written, and what it takes for a hidden view.
-         * And the callee must get at the array in no way that its ranges leave out. */
+        /* The callee must get at the array in no way that its ranges leave out. */
         REQUIRE(c,
                 write <= VIEW_SHOWN && read <= VIEW_SHOWN &&
-                    (is_contract || mark == (VIEW_HIDDEN | VIEW_HIDDEN << MARK_WRITE_SHIFT)) &&
+                    (is_contract || suits_callee(c, r, index, mark)) &&
                     !(colours & (COLOUR_PLAIN | COLOUR_VIEW | r->called.reads | r->called.writes)),
                 WHY_MARK);
         REQUIRE(c, write != VIEW_HIDDEN || !(colours & ~hole_colours(c, r)), WHY_HOLE_COLOUR);
