@@ -91,7 +91,13 @@ def prove(
 
         rules = rules_for_inputs(rules, bundle.classes, libraries, given is not None, warn)
     analysis = analyse(
-        bundle.classes, libraries, rules, target=target, by_command=by_command, progress=progress
+        bundle.classes,
+        libraries,
+        rules,
+        target=target,
+        by_command=by_command,
+        force=force,
+        progress=progress,
     )
     _refuse_stubs(analysis, bundle.classes, libraries, statements)
     for message in idle_releases(analysis):

@@ -49,8 +49,10 @@ def analyse(
     *,
     target: str = "host",
     by_command: bool = False,
+    force: bool = True,
     progress: Progress | None = None,
 ) -> Analysis:
+    """Unless forced, the classes of a program that leaks get no proof of their ranges."""
     bounds, certificates = HOST if target == "host" else SMALL, _certificates(libraries)
     ranges = Ranges(progress)
 
@@ -82,7 +84,8 @@ def analyse(
     _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
     books = _solve_books(flows, progress)
     analysis = Analysis(rules.level, findings_of_breaches(flows.program, books))
-    analysis.classes = annotated(flows, books, ranges.markings.get(flows), bounds, progress)
+    marking = ranges.markings.get(flows) if force or not attempt.leaks else None
+    analysis.classes = annotated(flows, books, marking, bounds, progress)
     analysis.refusals = list(flows.program.refusals)
     summarise(flows, analysis)
 

@@ -4,8 +4,10 @@ finds the reads that must be hidden, those that may be shown, and the holes that
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ifverifier.analyses.ranges.format import Colour, Flag, Index, Says, View
 from ifverifier.analyses.ranges.items import Item, Signature
@@ -48,6 +50,22 @@ class Exposure(NamedTuple):
         return self._replace(first=first, last=last if last < 0x7000 else None)
 
 
+@dataclass
+class Found:
+    dirty: dict[Site, Sites] = field(default_factory=dict)
+    """The reads that may see a hole, each with the writes that make it."""
+    showable: set[Site] = field(default_factory=set)
+    exposed: dict[Site, Exposure] = field(default_factory=dict)
+    """The hidden writes that cannot stay so."""
+
+    def add(self, other: Found) -> None:
+        for reader, origins in other.dirty.items():
+            self.dirty[reader] = self.dirty.get(reader, origins) | origins
+        self.showable |= other.showable
+        for origin, how in other.exposed.items():
+            self.exposed.setdefault(origin, how)
+
+
 class Buffers:
     """What is shared by the walks of all methods: see `walks.py`."""
 
@@ -72,21 +90,19 @@ class Buffers:
                     self.shown |= mask * (views.write is View.SHOWN or views.resets)
         self.active = self.hidden | self.shown
         self.summaries: dict[Body, Summary] = {}
-        self.dirty: dict[Site, Sites] = {}
-        """The reads that may see a hole, each with the writes that make it."""
-        self.showable: set[Site] = set()
-        self.exposed: dict[Site, Exposure] = {}
-        """The hidden writes that cannot stay so."""
+        self.found = Found()
+        """By the walk that is under way."""
 
     def expose(self, origins: Sites, how: Exposure) -> None:
-        for each in origins:
-            self.exposed.setdefault(each, how)
+        for each in sorted(origins, key=Site.order):
+            self.found.exposed.setdefault(each, how)
 
     def meet(self, readers: Sites, hole: Item, origins: Sites, facts: Facts) -> None:
         """Some reads may see a hole."""
-        for reader in readers:
+        dirty = self.found.dirty
+        for reader in sorted(readers, key=Site.order):
             if reader.slot is not None:
-                self.dirty[reader] = self.dirty.get(reader, origins) | origins
+                dirty[reader] = dirty.get(reader, origins) | origins
                 continue
             signature = self.numbers.methods[reader.body].events[reader.offset].signature
             is_listed = signature is not None and signature.flags & Flag.CONTRACT
@@ -98,9 +114,11 @@ class Buffers:
         """Of what an instruction runs. The sites of a contract or an instruction are its own."""
         if event.inner:
             return self.summaries[event.inner.body]
+        if not (event.callee and event.callee.several):
+            return _of_event(event)
         here = frozenset({Site(event.method.body, event.offset, None)})
         summary = Summary()
-        for part in event.callee.several if event.callee else ():
+        for part in event.callee.several:
             other = (
                 self.summaries[part]
                 if isinstance(part, Body)
@@ -110,10 +128,7 @@ class Buffers:
                 colours = reach if isinstance(reach, int) else Colour.ANY
                 summary.reads[colours] = summary.reads.get(colours, sites) | sites
             summary.writes |= {e if isinstance(e, int) else Colour.ANY: None for e in other.writes}
-        if event.callee and event.callee.several:
-            return summary
-        assert event.signature is not None
-        return _of_signature(event.signature, here)
+        return summary
 
     def readers(self, event: Event, item: Item, sites: Sites) -> Sites:
         """Those to mark if an item of a callee's summary sees a hole."""
@@ -126,6 +141,17 @@ class Buffers:
         )
         is_here = is_here and slot < Index.GHOST and event.is_markable
         return frozenset({Site(body, event.offset, slot)}) if is_here else sites
+
+
+_OF_EVENTS = WeakKeyDictionary[Event, Summary]()
+
+
+def _of_event(event: Event) -> Summary:
+    assert event.signature is not None
+    if event not in _OF_EVENTS:
+        here = frozenset({Site(event.method.body, event.offset, None)})
+        _OF_EVENTS[event] = _of_signature(event.signature, here)
+    return _OF_EVENTS[event]
 
 
 def _of_signature(signature: Signature, here: Sites) -> Summary:

@@ -21,7 +21,7 @@ from ifverifier.prover.ranges.needs import Needs
 from ifverifier.prover.ranges.plans import Plan
 from ifverifier.prover.ranges.scripts import Script
 from ifverifier.prover.ranges.tokens import UnprovedError
-from ifverifier.prover.ranges.walks import walk_all
+from ifverifier.prover.ranges.tours import Tours
 
 _TOO_LARGE = "the proof of its ranges holds more at once than a checker can; split the method"
 
@@ -76,12 +76,13 @@ class _Writer:
         self._marking, self._marks, self._flows = marking, marks, flows
         buffers = Buffers(marking.colours, marks, marking.is_total, marking.helpers)
         marking.colours.is_used = bool(buffers.active)
-        walks = walk_all(buffers)
+        tours = Tours()
+        tours.run(buffers)
         self.needs, self._scope = Needs(buffers), buffers.numbers.scope
         self._classes = {cls.name: cls for cls in self._scope.program.inputs}
         self._plans = {
-            method.body: Plan(self.needs, walk, flows.methods[marking.twins[method.body]].on_this)
-            for method, walk in walks.items()
+            body: Plan(self.needs, tours.walk_of(body), flows.methods[twin].on_this)
+            for body, twin in marking.twins.items()
         }
         rank = {body: position for position, body in enumerate(self._scope.order)}
         while self.needs.stale:

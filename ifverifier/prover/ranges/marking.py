@@ -19,17 +19,20 @@ from ifverifier.program import ir
 from ifverifier.program.hierarchy import Member
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Provider
-from ifverifier.prover.ranges.buffers import AllMarks, Buffers, Exposure
+from ifverifier.prover.ranges.buffers import AllMarks, Buffers, Exposure, Found
 from ifverifier.prover.ranges.callees import Field
 from ifverifier.prover.ranges.heat import Heat
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.places import Colours, Places
 from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Sites
-from ifverifier.prover.ranges.walks import walk_all
+from ifverifier.prover.ranges.tours import Tours
 from ifverifier.prover.solve import fixpoint
 
 _MOST_ROUNDS = 24
+
+Toured = dict[tuple[int, bool], Tours]
+"""By what decides the colours."""
 
 
 def name_of(member: Member) -> tuple[str, str, str]:
@@ -69,13 +72,14 @@ def twins_of(places: Places, flows: Flows) -> dict[Body, Body]:
 
 
 class Marker:
-    def __init__(self, places: Places, flows: Flows, keys: AllMarks) -> None:
+    def __init__(self, places: Places, flows: Flows, keys: AllMarks, toured: Toured) -> None:
         """`flows` is solved, under the marks of `keys` alone. It is solved again in place."""
         scope, self._flows, self._keys = places.numbers.scope, flows, keys
         self._numbers, self._scope = places.numbers, scope
         labelled = [each for each in scope.stores if self._is_labelled(each)]
         may_last = not scope.is_card and not flows.judge.is_open()
         self._colours = Colours(places, labelled, may_last)
+        self._tours = toured.setdefault((self._colours.labelled_places, may_last), Tours())
         self.marking = Marking(self._colours, Totality(places), twins_of(places, flows), keys)
         self.marking.helpers = set(self._helpers())
         self._walked: dict[Body, FlowRules] = {}
@@ -235,22 +239,21 @@ class Marker:
             buffers = Buffers(
                 self._colours, self._marks(self._views), marking.is_total, marking.helpers
             )
-            if buffers.active:
-                walk_all(buffers)
-            if not buffers.exposed:
+            found = self._tours.run(buffers) if buffers.active else Found()
+            if not found.exposed:
                 break
-            for site, exposure in buffers.exposed.items():
+            for site, exposure in found.exposed.items():
                 inner = self._numbers.methods[site.body].events[site.offset].inner
                 self._views.pop(site, None)
                 if inner and inner.body in marking.helpers:
                     marking.helpers.remove(inner.body)  # Its own marks may do better.
                 else:
                     marking.exposed[site] = exposure
-        marking.dirty, shown = buffers.dirty, 0
+        marking.dirty, shown = found.dirty, 0
         views = dict(self._views)
-        for site in buffers.dirty:
+        for site in found.dirty:
             views[site] = views.get(site, NATURAL)._replace(read=View.HIDDEN)
-        for site in buffers.showable:
+        for site in found.showable:
             views[site] = views.get(site, NATURAL)._replace(read=View.SHOWN)
             shown |= self._colours_at(site)
         # A shown write is of use only to a shown read.

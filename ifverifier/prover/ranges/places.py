@@ -116,6 +116,7 @@ class Colours:
         secret = 0
         for field in labelled:
             secret |= places.in_field(field) & ~(UNFOLLOWED | APDU_BUFFER)
+        self.labelled_places = secret
         self._of_place = {APDU_BUFFER: int(Colour.APDU)}
         self._share(places.transient & ~secret, places.transient & secret, Colour.TRANSIENT)
         self._share(

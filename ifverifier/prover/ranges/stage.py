@@ -10,7 +10,7 @@ from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.prover.ranges.buffers import AllMarks
 from ifverifier.prover.ranges.callees import Scope
 from ifverifier.prover.ranges.keys import Keys, sets_keys
-from ifverifier.prover.ranges.marking import Marker, Marking
+from ifverifier.prover.ranges.marking import Marker, Marking, Toured
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places
 from ifverifier.prover.solve.progress import Progress, begin
@@ -22,6 +22,7 @@ class Ranges:
     def __init__(self, progress: Progress | None) -> None:
         self._progress = progress
         self._first: Flows | None = None
+        self._toured: Toured = {}
         self.markings = WeakKeyDictionary[Flows, Marking]()
 
     def sharpen(self, flows: Flows) -> None:
@@ -35,7 +36,7 @@ class Ranges:
         begin(self._progress, "following ranges")
         keys: AllMarks = self.keys.marks() if self.keys else {}
         if keys or any(flows.judge.leaks()):
-            self.markings[flows] = Marker(self._places, flows, keys).run()
+            self.markings[flows] = Marker(self._places, flows, keys, self._toured).run()
 
     @cached_property
     def _places(self) -> Places | None:

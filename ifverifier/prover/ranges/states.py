@@ -27,6 +27,11 @@ class Site(NamedTuple):
     slot: int | None
     """None if it is no operand that a mark could be about."""
 
+    def order(self) -> tuple[str, str, int, int]:
+        """The same in every run."""
+        method = self.body.method
+        return method.owner.name, method.name, self.offset, self.slot or 0
+
 
 Holes = Mapping[Item, frozenset[Site]]
 """Each with the writes that may have made it."""

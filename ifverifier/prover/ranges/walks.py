@@ -11,7 +11,7 @@ from ifverifier.analyses.ranges.items import DEFAULT, Item
 from ifverifier.analyses.ranges.marks import NONE, Marks
 from ifverifier.analyses.ranges.terms import APDU, STATICS, ZERO, Term, is_reference
 from ifverifier.program import ir
-from ifverifier.prover.ranges.buffers import Buffers, ColoursOf, Exposure, Why
+from ifverifier.prover.ranges.buffers import Buffers, ColoursOf, Exposure, Found, Why
 from ifverifier.prover.ranges.chains import Cells
 from ifverifier.prover.ranges.facts import Facts
 from ifverifier.prover.ranges.model import Block, Edge, Event, Method
@@ -44,11 +44,10 @@ class Walk:
         """Of those that can be reached."""
         self.trails: dict[Event, Trail] = {}
         self.summary = Summary()
-        dirty, showable, exposed = buffers.dirty, buffers.showable, buffers.exposed
+        self.consulted = 0
+        """The colours of which it has asked whether they have marks."""
         for sweep in range(_MOST_SWEEPS + len(self._loops) * _MOST_SWEEPS):
-            if self._loops:  # Only the last sweep counts: it knows what the loops clean.
-                buffers.dirty, buffers.exposed = dict(dirty), dict(exposed)
-                buffers.showable = set(showable)
+            buffers.found = Found()  # Only the last sweep counts: it knows what the loops clean.
             self._sweep()
             guessed = self._guessed()
             if not sum(self._revise(*each, sweep >= _MOST_SWEEPS) for each in self._loops.items()):
@@ -57,7 +56,6 @@ class Walk:
                 for loop in self._loops.values():
                     loop.holes = {}
         self._leave()
-        buffers.summaries[method.body] = self.summary
 
     def _guessed(self) -> int:
         return sum(len(loop.guesses) for loop in self._loops.values())
@@ -161,6 +159,7 @@ class Walk:
 
     def _is_active(self, event: Event, item: Item) -> bool:
         array = event.subject(item.symbol)
+        self.consulted |= Colour.ANY if array is None else self.colours[array]
         return array is None or bool(self.colours[array] & self._buffers.active)
 
     def _step(self, event: Event, state: State) -> State:
@@ -187,6 +186,7 @@ class Walk:
         if summary.hides_reply:
             self._hide_reply(event, state, summary.hides_reply)
         for colours, readers in summary.reads.items():
+            self.consulted |= colours if isinstance(colours, int) else 0
             if isinstance(colours, int) and colours & buffers.active:
                 for hole in cutter.aliases(state.holes, colours):
                     buffers.meet(readers, hole, state.holes[hole], event.started)
@@ -222,9 +222,9 @@ class Walk:
         for item in reads:
             readers = self._buffers.readers(event, item, summary.reads[item])
             self._read(event, state, item, view_of(marks, item)[0], readers, trail)
-        for slot in {each.symbol >> 2 for each in reads} if self._buffers.shown else ():
+        for slot in {each.symbol >> 2 for each in reads} if self._buffers.active else ():
             if self._may_show(event, state, summary, slot):
-                self._buffers.showable.add(Site(self._body, event.offset, slot))
+                self._buffers.found.showable.add(Site(self._body, event.offset, slot))
         for item in (each for each in writes if each not in first):
             if event.inner and hidden:
                 here = frozenset({Site(self._body, event.offset, None)})
@@ -238,6 +238,7 @@ class Walk:
         is_operand = slot < Index.GHOST and event.is_markable
         array = event.operands[slot].reference if is_operand else None
         colours = 0 if array is None else self.colours[array]
+        self.consulted |= colours
         if not colours & self._buffers.shown or colours & ~self._buffers.colours.labelled:
             return False
         if event.inner:
@@ -428,17 +429,3 @@ class Walk:
 
 def _numbers(meanings: Mapping[int, Term | None]) -> dict[int, Term | None]:
     return {name: term for name, term in meanings.items() if not is_reference(name)}
-
-
-def walk_all(buffers: Buffers) -> dict[Method, Walk]:
-    numbers, scope = buffers.numbers, buffers.numbers.scope
-    for body in scope.recursive:
-        here = frozenset({Site(body, 0, None)})
-        buffers.summaries[body] = Summary({DEFAULT.reads: here}, {DEFAULT.writes: None})
-    unknown = dict(buffers.summaries)
-    walks = {}
-    for body in scope.order:
-        walks[numbers.methods[body]] = Walk(buffers, numbers.methods[body])
-        if body in unknown:
-            buffers.summaries[body] = unknown[body]
-    return walks

@@ -1,0 +1,63 @@
+"""Walks a whole program, callees first. Choosing the marks takes many tours, so a method is walked
+again only if something that it depends on has changed."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ifverifier.analyses.ranges.items import DEFAULT
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.ranges.buffers import Buffers, Found
+from ifverifier.prover.ranges.states import Site
+from ifverifier.prover.ranges.touches import Summary
+from ifverifier.prover.ranges.walks import Walk
+
+_MOST_KEPT = 6
+"""Walks of one method."""
+
+
+class _Walked(NamedTuple):
+    walk: Walk
+    found: Found
+    given: tuple[object, ...]
+
+
+class Tours:
+    """Under one choice of colours."""
+
+    def __init__(self) -> None:
+        self._walked: dict[Body, _Walked] = {}
+        self._earlier: dict[Body, list[_Walked]] = {}
+        self._callees: dict[Body, list[Body]] = {}
+
+    def walk_of(self, body: Body) -> Walk:
+        return self._walked[body].walk
+
+    def run(self, buffers: Buffers) -> Found:
+        scope, found = buffers.numbers.scope, Found()
+        for body in scope.recursive:
+            here = frozenset({Site(body, 0, None)})
+            buffers.summaries[body] = Summary({DEFAULT.reads: here}, {DEFAULT.writes: None})
+        for body in scope.order:
+            self._walked[body] = walked = self._walk(buffers, body)
+            buffers.summaries.setdefault(body, walked.walk.summary)
+            found.add(walked.found)
+        return found
+
+    def _walk(self, buffers: Buffers, body: Body) -> _Walked:
+        earlier = self._earlier.setdefault(body, [])
+        for old in reversed(earlier):
+            if old.given == self._given(buffers, old.walk):
+                return old
+        walk = Walk(buffers, buffers.numbers.methods[body])
+        earlier.append(_Walked(walk, buffers.found, self._given(buffers, walk)))
+        del earlier[:-_MOST_KEPT]
+        return earlier[-1]
+
+    def _given(self, buffers: Buffers, walk: Walk) -> tuple[object, ...]:
+        body = walk.method.body
+        if body not in self._callees:
+            self._callees[body] = list(dict.fromkeys(buffers.numbers.scope.called_by(body)))
+        callees = [(buffers.summaries[e], e in buffers.helpers) for e in self._callees[body]]
+        colours = buffers.hidden & walk.consulted, buffers.shown & walk.consulted
+        return buffers.marks.get(body), bool(buffers.active), colours, callees
