@@ -12,6 +12,7 @@ from ifverifier.analyses.flow import signature as flow
 from ifverifier.analyses.ranges.format import Builtin, Colour, Flag, Index, Says, Sort, When
 from ifverifier.analyses.ranges.items import DEFAULT, Item, Signature
 from ifverifier.analyses.ranges.terms import APDU, Term, symbol
+from ifverifier.containers.descriptors import method_type
 from ifverifier.platform.effects import Effect, expanded
 from ifverifier.platform.statements import statements
 
@@ -21,7 +22,7 @@ _RANGE = re.compile(r"(\w+)\[(.+), (.+)\]")
 _ADDEND = re.compile(r"([+-]?)(\d*)(\|\w+\||[A-Za-z]\w*|)")
 _INDEXES = {"R": Index.RESULT, "X": Index.EXTENT}
 _FLAGS = {"nothing": 0, "faultless": Flag.FAULTLESS, "whole": Flag.WHOLE, "sends": Flag.SENDS}
-_FLAGS["throws"] = Flag.THROWS
+_FLAGS |= {"throws": Flag.THROWS, "measures": Flag.MEASURES}
 _TOUCHES = {
     "reads": (Says.READ, When.ALWAYS),
     "writes": (Says.WRITE, When.ALWAYS),
@@ -135,7 +136,7 @@ class _Builder:
             self._say(Item(Says.COLOURS, item.symbol, other=Colour.ANY | Colour.CLOSED))
 
     def finish(self) -> Ranges:
-        needs = self.flags & Flag.FAULTLESS
+        needs = self.flags & (Flag.FAULTLESS | Flag.MEASURES)
         items = tuple(each for each in self.items if needs or each.when is not When.NEEDED)
         return Ranges(Signature(self.flags, 0, self.writes, items), **self.roles)
 
@@ -144,7 +145,8 @@ class _Table:
     def __init__(self) -> None:
         self.effects: dict[str, Effect] = {}
         self.rows: dict[tuple[str, str], str] = {}
-        """By a class's simple name, and a method's name with or without `/` and its arity."""
+        """By a class's simple name, and a method's name: alone, with its descriptor, or with `/`
+        and the number of its parameters."""
         text = Path(__file__).with_name(_TABLE).read_text(encoding="utf-8")
         for statement in statements(text, _TABLE):
             left, _, clauses = " ".join(statement.text.split()).partition(" = ")
@@ -175,11 +177,13 @@ def builtin(which: Builtin) -> Signature:
     return _compiled(table().rows["instruction", which.name]).signature
 
 
-def ranges_of(owner: str, name: str, arity: int, contract: flow.Signature) -> Ranges:
-    """Of a platform method. `arity` leaves out its receiver."""
+def ranges_of(owner: str, name: str, descriptor: str, contract: flow.Signature) -> Ranges:
+    """Of a platform method."""
     simple, rows = owner.rpartition("/")[2], table().rows
     is_listed = owner.startswith(("javacard", "org/globalplatform/", "java/lang/", "java/util/Arr"))
-    clauses = rows.get((simple, f"{name}/{arity}")) or rows.get((simple, name))
+    arity = len(method_type(descriptor).parameters)
+    names = name + descriptor, f"{name}/{arity}", name
+    clauses = next((rows[simple, each] for each in names if (simple, each) in rows), None)
     if clauses and is_listed and not contract.flags & flow.OPEN:
         return _compiled(clauses)
     if contract.flags & (flow.OPEN | flow.FOLDED) or contract.callbacks:

@@ -91,8 +91,7 @@ class Member:
     def ranges(self) -> Ranges:
         """What its contract says of the cells that it touches."""
         assert self.contract is not None
-        arity = len(method_type(self.descriptor).parameters)
-        return ranges_of(self.owner.name, self.name, arity, self.contract)
+        return ranges_of(self.owner.name, self.name, self.descriptor, self.contract)
 
     @property
     def is_outside(self) -> bool:

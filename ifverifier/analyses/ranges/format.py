@@ -70,6 +70,8 @@ class Safe(IntEnum):
     IN_BOUNDS = 1
     NOT_NULL = 2
     TOTAL = 3
+    FITS = 4
+    """The call may fail, but not because of the length of its key's number."""
 
 
 class Says(IntEnum):
@@ -125,6 +127,8 @@ class Flag(IntEnum):
     """Its result is new, and may be given any one of the colours that it declares."""
     OFFSETS = 0x200
     """If a number that its items name is negative, it fails and touches nothing."""
+    MEASURES = 0x400
+    """If its NEEDED facts hold, whether it fails does not depend on its receiver's secrets."""
 
 
 class Builtin(IntEnum):

@@ -444,6 +444,7 @@ class Instructions(Arguments, ABC):
             )
         if safe & Safe.IN_BOUNDS:
             self.needs.rely_on_faultless(event)
+        if safe & (Safe.IN_BOUNDS | Safe.FITS):
             for item in event.signature.saying(Says.FACT, When.NEEDED):
                 self._mention(event, item)
                 tokens += self.inequality(event.started, item.low.mapped(event.meaning))

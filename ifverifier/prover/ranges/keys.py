@@ -121,11 +121,12 @@ class Keys:
 
     def _stage(self, event: Event, slot: int, is_made_here: bool) -> None:
         """What the terminal has sent stays public in the APDU buffer and the installation's
-        parameters, and so does a table. So if the operand may be those, its method's callers each have their own say."""
+        parameters, and so does a table. So if the operand may be those, its method's callers each
+        have their own say."""
         method, array = event.method, event.operands[slot].reference
         places = self._places.of(method, array)
         is_mixed = places & UNFOLLOWED or (places & self._variable and places & ~self._variable)
-        if is_mixed and array in method.parameters and self._numbers.calls_of(method.body):
+        if is_mixed and array in method.parameters:
             for call in self._numbers.calls_of(method.body):
                 self._stage(call, array >> 2, is_made_here)
         elif places & (UNFOLLOWED | self._variable & ~APDU_BUFFER) or (places and is_made_here):

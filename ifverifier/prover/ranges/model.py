@@ -205,20 +205,19 @@ class Event:
         return known, [*dict.fromkeys(filter(None, doubtful)), *(e for e in doubtful if e is None)]
 
     @cached_property
-    def is_in_bounds(self) -> bool:
-        """Rule [safe], but for whether a method of the program can fail."""
-        signature = self.signature or DEFAULT
+    def _has_room(self) -> bool:
+        """Whether the facts hold that its signature needs."""
         if self.offset in self.method.body.initialising or any(f.is_offset for f in self.fits):
             return False
-        needed = (
-            each.low.mapped(self.meaning) for each in signature.saying(Says.FACT, When.NEEDED)
-        )
-        is_faultless = signature.flags & Flag.FAULTLESS or self.inner is not None
-        return bool(is_faultless) and all(term and self.started.holds(term) for term in needed)
+        items = (self.signature or DEFAULT).saying(Says.FACT, When.NEEDED)
+        return all(t and self.started.holds(t) for t in (e.low.mapped(self.meaning) for e in items))
 
     def safety(self, is_total: Mapping[Body, bool]) -> int:
-        is_safe = self.is_in_bounds and (self.inner is None or is_total[self.inner.body])
-        return Safe.IN_BOUNDS * is_safe | Safe.NOT_NULL * (not self.nulls[1])
+        """Rule [safe]."""
+        flags = (self.signature or DEFAULT).flags
+        is_faultless = is_total[self.inner.body] if self.inner else flags & Flag.FAULTLESS
+        safe = Safe.IN_BOUNDS if is_faultless else Safe.FITS * bool(flags & Flag.MEASURES)
+        return (safe and safe * self._has_room) | Safe.NOT_NULL * (not self.nulls[1])
 
 
 _ZERO = Value(Cell.EXACT, Term(0))

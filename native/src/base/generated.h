@@ -158,6 +158,7 @@ enum {
     SAFE_IN_BOUNDS = 1,
     SAFE_NOT_NULL = 2,
     SAFE_TOTAL = 3,
+    SAFE_FITS = 4,
 };
 
 enum {
@@ -194,6 +195,7 @@ enum {
     FLAG_EXTENT = 128,
     FLAG_MAKES = 256,
     FLAG_OFFSETS = 512,
+    FLAG_MEASURES = 1024,
 };
 
 enum {
@@ -1005,7 +1007,7 @@ enum {
 #define NOT_EXPORTED 255u
 #define STAND_IN 64u
 #define PAYLOAD_MAGIC 1229346371ul
-#define LAYOUT 0x64E0A529ul
+#define LAYOUT 0xFBD6B15Cul
 
 #else
 
@@ -1093,5 +1095,5 @@ enum {
 
 #define OPCODES 202u
 #define OPCODE_ROW_BYTES 6u
-#define LAYOUT 0x2BF29009ul
+#define LAYOUT 0x4F3BBEF6ul
 #endif

@@ -65,6 +65,7 @@ class Application:
     __slots__ = (
         "arguments",
         "covered",
+        "fits",
         "heap",
         "known",
         "offset",
@@ -90,6 +91,8 @@ class Application:
         self.skipped = -1
         self.views: dict[int, Views] = {}
         """Rule [mark]. By the node of an operand's cells."""
+        self.fits = False
+        """Rule [safe]. A key's number fits its array, however long it is."""
 
     def argument(self, position: int) -> int:
         return self.arguments[position] if position < len(self.arguments) else 0
@@ -140,6 +143,8 @@ class Application:
     def terms(self, target: int) -> list[tuple[int, int]]:
         """The varying part of a row, less what does not apply at this call."""
         terms = self.plan.rows[target][1]
+        if self.fits and target == FAULT:
+            return [term for term in terms if term[0] != nodes.secret_node(0)]
         if self.plan.signature.flags & COPIES:  # Rule [flat-copy].
             if not self.argument(0) & IS_DEEP and not self.heap.method.has_this:
                 kept = 0 if target == FAULT else DATA
@@ -154,6 +159,8 @@ class Application:
         if target not in self.plan.rows:
             return 0
         value, known = self.plan.rows[target][0], {} if self.views else self.known
+        if self.fits and target == FAULT:
+            value &= ~(7 << 3 * nodes.SEC)
         for node, mask in self.terms(target):
             if mask:
                 value |= (known.get(node) or self.source(node)) & mask

@@ -270,6 +270,7 @@ class FlowRules(ControlRules):
         if signature.flags & FOLDED or type(instruction) is ir.Dynamic:
             arguments = [joined]
         main = Application(heap, plan_of(signature), offset, arguments, bool(covering), on_this)
+        main.fits = bool(marks.safe & Safe.FITS)
         if marks.operands:
             main.views = {nodes.public_node(at): each for at, each in enumerate(marks.operands)}
         applications = [(link, main)]

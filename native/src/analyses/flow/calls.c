@@ -111,6 +111,10 @@ static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v
         /* Rule [strict-secret]. A flow from an instance's secrets to themselves stays within that
          * instance. It must not be taken for a flow between two of the other instances. */
         if (!wanted || (e.node == r->target && is_others(c, k, e.node))) continue;
+        /* Rule [safe]. A key's number fits its array, however long it is. */
+        if (r->target == ROW_FAULT && ifv_safety(c, f) & SAFE_FITS &&
+            (e.node == NODE_SEC || e.node == FIRST_PARAMETER(s->pool) + PART_SECRET))
+            continue;
         expand(c, f, k, e.node);
         ifv_read_through_view(c, f, f->term, operand_of(k, e.node));
         ifv_join(f, v, f->term, wanted);

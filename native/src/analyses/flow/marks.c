@@ -14,7 +14,7 @@ void ifv_take_mark(checker *c, flow *f) {
 }
 
 uint8_t ifv_safety(checker *c, const flow *f) {
-    return f->mark.at < f->mark.end ? ifv_u1(c, f->mark.at) & SAFE_TOTAL : 0;
+    return f->mark.at < f->mark.end ? ifv_u1(c, f->mark.at) & (SAFE_TOTAL | SAFE_FITS) : 0;
 }
 
 static uint8_t views_of(checker *c, const flow *f, uint8_t operand) {

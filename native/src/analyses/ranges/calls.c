@@ -60,15 +60,18 @@ static uint8_t count_nulls(checker *c, range_walk *r) {
 APART static void check_safe(checker *c, range_walk *r, uint16_t safe) {
     walker *w = &r->walker;
     uint8_t nulls = safe ? count_nulls(c, r) : 0;
+    uint16_t flags =
+        (safe & SAFE_IN_BOUNDS ? FLAG_FAULTLESS : 0) | (safe & SAFE_FITS ? FLAG_MEASURES : 0);
     item each;
     REQUIRE(c, !(safe & SAFE_NOT_NULL && nulls), WHY_MAY_BE_NULL);
     r->is_late = !(safe & SAFE_IN_BOUNDS || r->called.flags & FLAG_WHOLE);
     if (nulls != 1 || !(safe & SAFE_IN_BOUNDS)) r->null = 0;
-    if (!(safe & SAFE_IN_BOUNDS)) return;
-    REQUIRE(c, r->called.flags & FLAG_FAULTLESS && !w->initialises, WHY_MAY_FAIL);
+    if (!(safe & (SAFE_IN_BOUNDS | SAFE_FITS))) return;
+    REQUIRE(c, (r->called.flags & flags) == flags && !w->initialises, WHY_MAY_FAIL);
     for (ifv_first_item(&each, &r->called, SCOPE_CALL); ifv_next_item(c, &r->called, &each);) {
         if (each.when == WHEN_NEEDED && each.says == SAYS_FACT) ifv_establish(c, r, &each);
     }
+    if (!(safe & SAFE_IN_BOUNDS)) return;
     w->throws = false;
     w->faults = nulls;
 }
