@@ -90,6 +90,7 @@ class _Builder:
             self.flags |= _FLAGS[clause]
         elif clause == "rolls back":
             self.writes = Colour.PLAIN | Colour.LASTING
+            self.flags |= Flag.FORGETS
         elif word in _TOUCHES:
             says, when = _TOUCHES[word]
             self._say(Item(says, *_range(rest), when=when))

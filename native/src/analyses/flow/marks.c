@@ -22,10 +22,11 @@ static uint8_t views_of(checker *c, const flow *f, uint8_t operand) {
     return operand < INDEX_GHOST && at < f->mark.end ? ifv_u1(c, at) : 0;
 }
 
-/* `v` is what a read of the operand's cells gives, apart from what chooses them. */
+/* `v` is what a read of the operand's cells gives, apart from what chooses them. Its pointers
+ * stay: a callee may return the array itself. */
 void ifv_read_through_view(checker *c, const flow *f, word *v, uint8_t operand) {
     uint8_t view = views_of(c, f, operand) & MARK_READ;
-    if (view == VIEW_SHOWN) ifv_clear(f, v, EVERYTHING);
+    if (view == VIEW_SHOWN) ifv_clear(f, v, DATA);
     if (view) ifv_set(v, view == VIEW_SHOWN ? NODE_STATIC : NODE_SEC, DATA);
 }
 

@@ -28,7 +28,7 @@ APART static void bind_operands(checker *c, range_walk *r) {
             continue;
         }
         /* Nothing has been read through a ghost, so only its two sides vouch for its colours. */
-        r->bound[index] = CELL_OF(SYMBOL_IN(ifv_hint(c, r)) | SORT_REFERENCE);
+        r->bound[index] = CELL_REFERENCE | CELL_SYMBOL | SYMBOL_IN(ifv_hint(c, r)) | SORT_REFERENCE;
         REQUIRE(c, ifv_colours(c, r, r->bound[index]) == each.other, WHY_GHOST_COLOURS);
     }
 }
@@ -92,7 +92,7 @@ static void fail_here(checker *c, range_walk *r) {
 void ifv_apply_signature(checker *c, range_walk *r) {
     uint16_t safe = ifv_hint(c, r);
     if (r->mark.at < r->mark.end) safe |= ifv_u1(c, r->mark.at);
-    ifv_run_commands(c, r, true);
+    ifv_run_commands(c, r, (uint16_t)(r->walker.top + r->walker.at.takes));
     bind_operands(c, r);
     establish_given(c, r);
     r->stage = WHEN_STARTED;
@@ -100,7 +100,7 @@ void ifv_apply_signature(checker *c, range_walk *r) {
         uint16_t extent = ifv_hint(c, r);
         if (extent) r->bound[INDEX_EXTENT] = ifv_fresh(c, r, extent);
         REQUIRE(c, SORT_OF(extent) == SORT_INT, WHY_EXTENT_SORT);
-        ifv_run_commands(c, r, false);
+        ifv_run_commands(c, r, 0);
     }
     check_safe(c, r, safe);
     if (!r->is_late) fail_here(c, r);
@@ -129,8 +129,10 @@ APART void ifv_name_result(checker *c, range_walk *r) {
     if (named == CELL_OF(SYMBOL(INDEX_APDU, SORT_REFERENCE))) {
         fits = fits && colours == COLOUR_APDU && r->called.flags & FLAG_CONTRACT;
     } else if (ifv_hint(c, r)) {
-        if ((fits = fits && ifv_find_saying(c, &r->called, SAYS_EQUALS, &equals)))
-            ifv_establish(c, r, &equals);
+        /* Only what is promised on return has been proved. */
+        fits = fits && ifv_find_saying(c, &r->called, SAYS_EQUALS, &equals) &&
+               equals.when == WHEN_RETURNED;
+        if (fits) ifv_establish(c, r, &equals);
     } else {
         uint24 own = ifv_colours(c, r, named);
         r->bound[INDEX_RESULT] = 0;

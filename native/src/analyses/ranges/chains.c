@@ -7,6 +7,7 @@ bool ifv_frame_item(checker *c, const range_walk *r, uint16_t position, item *ou
         uint16_t offset = ifv_short(c, &at);
         ifv_spend(c, 1);
         if (position--) continue;
+        if (!offset) break; /* On arrival that is an empty register, so a hole there would go. */
         ifv_read_item(c, r->pool + offset, SCOPE_FRAME, out);
         return OK(c);
     }

@@ -92,12 +92,11 @@ static void derive(checker *c, range_walk *r, const item *wanted) {
 
 /* Rule [wrapping]. A short that is equal to a term modulo 2**16 is that term, if the term fits.
  * Up to 65535 the only other choice is a negative number, on which a contract touches nothing. */
-static void fit(checker *c, range_walk *r, uint16_t slot, bool is_offset) {
+static void fit(checker *c, range_walk *r, uint16_t slot, uint16_t end, bool is_offset) {
     walker *w = &r->walker;
-    bool is_operand = slot >= w->top && slot - w->top < w->at.takes && !r->stage;
+    bool is_operand = slot >= w->top && slot < end;
     if (!REQUIRE(c,
-                 (is_offset ? is_operand && r->called.flags & FLAG_OFFSETS
-                            : is_operand || slot < w->top) &&
+                 (is_offset ? is_operand && r->called.flags & FLAG_OFFSETS : slot < end) &&
                      KIND_OF(w->slot[slot]) == CELL_WRAPPED,
                  WHY_NOT_WRAPPED))
         return;
@@ -122,13 +121,14 @@ static void run_on_register(checker *c, range_walk *r, uint16_t command, uint8_t
     r->known[number] = offset;
 }
 
-/* On an edge that is not the only way on, nothing may be done that outlasts the edge. */
-void ifv_run_commands(checker *c, range_walk *r, bool may_change_slots) {
+/* It may change so many slots, among which are the operands until they are bound. On an edge that
+ * is not the only way on, nothing may be done that outlasts the edge. */
+void ifv_run_commands(checker *c, range_walk *r, uint16_t slots) {
     for (uint16_t command; (command = ifv_hint(c, r));) {
         uint16_t operand = command >> 3;
         bool is_fit = (command &= 7) == COMMAND_FIT || command == COMMAND_FIT_OFFSET;
-        if (!REQUIRE(c, is_fit ? may_change_slots : operand < REGISTERS, WHY_COMMAND)) return;
-        if (is_fit) fit(c, r, operand, command == COMMAND_FIT_OFFSET);
+        if (!REQUIRE(c, is_fit || operand < REGISTERS, WHY_COMMAND)) return;
+        if (is_fit) fit(c, r, operand, slots, command == COMMAND_FIT_OFFSET);
         else run_on_register(c, r, command, (uint8_t)operand);
     }
 }

@@ -51,13 +51,19 @@ static bool is_renamed(checker *c, const range_walk *r, const item *each) {
     return false;
 }
 
-static void check_cell(checker *c, range_walk *r, cell present, cell claimed, bool is_named) {
+/* Only one slot may name a symbol, and another that claims it must be known to hold the same. Two
+ * slots of which nothing is known have equal cells, but not equal values. */
+static void check_cell(checker *c, range_walk *r, slot_index slot, cell claimed, bool is_named) {
     uint16_t symbol = SYMBOL_IN(claimed);
-    bool fits = true;
-    if (is_named || KIND_OF(claimed) == CELL_REFERENCE) {
-        fits = claimed == CELL_OF(symbol) && (!is_named || SYMBOL_INDEX(symbol) >= INDEX_LOCAL) &&
-               ifv_slot_meaning(c, r, symbol) == present;
-        if (is_named) ifv_bind(c, r, symbol, ifv_colours(c, r, claimed), present);
+    cell present = r->walker.slot[slot];
+    bool fits;
+    if (is_named) {
+        fits = claimed == CELL_OF(symbol) && SYMBOL_INDEX(symbol) >= INDEX_LOCAL &&
+               ifv_naming_slot(c, r, symbol) == slot;
+        ifv_bind(c, r, symbol, ifv_colours(c, r, claimed), present);
+    } else if (KIND_OF(claimed) == CELL_REFERENCE) {
+        fits = claimed == CELL_OF(symbol) && present &&
+               ifv_meaning(c, r, symbol, SCOPE_FRAME) == present;
     } else {
         fits = KIND_OF(present) == KIND_OF(claimed);
         ifv_start_sum(r, 0);
@@ -83,7 +89,7 @@ static void check_cells(checker *c, range_walk *r) {
         bool is_listed = next != at && listed >> 1 == slot;
         cell present = w->slot[slot];
         if (is_listed) {
-            check_cell(c, r, present, ifv_short(c, &next), listed & 1);
+            check_cell(c, r, slot, ifv_short(c, &next), listed & 1);
             at = next;
         }
         if (ifv_colours(c, r, present) & COLOUR_CLOSED)
@@ -143,7 +149,7 @@ static void end_edge(range_walk *r) {
 static void begin_failure(checker *c, range_walk *r, uint24 key) {
     begin_edge(c, r, key);
     if (r->is_late) ifv_take_holes(c, r, WHEN_THROWN);
-    ifv_run_commands(c, r, false);
+    ifv_run_commands(c, r, 0);
 }
 
 /* A test is a signature that returns only if the test holds. */
@@ -173,7 +179,7 @@ APART void ifv_ranges_edge(checker *c, walker *w, const edge *e) {
         if (e->kind == EDGE_JUMP) begin_edge(c, r, e->target + 1ul);
         else if (e->kind == EDGE_PASS) ifv_open_script(c, r, w->at.offset, PART_OF_PASS);
         else ifv_open_script(c, r, e->target, PART_OF_ARRIVE);
-        ifv_run_commands(c, r, e->kind == EDGE_NEXT || w->at.action == ACTION_GOTO);
+        ifv_run_commands(c, r, e->kind == EDGE_NEXT || w->at.action == ACTION_GOTO ? w->top : 0);
         if (e->kind == EDGE_PASS) return;
     }
     REQUIRE(c, (r->is_unsent || !(head & FRAME_UNSENT)) && !(r->unset & ~r->frame_unset),

@@ -35,10 +35,8 @@ APART void ifv_get_field(checker *c, range_walk *r) {
     w->result = r->bound[INDEX_RESULT] = named;
 }
 
-APART void ifv_put_field(checker *c, range_walk *r) {
+static void note_store(checker *c, range_walk *r) {
     item field, each;
-    take_claim(c, r);
-    ifv_give(c, r, &r->called, r->bound[1], ifv_given_range(c, &r->walker.at), SCOPE_CALL);
     if (!ifv_find_saying(c, &r->called, SAYS_FIELD, &field)) return;
     ifv_note_assigned(c, r);
     REQUIRE(c, r->own.flags & FLAG_FORGETS, WHY_FORGETS);
@@ -47,4 +45,12 @@ APART void ifv_put_field(checker *c, range_walk *r) {
             ifv_identity(c, &each) == ifv_identity(c, &field))
             r->known[number] = 0;
     }
+}
+
+/* The claim is not to be imported afterwards: a null is stored without a proof of its length. */
+APART void ifv_put_field(checker *c, range_walk *r) {
+    take_claim(c, r);
+    ifv_give(c, r, &r->called, r->bound[1], ifv_given_range(c, &r->walker.at), SCOPE_CALL);
+    note_store(c, r);
+    ifv_use_builtin(c, r, BUILTIN_FIELD);
 }

@@ -64,8 +64,28 @@ APART static bool allows(checker *c, const span *assumed_bytes, const span *actu
            !(actual.writes & ~assumed.writes);
 }
 
+/* Rule [range-fit]. An abstract method may have no implementation to hold an assumption to. A call
+ * then fails on null, so the assumption may say nothing of a call that fails, unless a contract
+ * says the same. */
+APART static bool suits_no_code(checker *c, const span *bytes) {
+    uint16_t count = ifv_u2(c, ifv_address(c, ROM(ROM_RANGES))) / 2 - 1;
+    bool speaks_of_failure = false;
+    range_signature assumed;
+    span contract;
+    item each;
+    ifv_open_ranges(c, bytes, &assumed);
+    for (ifv_first_item(&each, &assumed, SCOPE_CALL); ifv_next_item(c, &assumed, &each);)
+        speaks_of_failure |= each.when == WHEN_STARTED;
+    while (speaks_of_failure && count--) {
+        ifv_contract_bytes(c, (uint8_t)count, &contract);
+        if (same_spans(c, bytes, &contract)) return true;
+    }
+    return !speaks_of_failure;
+}
+
 APART void ifv_ranges_meet_pair(checker *c, const pair *p) {
     bool is_field = p->assumed.flags & CLAIM_FIELD;
+    bool has_code = !(p->actual.access & ACCESS_ABSTRACT) || p->actual.how & HOW_CONTRACT;
     span assumed, actual;
     if (!is_in_use(c)) return;
     find_assumed(c, p, &assumed);
@@ -79,8 +99,8 @@ APART void ifv_ranges_meet_pair(checker *c, const pair *p) {
     if (assumed.at < assumed.end)
         REQUIRE(c, ifv_is_plain_call(c, p, quiet_groups(c, p->assumed.owner)),
                 WHY_NOT_A_PLAIN_CALL);
-    if (!(p->actual.access & ACCESS_ABSTRACT) || p->actual.how & HOW_CONTRACT)
-        REQUIRE(c, allows(c, &assumed, &actual), WHY_OTHER_RANGES);
+    REQUIRE(c, has_code ? allows(c, &assumed, &actual) : suits_no_code(c, &assumed),
+            WHY_OTHER_RANGES);
 }
 
 APART bool ifv_ranges_implies(checker *c, const pair *p) {

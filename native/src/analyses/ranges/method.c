@@ -43,12 +43,14 @@ static bool is_declared(checker *c, const range_walk *r, uint16_t symbol) {
     return false;
 }
 
-/* A caller binds only the symbols that are declared, and proves only what is given. */
+/* A caller binds only the symbols that are declared, and proves only what is given. Rule [mark]: if
+ * a field held a parameter, the method could get at that array past its caller's mark. */
 static bool is_well_formed(checker *c, const range_walk *r, const item *each) {
     bool is_valid =
         each->when != WHEN_STARTED &&
         (each->says == SAYS_FACT || each->says == SAYS_EQUALS || is_declared(c, r, each->symbol)) &&
-        (each->says != SAYS_FIELD || is_declared(c, r, (uint16_t)each->other));
+        (each->says != SAYS_FIELD || (SYMBOL_INDEX(each->symbol) >= INDEX_GHOST &&
+                                      is_declared(c, r, (uint16_t)each->other)));
     addends t;
     t.next = each->terms;
     for (uint8_t left = each->count; left && OK(c); left--) {

@@ -128,7 +128,7 @@ uint16_t ifv_hint(checker *c, range_walk *r);
 void ifv_open_script(checker *c, range_walk *r, uint16_t offset, uint8_t part);
 bool ifv_register(checker *c, const range_walk *r, uint8_t number, item *out);
 void ifv_drop_items(checker *c, range_walk *r, uint8_t says, uint24 colours);
-cell ifv_slot_meaning(checker *c, const range_walk *r, uint16_t symbol);
+uint16_t ifv_naming_slot(checker *c, const range_walk *r, uint16_t symbol);
 cell ifv_meaning(checker *c, const range_walk *r, uint16_t symbol, uint8_t scope);
 cell ifv_subject(checker *c, const range_walk *r, const item *each);
 uint24 ifv_colours(checker *c, const range_walk *r, cell named);
@@ -154,7 +154,7 @@ bool ifv_frame_item(checker *c, const range_walk *r, uint16_t position, item *ou
 /* commands.c */
 void ifv_establish(checker *c, range_walk *r, const item *goal);
 void ifv_bind(checker *c, range_walk *r, uint16_t symbol, uint24 colours, cell named);
-void ifv_run_commands(checker *c, range_walk *r, bool may_change_slots);
+void ifv_run_commands(checker *c, range_walk *r, uint16_t slots);
 
 /* touches.c */
 uint8_t ifv_mark_of(checker *c, const range_walk *r, uint16_t index);

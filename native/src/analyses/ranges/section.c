@@ -18,11 +18,16 @@ static void take_identity(checker *c, uint32_t identity) {
     ifv_seal(c, record, (uint16_t)identity);
 }
 
+static bool holds_of(const addends *fact, int32_t value) {
+    return fact->constant + (int64_t)fact->coefficient * value >= 0;
+}
+
 /* Rule [field-claim]. Its facts must hold of what the field starts with, so they cannot contradict
- * each other either. Null may count as having any length, and an EQUALS says which. */
+ * each other either. Null may count as having any length, and an EQUALS says which. But a null that
+ * can pass for the APDU buffer must not make that look short, or a wipe of its start would do. */
 static void check_claim(checker *c, const range_signature *claim, const declaration *field) {
     int32_t initial = ifv_initial_length(c, field);
-    bool is_valid = !claim->flags, is_null = initial == STARTS_NULL, is_reference;
+    bool is_valid = !claim->flags, is_null = initial == STARTS_NULL, is_reference, is_reply;
     uint16_t seen = 0, result;
     item each;
     addends t;
@@ -31,9 +36,13 @@ static void check_claim(checker *c, const range_signature *claim, const declarat
         ifv_next_item(c, claim, &each) && each.says == SAYS_COLOURS && each.when == WHEN_ALWAYS;
     result = each.symbol;
     is_reference = SORT_OF(result) == SORT_REFERENCE;
+    is_reply = is_reference && !(each.other & ~(uint24)COLOUR_APDU);
     is_valid &=
         SYMBOL_INDEX(result) == INDEX_RESULT && !(each.other & COLOUR_CLOSED) &&
         (is_null || (is_reference && initial >= 0 && each.other & (COLOUR_PLAIN | COLOUR_LASTING)));
+    /* The users of a library are not checked, and may assign it. */
+    is_valid &=
+        !(c->declared & CLASS_ALL_PUBLIC && field->access & (ACCESS_PUBLIC | ACCESS_PROTECTED));
     if (is_null) initial = 0;
     while (is_valid && ifv_next_item(c, claim, &each)) {
         is_valid = (CLAIMABLE & ~SAYING(SAYS_COLOURS)) >> each.says & 1 &&
@@ -41,7 +50,9 @@ static void check_claim(checker *c, const range_signature *claim, const declarat
         ifv_open_term(c, &t, each.terms);
         if (each.says == SAYS_FACT) {
             is_valid &= t.left == 1 && ifv_next_addend(c, &t) && t.symbol == result &&
-                        t.constant + (int64_t)t.coefficient * initial >= 0;
+                        holds_of(&t, initial) && (!is_reply || holds_of(&t, INT16_MAX));
+        } else if (each.says == SAYS_NOT_NULL) {
+            is_valid &= each.symbol == result;
         } else if (each.says == SAYS_EQUALS) {
             is_valid &= !seen && is_null && is_reference && (initial = t.constant) >= 0;
         } else if (each.says == SAYS_FIELD) {

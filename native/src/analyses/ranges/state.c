@@ -36,22 +36,27 @@ void ifv_drop_items(checker *c, range_walk *r, uint8_t says, uint24 colours) {
 }
 
 /* Rule [range-frame]. A frame's cell may name a symbol afresh: it is then whatever the slot holds.
- */
-cell ifv_slot_meaning(checker *c, const range_walk *r, uint16_t symbol) {
+ * Returns the first slot that does. */
+uint16_t ifv_naming_slot(checker *c, const range_walk *r, uint16_t symbol) {
     for (address at = r->frame_cells.at; at < r->frame_cells.end && OK(c);) {
         uint16_t slot = ifv_short(c, &at), claimed = ifv_short(c, &at);
         ifv_spend(c, 1);
-        if (slot & 1 && claimed == CELL_OF(symbol))
-            return slot >> 1 < r->walker.top ? r->walker.slot[slot >> 1] : 0;
+        if (slot & 1 && claimed == CELL_OF(symbol)) return slot >> 1;
     }
-    return CELL_OF(symbol);
+    return IFV_NOWHERE;
+}
+
+static cell frame_meaning(checker *c, const range_walk *r, uint16_t symbol) {
+    uint16_t slot = ifv_naming_slot(c, r, symbol);
+    if (slot == IFV_NOWHERE) return CELL_OF(symbol);
+    return slot < r->walker.top ? r->walker.slot[slot] : 0;
 }
 
 /* The cell that a symbol stands for, or 0 if that is not exactly known or is of the other sort. */
 cell ifv_meaning(checker *c, const range_walk *r, uint16_t symbol, uint8_t scope) {
     uint16_t index = SYMBOL_INDEX(symbol);
     cell named = CELL_OF(symbol);
-    if (scope == SCOPE_FRAME) named = ifv_slot_meaning(c, r, symbol);
+    if (scope == SCOPE_FRAME) named = frame_meaning(c, r, symbol);
     else if (scope == SCOPE_CALL ? index < INDEX_APDU
                                  : scope == SCOPE_EXIT && index == INDEX_RESULT)
         named = r->bound[index];

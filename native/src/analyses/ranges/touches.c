@@ -31,6 +31,13 @@ void ifv_touch_anywhere(checker *c, range_walk *r, const range_signature *s) {
     if (s->writes) ifv_drop_items(c, r, SAYS_SHOWN, s->writes);
 }
 
+/* A callee that knows an operand to be the APDU buffer may list as that operand's what it reads by
+ * another name, of which the flow analysis knows no mark. */
+static uint8_t read_view(checker *c, const range_walk *r, uint16_t index) {
+    uint8_t view = READ_VIEW(ifv_mark_of(c, r, index));
+    return view && ifv_declared_colours(c, &r->called, index) == COLOUR_APDU ? VIEW_NATURAL : view;
+}
+
 /* Rule [range-read]. It sees no hole of this method's; nor one of the caller's, since the method
  * has written those cells itself or its signature says that it reads them. */
 static void check_read(checker *c, range_walk *r, const item *read, uint8_t view) {
@@ -66,7 +73,7 @@ static void spoil(checker *c, range_walk *r, const item *write, uint24 colours, 
 
 /* Rule [hole]. The script adds the hole, and this checks that it is wide enough. */
 static void make_hole(checker *c, range_walk *r, const item *write, uint24 colours) {
-    ifv_run_commands(c, r, false);
+    ifv_run_commands(c, r, 0);
     spoil(c, r, write, colours, CLEAN_OR_SHOWN);
     ifv_cover(c, r, write, 0, SAYING(SAYS_HOLE), 0);
 }
@@ -76,7 +83,7 @@ static void check_write(checker *c, range_walk *r, const item *write, uint8_t vi
     if (view == VIEW_HIDDEN) {
         make_hole(c, r, write, colours);
     } else if (view == VIEW_NATURAL) {
-        ifv_run_commands(c, r, false);
+        ifv_run_commands(c, r, 0);
         spoil(c, r, write, colours, SAYING(SAYS_SHOWN));
     }
     if (view == VIEW_SHOWN) colours &= COLOUR_ANY;
@@ -133,7 +140,8 @@ APART void ifv_touch_ranges(checker *c, range_walk *r) {
         for (ifv_first_item(&each, &r->called, SCOPE_CALL); ifv_next_item(c, &r->called, &each);) {
             uint8_t mark = ifv_mark_of(c, r, SYMBOL_INDEX(each.symbol));
             bool is_first = hides_first && WRITE_VIEW(mark) == VIEW_HIDDEN;
-            if (pass == READS && each.says == SAYS_READ) check_read(c, r, &each, READ_VIEW(mark));
+            if (pass == READS && each.says == SAYS_READ)
+                check_read(c, r, &each, read_view(c, r, SYMBOL_INDEX(each.symbol)));
             if (pass == READS && each.says == SAYS_WRITE && hides_first && !is_first)
                 check_read(c, r, &each, VIEW_NATURAL);
             if (each.says == SAYS_WRITE && pass == (is_first ? HIDDEN_WRITES : OTHER_WRITES))

@@ -146,7 +146,9 @@ static void return_value(checker *c, range_walk *r) {
 
 /* A return can fail too, if the method holds a lock; that its signature does not show. */
 static void check_unseen(checker *c, range_walk *r) {
-    REQUIRE(c, r->walker.at.action != ACTION_MONITOR || r->own.items.at == r->own.items.end,
+    REQUIRE(c,
+            r->walker.at.action != ACTION_MONITOR ||
+                (r->own.items.at == r->own.items.end && !(r->own.flags & FLAG_FAULTLESS)),
             WHY_LOCK_IN_SIGNATURE);
     if (!r->walker.initialises) return;
     ifv_use_builtin(c, r, BUILTIN_DEFAULT);
@@ -176,7 +178,7 @@ void ifv_ranges_transfer(checker *c, walker *w) {
     if (!w->alive) return;
     r->stage = WHEN_RETURNED;
     ifv_take_holes(c, r, WHEN_RETURNED);
-    ifv_run_commands(c, r, false);
+    ifv_run_commands(c, r, 0);
 }
 
 void ifv_ranges_copied(checker *c, walker *w, slot_index slot) {

@@ -21,9 +21,8 @@ static int32_t next_ranked(checker *c, span *list, uint32_t *identity) {
 }
 
 static void find_field(checker *c, address fields, uint16_t position, declaration *out) {
-    uint16_t count = ifv_count_members(c, &fields);
+    ifv_count_members(c, &fields);
     ifv_spend(c, position);
-    REQUIRE(c, position < count, WHY_CLAIM_OF_NO_FIELD);
     do ifv_read_field(c, &fields, out);
     while (position-- && OK(c));
 }
