@@ -145,11 +145,11 @@ def leaving(returned="hole a0 0 1", taken=HOLE):
     return draft.proved("m", "([B)V", code, says(LASTING), Proof(steps=steps))
 
 
-def marking(callee="write a0 0 1", colour="LASTING", declared=None, mark=BOTH_HIDDEN, type="([B)V"):
+def marking(callee="write a0 0 1", colour="LASTING", mark=BOTH_HIDDEN, type="([B)V"):
     """It hides what the callee writes."""
     own = says(
-        f"colours a0 {declared or colour}; {callee}",
-        spares=declared or colour,
+        f"colours a0 {colour}; {callee}",
+        spares=colour,
         flags=Flag.FAULTLESS,
     )
     draft = Ranged().calls(f"A f {type}", own).proved("f", type, "return", own)
@@ -211,6 +211,7 @@ CALLS = {
         "a marked call",
         marking,
         hidden_only_to_write=lie("MARK", mark=HIDES),
+        of_what_it_knows_for_the_reply=lie("MARK", colour="APDU", callee="write APDU 0 1"),
         past_a_long=lie("MARKED_CALL", type="([BJ)V"),
         of_an_array_that_a_field_holds=lie(
             "OWN_ITEM", callee="write a0 0 1; given field a0 STATICS 7"
@@ -281,19 +282,47 @@ EDGES = {
 def getting_a_key(extent="i24"):
     owner, method = "javacard/security/AESKey", "getKey"
     member = f"{owner} {method} ([BS)B"
-    contract = ranges_of(owner, method, 2, Flows.of({})).signature
+    contract = ranges_of(owner, method, "([BS)B", Flows.of({})).signature
     draft = Ranged().calls(member, contract, CONTRACT, Mode.VIRTUAL, Tag.INTERFACE_METHOD)
     code = f"aload_1; aload_0; iconst_0; call:; invokeinterface {member}; pop; return"
     proof = Proof(steps={"call": f"- - | {extent}"})
     return draft.proved("m", f"([BL{owner};)V", code, says(LASTING), proof)
 
 
-def returning_what_is_shown(flows="R <- v:p0 v:Static"):
-    """A shown read changes what the cells give, and not where the array is."""
-    draft = Ranged().calls("B f ([B)[B", flows="R; R^p <- r:p0^p")
-    code = "aload_0; call:; invokestatic B f ([B)[B; areturn"
-    proof = Proof({"call": views(View.SHOWN)})
+def showing(callee="R; R^p <- r:p0^p", own="R <- v:p0 v:Static; R^p <- r:p0^p r:Static", does=""):
+    """A helper reads a shown cell, and returns the array."""
+    helper = says(f"colours a0 LASTING; read a0 0 1; {does}", spares="LASTING")
+    draft = Ranged().calls("B f ([B)[B", helper, callee)
+    code = f"{store('show')}; aload_0; call:; invokestatic B f ([B)[B; areturn"
+    steps = {"show": f"{SAFELY} | import:0 [shown a0 0 1] 8", "call": "- - | links:1 0 - -"}
+    proof = Proof({"show": SHOWS, "call": views(View.SHOWN)}, steps)
+    flows = f"{own}; Fault <- v:p0; Static <- v:p0"
     return draft.proved("m", "([B)[B", code, says(LASTING), proof, flows=flows)
+
+
+GIVES_OUT = "R; IO <- v:p0^p", "R; IO <- v:Static"
+"""The flows of the helper, and of its caller."""
+
+
+def writing_twice(second="write a1 1 2"):
+    """The two operands are one array. The callee would take the second's cells for clean."""
+    items = f"colours a0 LASTING; colours a1 LASTING; write a0 0 1; {second}"
+    helper = says(items, spares="LASTING", flags=Flag.FAULTLESS)
+    code = f"aload_0; aload_0; call:; invokestatic B f ([B[B)V; {store('wipe')}; return"
+    proof = Proof({"call": BOTH_HIDDEN}, {"call": f"3 - | {HOLE} | 3 -", "wipe": WIPE})
+    return Ranged().calls("B f ([B[B)V", helper).proved("m", "([B)V", code, says(LASTING), proof)
+
+
+def keeping(index=1):
+    """A shown range outlasts a natural write that lies apart from it."""
+    code = f"{store('show')}; {store('write', index)}; {load('read')}; return"
+    steps = {
+        "show": f"{SAFELY} | import:0 [shown a0 0 1] 8",
+        "write": f"{SAFELY} | - | 1 3 -",
+        "read": f"{SAFELY} | links:1 0 - -",
+    }
+    proof = Proof({"show": SHOWS, "read": views(View.SHOWN)}, steps)
+    return Ranged().proved("m", "([B)V", code, says(LASTING), proof)
 
 
 SCENARIOS = {
@@ -302,7 +331,22 @@ SCENARIOS = {
     **CALLS,
     **EDGES,
     **lies("the extent of a contract", getting_a_key, as_a_byte=lie("EXTENT_SORT", extent="b24")),
-    "a pointer through a shown read": outcome(
-        None, returning_what_is_shown(), Status.BAD_SIGNATURE
+    **lies(
+        "two writes of a callee",
+        writing_twice,
+        that_overlap=lie("NOT_SHOWN", second="write a1 0 1"),
+    ),
+    **lies("a write beside a shown range", keeping, in_it=lie("NOT_SHOWN", index=0)),
+    **lies(
+        "a shown operand of a helper",
+        showing,
+        that_it_writes=lie("MARK", does="write a0 0 1"),
+    ),
+    "a shown operand that a helper gives out": outcome(None, showing(*GIVES_OUT)),
+    "a shown operand that shares its node with new arrays": outcome(
+        None, showing(*(f"{each}; p0^p <- r:p0^p" for each in GIVES_OUT)), Status.BAD_SIGNATURE
+    ),
+    "a shown operand that is returned, and points nowhere": outcome(
+        None, showing(own="R <- v:p0 v:Static"), Status.BAD_SIGNATURE
     ),
 }

@@ -21,6 +21,7 @@ from ifverifier.analyses.flow.nodes import (
 )
 from ifverifier.analyses.flow.rules.heap import CATCH, Heap
 from ifverifier.analyses.flow.signature import COPIES, ELEMENTS, FOLDED, KEY, Signature
+from ifverifier.analyses.ranges.format import View
 from ifverifier.analyses.ranges.marks import Views
 from ifverifier.certificate.format import Exact
 
@@ -105,10 +106,13 @@ class Application:
         return value
 
     def source(self, node: int) -> int:
-        """What a read of a node of the callee gives here."""
-        if node in self.views:
-            return self.heap.read_through(self.views[node].read, self.expand(node))
-        return self.expand(node)
+        """What a read of a node of the callee gives here. Rule [mark]: only the operand is shown,
+        and not new arrays that share its node; and it stays where it is, if it is returned."""
+        cells = self.expand(node)
+        view = self.views[node].read if node in self.views else View.NATURAL
+        if view is View.NATURAL or (view is View.SHOWN and node in self.plan.allocating):
+            return cells
+        return self.heap.read_through(view, cells) | cells & self.heap.pointers
 
     def destination(self, node: int) -> int:
         """Where a write to a node of the callee goes here."""

@@ -116,7 +116,9 @@ static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v
             (e.node == NODE_SEC || e.node == FIRST_PARAMETER(s->pool) + PART_SECRET))
             continue;
         expand(c, f, k, e.node);
-        ifv_read_through_view(c, f, f->term, operand_of(k, e.node));
+        /* Rule [mark]. Only the operand is shown, and not new arrays that share its node. */
+        if (!ifv_reads_shown(c, f, operand_of(k, e.node)) || !places_in(c, k, e.node))
+            ifv_read_through_view(c, f, f->term, operand_of(k, e.node));
         ifv_join(f, v, f->term, wanted);
     }
 }

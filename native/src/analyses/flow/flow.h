@@ -252,12 +252,14 @@ void ifv_code_sees(checker *c, const flow *f, const word *v);
 #ifdef IFV_RANGES
 void ifv_take_mark(checker *c, flow *f);
 uint8_t ifv_safety(checker *c, const flow *f);
+bool ifv_reads_shown(checker *c, const flow *f, uint8_t operand);
 void ifv_read_through_view(checker *c, const flow *f, word *v, uint8_t operand);
 void ifv_write_through_view(checker *c, const flow *f, word *v, uint8_t operand);
 void ifv_apply_call_marks(checker *c, flow *f, const signature *s);
 #else
 #define ifv_take_mark(c, f) ((void)0)
 #define ifv_safety(c, f) 0
+#define ifv_reads_shown(c, f, operand) false
 #define ifv_read_through_view(c, f, v, operand) ((void)0)
 #define ifv_write_through_view(c, f, v, operand) ((void)0)
 #define ifv_apply_call_marks(c, f, s) ((void)0)

@@ -22,6 +22,10 @@ static uint8_t views_of(checker *c, const flow *f, uint8_t operand) {
     return operand < INDEX_GHOST && at < f->mark.end ? ifv_u1(c, at) : 0;
 }
 
+bool ifv_reads_shown(checker *c, const flow *f, uint8_t operand) {
+    return (views_of(c, f, operand) & MARK_READ) == VIEW_SHOWN;
+}
+
 /* `v` is what a read of the operand's cells gives, apart from what chooses them. Its pointers
  * stay: a callee may return the array itself. */
 void ifv_read_through_view(checker *c, const flow *f, word *v, uint8_t operand) {
