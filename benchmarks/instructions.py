@@ -79,9 +79,13 @@ def _compile(bench: Bench, options: list[str]) -> Path:
 
 
 def _files(profile: str) -> Iterator[tuple[str, str]]:
-    """Each function, with its file."""
-    for file, function in re.findall(r"^fl=(.*)\nfn=([^'\n]*)", profile, re.MULTILINE):
-        yield function, file
+    """Each function, with its file. A profile names a file only when it changes."""
+    file = ""
+    for key, name in re.findall(r"^(f[lien])=(.*)", profile, re.MULTILINE):
+        if key == "fn":
+            yield name.partition("'")[0], file
+        else:
+            file = name
 
 
 def _costs(profile: str) -> Iterator[tuple[list[str], int]]:

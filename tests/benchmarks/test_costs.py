@@ -23,6 +23,8 @@ fn=ifv_join'ifv_walk
 cfn=ifv_u1'ifv_join'ifv_walk
 calls=1 10
 * 7
+fn=ifv_keep'ifv_walk
+8 10
 fl=native/src/walk/walker.c
 fn=ifv_walk
 1 1000
@@ -40,7 +42,7 @@ def crypt(bench):
 
 
 def test_a_read_counts_for_its_caller_and_a_call_only_once():
-    assert instructions.parts_in(PROFILE) == {"flow": 107, "shared": 1030}
+    assert instructions.parts_in(PROFILE) == {"flow": 117, "shared": 1030}
 
 
 def test_the_costs_of_the_analyses_add_up(bench, crypt, monkeypatch):
