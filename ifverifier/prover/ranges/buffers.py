@@ -57,11 +57,14 @@ class Found:
     showable: set[Site] = field(default_factory=set)
     exposed: dict[Site, Exposure] = field(default_factory=dict)
     """The hidden writes that cannot stay so."""
+    mixed: set[Site] = field(default_factory=set)
+    """The operands through which a callee writes where another, hidden one may have."""
 
     def add(self, other: Found) -> None:
         for reader, origins in other.dirty.items():
             self.dirty[reader] = self.dirty.get(reader, origins) | origins
         self.showable |= other.showable
+        self.mixed |= other.mixed
         for origin, how in other.exposed.items():
             self.exposed.setdefault(origin, how)
 

@@ -296,8 +296,8 @@ class Scope:
 
     @cached_property
     def identified(self) -> set[Field]:
-        """Rule [field-identity]. The references that only installation assigns, and the arrays that
-        are only ever replaced by new ones."""
+        """Rule [field-identity]. The references that only installation or a constructor assigns, and
+        the arrays that are only ever replaced by new ones."""
         later = [e for e in self.entries if not (e.member and _installs(e))]
         running = set(reachable(self.program, later))
         return {
@@ -326,6 +326,8 @@ def _installs(entry: Provider) -> bool:
 
 
 def _stores_new(body: Body, offset: int) -> bool:
+    if body.method.name == CONSTRUCTOR:
+        return True
     instructions = body.routine.instructions
     position = next(n for n, at in enumerate(instructions) if at.offset == offset)
     before = instructions[position - 1]

@@ -36,6 +36,10 @@ class Heat:
     def is_hot(self, body: Body, value: int) -> bool:
         return body in self._under_secret or bool(value & self._hot[body] & self._counts)
 
+    def is_value(self, body: Body, value: int) -> bool:
+        """Whether it may be a secret itself, and not only depend on one."""
+        return bool(value & self._hot[body] & nodes.EXPLICIT)
+
     def written(self, body: Body, offset: int, slot: int) -> int | None:
         """What an instruction writes to an operand's cells, if it writes any."""
         watched = self._walked[body].watched

@@ -129,7 +129,7 @@ class Keys:
         if is_mixed and array in method.parameters:
             for call in self._numbers.calls_of(method.body):
                 self._stage(call, array >> 2, is_made_here)
-        elif places & (UNFOLLOWED | self._variable & ~APDU_BUFFER) or (places and is_made_here):
+        elif places & (UNFOLLOWED | self._variable & ~APDU_BUFFER | APDU_BUFFER * is_made_here):
             self.staged.append(Site(method.body, event.offset, slot))
 
     def _back(

@@ -30,6 +30,7 @@ from ifverifier.prover.ranges.tours import Tours
 from ifverifier.prover.solve import fixpoint
 
 _MOST_ROUNDS = 24
+_OLDEST = 0, False
 
 Toured = dict[tuple[int, bool], Tours]
 """By what decides the colours."""
@@ -85,6 +86,12 @@ class Marker:
         self._walked: dict[Body, FlowRules] = {}
         self._safe: dict[tuple[Body, int], int] = {}
         self._demoted: set[Site] = set()
+        self._round = 0
+        self._ages: dict[Site, tuple[int, bool]] = {}
+        """When each write was first hidden, and whether only its condition was secret."""
+        self._markable: set[Site] = set()
+        self._mixed: set[Site] = set()
+        """Those that are hidden only because another operand is."""
         self._views: dict[Site, Views] = {}
         """Of the operands that are written."""
 
@@ -112,6 +119,7 @@ class Marker:
         self._solve(dict.fromkeys(marking.twins, None))
         hides = False
         for _ in range(_MOST_ROUNDS):
+            self._round += 1
             heat, helpers = Heat(self._flows, self._walked), len(marking.helpers)
             self._mark_safe(heat)
             self._mark_writes(heat, hides)
@@ -201,11 +209,14 @@ class Marker:
             for slot in self._written(event):
                 site = Site(event.method.body, event.offset, slot)
                 value = heat.written(twin, event.offset, slot)
+                self._markable.add(site)
                 if (
                     value is not None
                     and (chosen := self._view(heat, event, site, value, hides)) != NATURAL
                 ):
                     views[site] = chosen
+                    if chosen.write is View.HIDDEN:
+                        self._ages.setdefault(site, (self._round, not heat.is_value(twin, value)))
         if hides:
             self._demoted |= {
                 s for s, old in self._views.items() if old.write is View.SHOWN and s not in views
@@ -218,7 +229,7 @@ class Marker:
         colours = palette.of(event.method, event.operands[site.slot].reference)
         resets = not site.slot and bool(event.signature.saying(Says.RESET))
         resets = resets and not heat.is_called_in_secret(twin, event.offset)
-        is_hot = heat.is_hot(twin, value)
+        is_hot = heat.is_hot(twin, value) or site in self._mixed
         if colours and not colours & ~palette.unlabelled:
             is_hidden = hides and is_hot and site not in self.marking.exposed
             is_hidden = is_hidden and heat.is_public_place(twin, event.offset, site.slot)
@@ -240,9 +251,17 @@ class Marker:
                 self._colours, self._marks(self._views), marking.is_total, marking.helpers
             )
             found = self._tours.run(buffers) if buffers.active else Found()
+            if mixed := found.mixed & self._markable - self._mixed - marking.exposed.keys():
+                self._mixed |= mixed
+                self._views |= dict.fromkeys(mixed, Views(View.HIDDEN, View.HIDDEN))
+                continue
             if not found.exposed:
                 break
+            # A later write may clean an earlier one's hole, once it is natural itself.
+            latest = max(self._ages.get(site, _OLDEST) for site in found.exposed)
             for site, exposure in found.exposed.items():
+                if self._ages.get(site, _OLDEST) != latest:
+                    continue
                 inner = self._numbers.methods[site.body].events[site.offset].inner
                 self._views.pop(site, None)
                 if inner and inner.body in marking.helpers:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
+from operator import attrgetter
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from ifverifier.prover.ranges.facts import Facts
 
 MOST_CLEAN = 10
 _MOST_HOLES = 4
-"""In one array. With more, all of it is one."""
+"""In one array. With more, one covers them all."""
 
 
 class Site(NamedTuple):
@@ -188,10 +189,18 @@ def _whole(array: int) -> Item:
     return Item(Says.HOLE, array, (ZERO, Term.of(array)))
 
 
+def _hull(holes: Sequence[Item]) -> Item:
+    lows, highs = ([each.terms[end] for each in holes] for end in (0, 1))
+    low = ZERO if any(each.linear for each in lows) else min(lows, key=attrgetter("constant"))
+    is_fixed = not any(each.linear for each in highs)
+    high = max(highs, key=attrgetter("constant")) if is_fixed else Term.of(holes[0].symbol)
+    return Item(Says.HOLE, holes[0].symbol, (low, high))
+
+
 def _fewer(holes: Holes) -> Holes:
     fewer: Holes = {}
     for hole, origins in holes.items():
-        others = [each for each in holes if each.symbol == hole.symbol]
-        is_whole = len(others) > _MOST_HOLES or _whole(hole.symbol) in others
-        fewer = with_hole(fewer, _whole(hole.symbol) if is_whole else hole, origins)
+        others, whole = [each for each in holes if each.symbol == hole.symbol], _whole(hole.symbol)
+        wide = whole if whole in others else _hull(others) if len(others) > _MOST_HOLES else hole
+        fewer = with_hole(fewer, wide, origins)
     return fewer

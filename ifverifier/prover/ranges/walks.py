@@ -20,6 +20,8 @@ from ifverifier.prover.ranges.touches import Cutter, Read, Sites, Summary, Trail
 
 _MOST_GHOSTS = Index.RESULT - Index.GHOST
 _MOST_SWEEPS = 8
+_AFTER_HEADER = Term(5)
+"""Rule [key-material]. A setter leaves the command's header public."""
 
 
 @dataclass
@@ -227,11 +229,19 @@ class Walk:
                 self._buffers.found.showable.add(Site(self._body, event.offset, slot))
         for item in (each for each in writes if each not in first):
             if event.inner and hidden:
-                here = frozenset({Site(self._body, event.offset, None)})
-                self._read(event, state, item, View.NATURAL, here, trail)
+                self._read_written(event, state, item, trail)
         for item in (each for each in writes if each not in first):
             state = self._write(event, state, item, marks, trail)
         return state
+
+    def _read_written(self, event: Event, state: State, item: Item, trail: Trail) -> None:
+        """Rule [mark]. A callee may read what it has written, after its hidden writes."""
+        buffers, cells, slot = self._buffers, self.cells(event, item), item.symbol >> 2
+        may_hide = slot < Index.GHOST and not cells.colours & ~buffers.colours.unlabelled
+        if may_hide and Cutter(event.started, self.colours).seen(state, cells):
+            buffers.found.mixed.add(Site(self._body, event.offset, slot))
+        here = frozenset({Site(self._body, event.offset, None)})
+        self._read(event, state, item, View.NATURAL, here, trail)
 
     def _may_show(self, event: Event, state: State, summary: Summary, slot: int) -> bool:
         """Rule [mark]. Whether all that is read through an operand is shown."""
@@ -286,6 +296,9 @@ class Walk:
 
     def _write(self, event: Event, state: State, item: Item, marks: Marks, trail: Trail) -> State:
         cells, view = self.cells(event, item), view_of(marks, item)[1]
+        is_keyed = marks.keyed == item.symbol >> 2 and cells.subject == APDU
+        if is_keyed and not (cells.low and event.started.is_below(_AFTER_HEADER, cells.low)):
+            cells = cells._replace(low=_AFTER_HEADER)
         origins = frozenset({Site(self._body, event.offset, item.symbol >> 2)})
         state, trail.writes[item] = Cutter(event.started, self.colours).write(
             state, cells, view, origins
