@@ -75,6 +75,7 @@ class Keys:
         self._variable = self._variable_places()
         self._setter = Site(self._numbers.scope.order[0], 0, None)
         self._found = False
+        """Whether the setter's own method makes the bytes. Then no release of that call hides them."""
         for method in self._numbers.methods.values():
             for event in method.events.values():
                 for slot, items in _kept(event):
@@ -192,7 +193,7 @@ class Keys:
             stops |= is_sure and _fills(written, sought)
             if contract and contract.draws == slot:
                 self.sources.setdefault(Site(method.body, event.offset, slot), self._setter)
-                self._found = True
+                self._found |= method.body is self._setter.body
                 continue
             reads = [event] if event.signature.saying(Says.READ) else self._loads(event)
             for read in reads:
