@@ -237,7 +237,7 @@ def show(
     from ifverifier.analyses.flow.section.notation import describe
     from ifverifier.certificate.envelope import section_size
     from ifverifier.certificate.format import Section
-    from ifverifier.report import books, facts
+    from ifverifier.report import books, facts, ranges
     from ifverifier.report.listing import ClassView
 
     views, plain = [], []
@@ -252,13 +252,13 @@ def show(
             continue
         methods = describe(cls, additions=additions, proofs=proofs)
         sizes = section.sizes(cls)
-        for tag in (Section.ACCESS, Section.EXACT):
+        for tag in (Section.ACCESS, Section.RANGES, Section.EXACT):
             if size := section_size(cls, tag):  # The flow section counts every other one as policy.
                 sizes |= {"policy": sizes["policy"] - size, tag.name.lower(): size}
         name, rules = java_name(cls.name), books.describe(cls)
         package = java_name(cls.unit.name) if isinstance(cls.unit, Package) else None
-        exact = facts.describe(cls)
-        views.append(ClassView(name, methods, len(cls.data), sizes, rules, package, exact))
+        exact, marks = facts.describe(cls), ranges.describe(cls)
+        views.append(ClassView(name, methods, len(cls.data), sizes, rules, package, exact, marks))
     if not views:
         raise InputError(plain[0])
     for message in dict.fromkeys(plain):

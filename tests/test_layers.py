@@ -30,7 +30,7 @@ LAYERS = [
     "analyses.exact",
     "analyses.flow.rules",
     "analyses.access",
-    "prover.infer prover.commands",
+    "prover.infer prover.commands prover.ranges",
     "prover.explain",
     "prover stubs",
     "migration",

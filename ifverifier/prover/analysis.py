@@ -20,7 +20,8 @@ from ifverifier.prover.access.commands import commands_of
 from ifverifier.prover.certify import annotated
 from ifverifier.prover.explain.access import findings_of_breaches
 from ifverifier.prover.explain.coverage import cover
-from ifverifier.prover.explain.leaks import explained
+from ifverifier.prover.explain.holes import Holes
+from ifverifier.prover.explain.leaks import Explained, explained
 from ifverifier.prover.explain.provenance import Provenance
 from ifverifier.prover.explain.summary import summarise
 from ifverifier.prover.explain.telling import findings_of
@@ -78,8 +79,10 @@ def analyse(
         flows.hold_to_libraries()
         return flows
 
-    attempt = Search(rules, solve, lambda flows: explained(flows, progress)).run()
-    attempt = sharpened(attempt, solve, progress)
+    def explain(flows: Flows) -> list[Explained]:
+        return explained(flows, Holes(ranges, flows), progress)
+
+    attempt = sharpened(Search(rules, solve, explain).run(), solve, explain)
     flows = attempt.flows
     _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
     books = _solve_books(flows, progress)
@@ -87,12 +90,13 @@ def analyse(
     marking = ranges.markings.get(flows) if force or not attempt.leaks else None
     analysis.classes = annotated(flows, books, marking, bounds, progress)
     analysis.refusals = list(flows.program.refusals)
-    summarise(flows, analysis)
+    holes = Holes(ranges, flows)
+    summarise(flows, holes, analysis)
 
     def provenance() -> Provenance:
         begin(progress, "finding what the releases cover")
         program = _link(classes, libraries, certificates, rules, flows.labels)
-        return Provenance(program, certificates, flows.labels)
+        return Provenance(program, certificates, flows.labels, holes)
 
     cover(flows, analysis, provenance)
     # After the certificates, since trying a remedy adds links that no certificate may mention.

@@ -56,6 +56,20 @@ class AccessRule:
 
 
 LeakKind = Literal["reference", "value", "implicit"]
+SightKind = Literal["sent", "read", "called", "returns", "fails", "lost", "late"]
+
+
+@dataclass(frozen=True)
+class Sight:
+    """The send, read or exit that sees the part of a buffer in which a secret was put."""
+
+    kind: SightKind
+    place: Place
+    first: int | None
+    last: int | None
+    """The indexes that the secret lies within, as far as they are known."""
+    text: str
+    """All of it in a sentence, with the call that put it there."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +104,8 @@ class Finding:
     """So many steps of the trace are only the calls that lead to the secret."""
     alike: tuple["Finding", ...] = ()
     """The other places where the same secret is copied to the same field, or the same value is
-    tested. Each is among the consequences too."""
+    tested, or that one wipe or label would settle. Each is among the consequences too."""
+    sight: Sight | None = None
 
     @property
     def is_leak(self) -> bool:
@@ -117,7 +132,7 @@ class Refusal:
 @dataclass(frozen=True)
 class Secret:
     name: str
-    origin: Literal["policy", "inferred", "source", "platform"]
+    origin: Literal["policy", "inferred", "source", "platform", "material"]
 
 
 @dataclass(frozen=True)

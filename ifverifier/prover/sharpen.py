@@ -9,12 +9,11 @@ from collections.abc import Callable, Collection, Iterator
 from ifverifier.analyses.exact.facts import Fact, facts_of
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.program.symbols import Key
-from ifverifier.prover.explain.leaks import Explained, are_traced, explained
+from ifverifier.prover.explain.leaks import Explained, are_traced
 from ifverifier.prover.explain.ways import stop_of
 from ifverifier.prover.infer.forecast import Passage
 from ifverifier.prover.infer.inference import Attempt, Labels, Search
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.solve.progress import Progress
 
 Solve = Callable[[Labels, Collection[Fact]], Flows]
 
@@ -24,7 +23,7 @@ _FEWEST_TRIALS = 4
 
 
 def sharpened(
-    plain: Attempt[Explained], solve: Solve, progress: Progress | None
+    plain: Attempt[Explained], solve: Solve, explain: Callable[[Flows], list[Explained]]
 ) -> Attempt[Explained]:
     """`plain` itself, unless exact facts leave fewer leaks."""
     program, suspects = plain.flows.program, set(_on_the_way(plain))
@@ -37,7 +36,7 @@ def sharpened(
     sharp = Search(
         program.rules,
         lambda labels: solve(labels, facts),
-        lambda flows: explained(flows, progress),
+        explain,
         plain.explained,
     ).run()
     if sharp.flows.program.refusals or len(sharp.leaks) >= len(plain.leaks):

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from ifverifier.prover.findings import Finding, Place, Refusal, Released, Step
+from ifverifier.prover.findings import Finding, Place, Refusal, Released, Sight, Step
 from ifverifier.report import claim
 from ifverifier.report.model import Report, headline
 from ifverifier.report.sources import Sources
@@ -56,11 +56,17 @@ def finding(found: Finding, sources: Sources) -> dict[str, object]:
         **about,
         "entry": found.entry,
         "commands": found.commands,
+        "sight": found.sight and sight(found.sight, sources),
         "trace": [step(each, sources) for each in found.trace],
         "alike": [place_of(each.place, sources) for each in found.alike],
         "consequences": [step(each, sources) for each in found.consequences],
         "remedies": [asdict(remedy) for remedy in found.remedies],
     }
+
+
+def sight(seen: Sight, sources: Sources) -> dict[str, object]:
+    about = {"kind": seen.kind, "first": seen.first, "last": seen.last, "text": seen.text}
+    return {**about, **place_of(seen.place, sources)}
 
 
 def release(released: Released, sources: Sources) -> dict[str, object]:

@@ -28,6 +28,8 @@ class ClassView:
     """Set if it is from a CAP file. The sizes are then those of that package's load file."""
     exact: Sequence[str] = ()
     """The exact facts that its proofs rely on, as lines."""
+    ranges: Sequence[str] = ()
+    """Its marks, and the ranges of its signatures, as lines."""
 
 
 def as_json(views: Sequence[ClassView]) -> str:
@@ -40,6 +42,7 @@ def as_json(views: Sequence[ClassView]) -> str:
             ],
             "access": view.access,
             **({"exact": view.exact} if view.exact else {}),
+            **({"ranges": view.ranges} if view.ranges else {}),
             **({"package": view.package} if view.package else {}),
             "size": view.size,
             "sizes": view.sizes,
@@ -73,7 +76,7 @@ def _class(view: ClassView, sizes: bool, style: Style) -> Iterator[str]:
         if method.proof:
             yield "    proof:"
             yield from (style(f"      {line}") for line in method.proof)
-    yield from (style(f"  {line}") for line in (*view.access, *view.exact))
+    yield from (style(f"  {line}") for line in (*view.access, *view.ranges, *view.exact))
     if sizes and not view.package:
         yield from _sizes([view])
 

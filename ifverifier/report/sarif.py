@@ -106,6 +106,8 @@ def _finding(finding: Finding, sources: Sources) -> Json:
     sentences = [headline(finding)]
     if finding.rule:
         sentences.append(f"The rule: {stated(finding.rule)}")
+    if finding.sight:
+        sentences.append(finding.sight.text)
     for remedy in finding.remedies:
         statements = " ".join((remedy.statement or "").split("\n"))
         sentences.append(remedy.text.rstrip(".") + f": `{statements}`" * bool(statements))

@@ -53,6 +53,8 @@ def of_finding(finding: Finding, sources: Sources, style: Style) -> Iterator[str
     yield style(f"  in {method_of(finding.place)}, reached from {finding.entry}{_calls(finding)}")
     if finding.rule:
         yield style(f"  the rule: {stated(finding.rule)}")
+    if finding.sight:
+        yield style(f"  {finding.sight.text}")
     steps = finding.trace[finding.lead_in :]
     if all(step.place != finding.place for step in steps) and (line := sources.line(finding.place)):
         yield style(f"     | {line}", "cyan")
@@ -130,6 +132,8 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
     for kind, names in (("keys", analysis.keys), ("PIN", analysis.pins)):
         secrets += [f"{name} ({kind})" for name in names if name not in secrets]
     yield from _section("Secrets", secrets, style, _LISTED)
+    if material := [secret.name for secret in analysis.secrets if secret.origin == "material"]:
+        yield from _section("Calls whose output becomes a key", material, style, _LISTED)
     if inferred := [secret.name for secret in analysis.secrets if secret.origin == "inferred"]:
         yield from _section("Inferred secrets", inferred, style)
     declared = [each for each in analysis.releases if not each.built_in]

@@ -12,6 +12,8 @@ class Views(NamedTuple):
     read: View = View.NATURAL
     write: View = View.NATURAL
     resets: bool = False
+    node: int | None = None
+    """What the hidden view stands for, where a report tells secrets apart. Never in a proof."""
 
     @property
     def byte(self) -> int:
@@ -37,6 +39,19 @@ class Marks(NamedTuple):
 
     def encoded(self) -> bytes:
         return bytes((self.safe, *(each.byte for each in self.operands))).rstrip(b"\0")
+
+    @staticmethod
+    def decoded(data: bytes) -> "Marks":
+        """Raises IndexError or ValueError if it is malformed."""
+        views = (
+            Views(
+                View(each & Mark.READ),
+                View(each >> Mark.WRITE_SHIFT & Mark.READ),
+                bool(each & Mark.RESETS),
+            )
+            for each in data[1:]
+        )
+        return Marks(data[0], tuple(views))
 
 
 NONE = Marks()

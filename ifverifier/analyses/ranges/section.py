@@ -1,10 +1,11 @@
 """The bytes of the range section. docs/certificate.md describes them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ifverifier.analyses.ranges.format import Listed
 from ifverifier.analyses.ranges.items import Signature
+from ifverifier.analyses.ranges.marks import Marks
 from ifverifier.certificate.envelope import TooLarge
 from ifverifier.certificate.numbers import Cursor, number
 
@@ -76,3 +77,21 @@ def table_of(section: bytes | None) -> Table:
         key = cursor.number()
         table.kinds()[Listed(key & 3)][key >> 2] = Signature.decoded(cursor.take(cursor.number()))
     return table
+
+
+def marks_of(section: bytes | None) -> dict[int, dict[int, Marks]]:
+    """By method and offset. Raises IndexError or ValueError if it is malformed."""
+    if not section:
+        return {}
+    cursor, found = Cursor(section), {}
+    cursor.block()
+    for method, data in _entries(cursor):
+        inner = Cursor(data)
+        marks = _entries(Cursor(inner.take(inner.number())))
+        found[method] = {offset: Marks.decoded(each) for offset, each in marks}
+    return found
+
+
+def _entries(cursor: Cursor) -> Iterator[tuple[int, bytes]]:
+    while cursor.at < len(cursor.data):
+        yield cursor.number(), cursor.take(cursor.number())

@@ -14,6 +14,7 @@ from ifverifier.analyses.flow.lattice import Level
 from ifverifier.analyses.flow.rules.judge import Leak
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.signature import Signature
+from ifverifier.prover.explain.holes import Holes
 from ifverifier.prover.explain.tracing import Term, Trace, Write, lands
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Implementation, Link
@@ -62,9 +63,9 @@ _Entries = list[tuple[int, int, dict[int, int]]]
 class Navigator:
     """Moves between a call and the code that it runs."""
 
-    def __init__(self, flows: Flows, earlier: Navigator | None = None) -> None:
+    def __init__(self, flows: Flows, holes: Holes, earlier: Navigator | None = None) -> None:
         """What an `earlier` one has found out about a link holds wherever the signatures agree."""
-        self.flows, self._signatures = flows, flows.signatures
+        self.flows, self.holes, self._signatures = flows, holes, flows.signatures
         self.traces: dict[Body, Trace] = {}
         self._inside: dict[tuple[Link, int, int, int], list[_Row]] = {}
         self._sites: dict[_Row, list[Site]] = {}

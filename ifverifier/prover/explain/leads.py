@@ -8,9 +8,11 @@ from functools import cached_property
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.rules.judge import Leak
+from ifverifier.analyses.flow.signature import HANDLES_SECRETS
 from ifverifier.policy import FieldKey
 from ifverifier.prover.explain import wording
 from ifverifier.prover.explain.crossings import CallPath, Site
+from ifverifier.prover.explain.holes import Exposed, Material, Spot
 from ifverifier.prover.explain.ways import Stop, Way, Ways, stop_of
 from ifverifier.prover.findings import LeakKind, Place
 from ifverifier.prover.infer.inference import Promotion
@@ -73,8 +75,45 @@ class Lead:
     def start(self) -> Stop:
         """Where the secret is named."""
         if not self.keeps_public:
-            return self.way[0]
+            return (self.earlier or self.way)[0]
         return next((each for each in self._written(self._last) if each.label), self.onwards[-1])
+
+    @property
+    def earlier(self) -> Way:
+        """If the way starts at a read of a buffer: how the secret came to be there."""
+        return () if self.keeps_public else self.ways.earlier(self.way[0])
+
+    @property
+    def material(self) -> Material | None:
+        """Set if the secret is one only because it becomes a key."""
+        return self.ways.navigator.holes.material.get(self.start.spot)
+
+    @property
+    def is_key(self) -> bool:
+        """Whether the secret is key material, or what a platform call gives out of a key."""
+        call = self.start.trace.body.calls.get(self.start.offset)
+        method = call.link.resolved if call and call.link else None
+        return bool(
+            self.material
+            or (method and method.contract and method.contract.flags & HANDLES_SECRETS)
+        )
+
+    @cached_property
+    def secret(self) -> str:
+        if self.material is None:
+            return wording.secret_name(self.start)
+        return wording.material_name(self.start.spot, self.material)
+
+    @cached_property
+    def exposed(self) -> tuple[Spot, Exposed] | None:
+        """The write, if it is public only because something would see its hole."""
+        holes = self.ways.navigator.holes
+        for site in self._last.sites() if holes.has_any and self.kind != "reference" else ():
+            spot = stop_of(site).spot
+            for slot in holes.exposed_slots(spot):
+                if _through(site, slot) and (exposed := holes.exposed(spot, slot)):
+                    return spot, exposed
+        return None
 
     @cached_property
     def target(self) -> str:
@@ -113,7 +152,21 @@ class Lead:
         """The field that a site writes, if it does, and where its object came from."""
         stop = stop_of(route.site)
         own = [stop] if stop.puts and route.site.write.through else []
-        return own + self.ways.holders(route, route.site.write.through)
+        material = self.ways.navigator.holes.material.get(stop.spot)
+        # The call's other writes, such as a generator's to itself, may go to the same node.
+        operand = _through(route.site, material.slot) if material and stop == self.way[0] else 0
+        return own + self.ways.holders(route, operand or route.site.write.through)
+
+
+def _through(site: Site, slot: int) -> int:
+    """The reference in an operand, if a site's write goes through it."""
+    trace, write, _ = site
+    if write.target < 0:
+        return 0
+    calls = trace.calls.get(write.offset, {}).values()
+    found = [each.application.destination(nodes.public_node(slot)) for each in calls]
+    through = found[0] if found else write.through
+    return through if through & nodes.pointer(write.target) else 0
 
 
 def _promotions(holders: list[Stop], site: Site, contents: bool = False) -> list[Promotion]:

@@ -12,8 +12,9 @@ from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.policy import FieldKey
 from ifverifier.prover.explain.causes import STRONGEST_FIRST, Cause, causes_of
 from ifverifier.prover.explain.crossings import Navigator, crossings
+from ifverifier.prover.explain.holes import Holes
 from ifverifier.prover.explain.leads import Lead
-from ifverifier.prover.explain.wording import line_of, named_holder, place_at, secret_name
+from ifverifier.prover.explain.wording import line_of, named_holder, place_at
 from ifverifier.prover.infer.inference import Promotion
 from ifverifier.prover.solve.progress import Progress
 
@@ -59,8 +60,8 @@ class Explained:
         return [Explained(each.leak, each) for each in leads if each is not self.lead]
 
 
-def explained(flows: Flows, progress: Progress | None = None) -> list[Explained]:
-    return explained_by(Navigator(flows), progress)
+def explained(flows: Flows, holes: Holes, progress: Progress | None = None) -> list[Explained]:
+    return explained_by(Navigator(flows, holes), progress)
 
 
 def explained_by(navigator: Navigator, progress: Progress | None = None) -> list[Explained]:
@@ -73,7 +74,7 @@ def explained_by(navigator: Navigator, progress: Progress | None = None) -> list
     unplaced = {leak.entry.provider: Explained(leak, None) for leak, route in found if not route}
     untraced = {leak.entry.provider: leak for leak in reversed(navigator.untraced)}
     return [
-        *(_merged(each, are_alike=True) for each in alike),
+        *(_merged(sorted(each, key=_is_later), are_alike=True) for each in alike),
         *unplaced.values(),
         *(Explained(leak, None, is_traced=False) for leak in untraced.values()),
     ]
@@ -111,14 +112,50 @@ def _order(each: Explained) -> tuple[object, ...]:
     return kind == "implicit", place.class_name, place.line or 0, place.method, strength
 
 
+def _is_later(each: Explained) -> bool:
+    """Of the findings about one key's bytes, the call that makes them is shown."""
+    material = each.shown.ways.navigator.holes.material.get(each.shown.way[0].spot)
+    return not (material and material.is_source)
+
+
 def _likeness(each: Explained) -> object:
     """Where one secret is copied or handed to one public field at several places, the cause is that
     the field is public. Where a method gets a secret once and tests it several times, it is that
     one read. Each output is a disclosure by itself, and stays apart."""
     lead = each.shown
+    if (shared := _shared_buffer(lead)) is not None:
+        return shared
     if lead.kind == "implicit":
         trace = each.causes[0].stop.trace
         return next((stop for stop in lead.way if stop.trace is trace), each)
     if lead.places and (holder := named_holder(lead.holders)) and holder.field:
-        return lead.kind, secret_name(lead.start), lead.target
+        return (
+            (lead.kind, lead.target) if _is_staged(lead) else (lead.kind, lead.secret, lead.target)
+        )
     return each
+
+
+def _is_staged(lead: Lead) -> bool:
+    """Whether the field is a work buffer, which one label settles whatever the secrets in it."""
+    return bool(lead.exposed or lead.keeps_public or lead.is_key)
+
+
+def _shared_buffer(lead: Lead) -> object | None:
+    """What the findings about a buffer with no field have in common: one send or exit, one write
+    in a helper, or one method's tests of the same bytes."""
+    holes, first = lead.ways.navigator.holes, lead.way[0]
+    if not holes.has_any or lead.keeps_public:
+        return None
+    if lead.ways.is_hidden_read(first):
+        if first == lead.here != lead.onwards[-1] and not lead.places:
+            return "handed", lead.onwards[-1]
+        if lead.kind == "implicit" or lead.leak.target == nodes.FAULT:
+            return "tested", first.trace, frozenset(holes.makers(first.spot))
+    if lead.kind == "implicit" or lead.places or not lead.exposed:
+        return None
+    _, exposed = lead.exposed
+    if lead.material is None:
+        return "seen", lead.secret, lead.target, exposed.at
+    staged = holes.material.get(lead.material.setter)
+    exposed = (staged and holes.exposed(staged.setter, staged.slot)) or exposed
+    return "key", lead.target, exposed.at

@@ -19,6 +19,7 @@ from ifverifier.program import ir
 from ifverifier.program.types import ValueType
 from ifverifier.prover.commands.dispatch import providers_of
 from ifverifier.prover.explain.causes import Cause
+from ifverifier.prover.explain.holes import Holes, Spot
 from ifverifier.prover.explain.trials import Change, Hiding, Opening, Trials
 from ifverifier.prover.explain.ways import Stop
 from ifverifier.prover.explain.wording import field_name
@@ -61,10 +62,15 @@ class Openings:
         lead, end = cause.lead, cause.lead.way.index(cause.stop) + 1
         found = [*map(self._at, reversed(lead.way[:end])), _read(lead.way[0])]
         last = lead.onwards[-1]
-        if cause.stop == lead.here != last and _scrambles(last):
+        if cause.stop == lead.here != last and _scrambles(last.spot):
             # A helper's other calls would be released for all its callers, whatever they hand it.
             found.append(Candidate(Opening(last.trace.body, last.offset), DIGEST))
-        found.append(self._around(cause))
+        if self._trials.may_mark:
+            found += map(self._at, reversed(lead.earlier))
+            spots = seals(self._trials.navigator.holes, lead.exposed[0]) if lead.exposed else ()
+            found += (Candidate(Opening(*each), DIGEST) for each in spots)
+        if not (lead.exposed and lead.kind == "value"):  # That would hide any fault in a buffer.
+            found.append(self._around(cause))
         usable = (each for each in dict.fromkeys(found) if each and is_writable(each.change))
         return sorted(usable, key=lambda each: each.breadth)
 
@@ -86,7 +92,7 @@ class Openings:
         terms = [each for each in terms if each.direct and not nodes.is_secret(each.target)]
         if not terms or any(each.direct & POINTS for each in terms):
             return None  # A release covers neither the condition of a call, nor an alias.
-        written = DIGEST if _scrambles(stop) else COPY if _is_platform(link) else ANYTHING
+        written = DIGEST if _scrambles(stop.spot) else COPY if _is_platform(link) else ANYTHING
         breadth = _breadth((each.target for each in terms), link.type.result, written)
         return Candidate(Opening(trace.body, offset), breadth)
 
@@ -140,9 +146,20 @@ def _is_platform(link: Link) -> bool:
     return link.resolved is not None and link.resolved.contract is not None
 
 
-def _scrambles(stop: Stop) -> bool:
+def seals(holes: Holes, write: Spot) -> Iterator[Spot]:
+    """The calls that encrypt, sign or hash what a write puts in a buffer. Until such a call is
+    released its output is secret too, so it does not clean the bytes that it overwrites."""
+    reached = [write]
+    for spot in reached:
+        for reader in (each for each in holes.readers(spot) if each not in reached):
+            reached.append(reader)
+            if _scrambles(reader):
+                yield reader
+
+
+def _scrambles(spot: Spot) -> bool:
     """Whether it calls for a hash, a signature or a ciphertext, which is made to be shown."""
-    call = stop.trace.body.calls.get(stop.offset)
+    call = spot[0].calls.get(spot[1])
     method = call.link.resolved if call and call.link and not call.link.released else None
     if method is None or method.contract is None:
         return False

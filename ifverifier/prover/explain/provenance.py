@@ -17,21 +17,29 @@ from ifverifier.analyses.flow.rules import adapt
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.section.model import Certificate, FieldLabel
 from ifverifier.analyses.flow.signature import HANDLES_SECRETS, Signature
+from ifverifier.analyses.ranges.format import View
+from ifverifier.analyses.ranges.marks import Marks
 from ifverifier.certificate.format import HOST, Role
 from ifverifier.policy import FieldKey, Release
 from ifverifier.program.names import java_name
+from ifverifier.prover.explain.holes import Holes
+from ifverifier.prover.explain.wording import material_name
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Contract, Implementation, Link, Provider
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.link.roles import OBSERVED
 from ifverifier.prover.link.sites import released_calls, released_reads
+from ifverifier.prover.ranges.marking import Marking, name_of
+from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.solve import fixpoint
+from ifverifier.prover.solve.components import components
 
 UNNAMED = "other secrets"
 """Those of a library or a RIFL port, whatever native code reads, and any past `_MOST_NAMED`."""
 _MOST_NAMED = 200
 """Each node makes every value longer."""
-_KEYED = object()
+_MOST_BUFFERS = 64
+_KEYED, _OTHER_BUFFERS = object(), object()
 
 
 class Provenance(Flows):
@@ -40,8 +48,9 @@ class Provenance(Flows):
         program: Program,
         certificates: Mapping[str, Certificate],
         labels: Mapping[FieldKey, Label],
+        holes: Holes,
     ) -> None:
-        """It changes the program, which no other analysis may use."""
+        """It changes the program, which no other analysis may use. `holes` are the proof's."""
         super().__init__(program, certificates, labels, {}, HOST)
         self._nodes_of: dict[Hashable, int] = {}
         self._names: dict[int, str] = {}
@@ -50,12 +59,19 @@ class Provenance(Flows):
         self._deferred: set[Provider] = {body for body in program.bodies if body.released}
         """Released here by each caller instead, which must see what the method gives."""
         self._rows: dict[int, int] = defaultdict(int)
+        self._buffers: set[int] = set()
+        """The nodes of holes, through which named secrets pass."""
+        self._material: dict[Link, tuple[int, int]] = {}
+        """The calls that give key material, each with its row and the secret's node."""
         for each in (_KEYED, *program.rules.releases):
             self._add_node(each)
         for body in program.bodies:
             body.released = False
             self._name_secrets(body)
             self._part_calls(body)
+        if holes.marking:
+            self._mark(holes.marking)
+            self._name_material(holes)
         fixpoint.solve(self)
         for provider in dict.fromkeys(entry.provider for entry in self.judge.judged()):
             signature = self.signatures[provider]
@@ -84,12 +100,16 @@ class Provenance(Flows):
         """The secrets in a value, those that are written to them, and their aliases."""
         counted = nodes.EXPLICIT if self.program.rules.level is Level.EXPLICIT else DATA
         found = dict.fromkeys(node for node, _ in nodes.entries(value & counted))
-        named = [node for node in found if node in self._names]
-        for node in named:
+        followed = self._names.keys() | self._buffers
+        reached = [node for node in found if node in followed]
+        for node in reached:
             joined = {each for each, _ in nodes.entries(self._rows[node] & (counted | POINTS))}
             joined.update(each for each in self._names if self._rows[each] & nodes.pointer(node))
-            named += (joined & self._names.keys()).difference(named)
-        if not named and self.judge.has_secrets and any(map(nodes.is_secret, found)):
+            reached += (joined & followed).difference(reached)
+            if node in self._buffers:
+                found |= dict.fromkeys(joined)
+        named, unnamed = self._names.keys() & reached, found.keys() - self._buffers
+        if not named and self.judge.has_secrets and any(map(nodes.is_secret, unnamed)):
             return [UNNAMED]
         return sorted(self._names[node] for node in named)
 
@@ -134,6 +154,44 @@ class Provenance(Flows):
                 self._sources.add(link)
                 self._add_secret(link.name)
 
+    def _mark(self, marking: Marking) -> None:
+        """Gives each hidden read one node with the writes that it may see."""
+        bodies = {name_of(body.method): body for body in self.methods}
+        near: dict[Site, list[Site]] = defaultdict(list)
+        for read, writes in marking.dirty.items():
+            near[read] += writes
+            for write in writes:
+                near[write].append(read)
+        groups = components(list(near), near.__getitem__)
+        joined = {site: group[0] for group in groups for site in group}
+        for body, own in marking.marks.items():
+            marks = {}
+            for offset, each in own.items():
+                operands = list(each.operands)
+                for slot, views in enumerate(operands):
+                    if View.HIDDEN in (views.read, views.write):
+                        site = Site(body, offset, slot)
+                        node = self._add_buffer(joined.get(site, site))
+                        operands[slot] = views._replace(node=node)
+                marks[offset] = Marks(each.safe, tuple(operands))
+            self.methods[bodies[name_of(body.method)]].marks = marks
+
+    def _add_buffer(self, site: Site) -> int:
+        is_spare = site in self._nodes_of or len(self._buffers) < _MOST_BUFFERS
+        self._buffers.add(node := self._add_node(site if is_spare else _OTHER_BUFFERS))
+        return node
+
+    def _name_material(self, holes: Holes) -> None:
+        bodies = {name_of(body.method): body for body in self.methods}
+        for spot, material in holes.material.items():
+            body, offset = bodies[name_of(spot[0].method)], spot[1]
+            link = body.calls[offset].link
+            assert link is not None
+            if link not in self._at_call:  # Such a one is this call's alone already.
+                body.assume_at(offset, link := link.copy())
+            node = self._add_secret(material_name(spot, material))
+            self._material[link] = nodes.public_node(material.slot), node
+
     def _stated_roles(self, link: Link) -> int:
         """A released call's link has none, though what they give is just what it releases."""
         roles = link.roles | Role.SOURCE * (link in self._sources)
@@ -153,6 +211,9 @@ class Provenance(Flows):
                 signature = self._from(link, signature)
             if sets_key(link, self.program) and (set_to := signature.row(nodes.secret_node(0))):
                 signature = signature.adding(self._nodes_of[_KEYED], set_to & DATA)
+        if link in self._material:
+            row, node = self._material[link]
+            signature = signature.adding(row, nodes.explicit(node))
         releases = self._at_call.get(link, []) if implementation.released else []
         releases = [*releases, *self._everywhere(provider)]
         adapted = super().adapt(link, implementation, signature)

@@ -7,13 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.containers.classfile import field_type
+from ifverifier.prover.explain import sights
 from ifverifier.prover.explain.leads import Lead
 from ifverifier.prover.explain.leaks import Explained
 from ifverifier.prover.explain.openings import ANYTHING, COPY, released, statements
 from ifverifier.prover.explain.plans import Plan, plans_for
-from ifverifier.prover.explain.trials import Hiding, Opening
+from ifverifier.prover.explain.trials import Hiding, Opening, is_small
 from ifverifier.prover.explain.wording import field_name
 from ifverifier.prover.findings import Remedy
+from ifverifier.prover.ranges.buffers import Why
 from ifverifier.prover.solve.progress import Progress
 
 _KEY = re.compile(r"javacard/\w+/\w*(Key|KeyPair|PIN\w*)")
@@ -34,25 +36,45 @@ def _remedies(lead: Lead, plans: list[Plan] | None) -> Iterator[Remedy]:
         yield Remedy(
             f"What a key or a PIN holds is secret anyway: {field_name(held)} needs no label."
         )
-    for plan in plans or ():
-        lines = "\n".join(statements(each.change for each in plan.parts))
-        if plan.is_alone:
-            yield Remedy(_offer(plan), lines, plan.left)
-        else:
-            yield Remedy(f"{_offer(plan)} {_TOGETHER}", lines)
+    mending, navigator = sights.mending(lead), lead.ways.navigator
+    last = [each for each in plans or () if mending and _hides_a_fault(lead, each)]
+    yield from (_stated(each) for each in plans or () if each not in last)
+    if mending:
+        yield mending
+    if not any(isinstance(part.change, Hiding) for each in plans or () for part in each.parts):
+        yield from sights.untried_label(lead)
+    if not is_small(navigator.flows):
+        yield from sights.untried_seals(lead, navigator.holes)
+    if lead.exposed is None or lead.exposed[1].why is Why.SENT:  # It may be meant to be.
+        yield from (_stated(e) for e in last if all(part.breadth < ANYTHING for part in e.parts))
     is_narrow = any(all(each.breadth < COPY for each in plan.parts) for plan in plans or ())
     if lead.kind == "reference":
         yield Remedy("Copy the data, so that the two places share no object.")
     elif nodes.is_secret(lead.leak.target):
         yield Remedy("Only its owner may share a secret, or release it. Keep it from there.")
-    elif not is_narrow and lead.kind == "value" and not lead.here.puts:
+    elif not (is_narrow or mending) and lead.kind == "value" and not lead.here.puts:
         yield Remedy("Work on it in a secret array, and send only what may be known.")
-    elif not is_narrow:
+    elif not (is_narrow or mending):
         yield Remedy(
             "If this may be known, compute it in a method of its own, and declassify that."
         )
     if plans is None:
         yield Remedy(_UNTRIED)
+
+
+def _hides_a_fault(lead: Lead, plan: Plan) -> bool:
+    """Whether it lets out a key itself, or a secret that was never meant to be sent."""
+    is_whole = any(each.breadth >= COPY for each in plan.parts)
+    if lead.is_key:
+        return is_whole or any(each.change == lead.start.spot for each in plan.parts)
+    return is_whole and lead.exposed is not None and lead.exposed[1].why is not Why.SENT
+
+
+def _stated(plan: Plan) -> Remedy:
+    lines = "\n".join(statements(each.change for each in plan.parts))
+    if plan.is_alone:
+        return Remedy(_offer(plan), lines, plan.left)
+    return Remedy(f"{_offer(plan)} {_TOGETHER}", lines)
 
 
 def _offer(plan: Plan) -> str:

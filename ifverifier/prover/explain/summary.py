@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.signature import HANDLES_SECRETS
@@ -11,7 +13,8 @@ from ifverifier.program.flags import Is
 from ifverifier.program.names import java_name
 from ifverifier.program.refusal import Unresolved
 from ifverifier.prover.explain.access import stated_rules
-from ifverifier.prover.explain.wording import field_name
+from ifverifier.prover.explain.holes import Holes
+from ifverifier.prover.explain.wording import field_name, line_name
 from ifverifier.prover.findings import Analysis, Secret
 from ifverifier.prover.infer.exposure import exposed_arrays
 from ifverifier.prover.link.body import Body
@@ -19,7 +22,7 @@ from ifverifier.prover.link.entries import Entry, Manner
 from ifverifier.prover.link.program import Program
 
 
-def summarise(flows: Flows, analysis: Analysis) -> None:
+def summarise(flows: Flows, holes: Holes, analysis: Analysis) -> None:
     program = flows.program
     rules, inputs = program.rules, set(program.inputs)
     analysis.entries = sorted({str(each) for each in program.entries.named if each.owner in inputs})
@@ -34,6 +37,7 @@ def summarise(flows: Flows, analysis: Analysis) -> None:
         Secret(f"{method} in {within}" + f" at {at}" * bool(at), "source")
         for method, within, at, _ in at_calls
     )
+    analysis.secrets += (Secret(name, "material") for name in sorted(set(_drawn(holes))))
     analysis.rules = stated_rules(rules.books)
     analysis.trusted = list(rules.trusted)
     contracts = sorted(program.linker.contracts, key=str)
@@ -63,6 +67,15 @@ def summarise(flows: Flows, analysis: Analysis) -> None:
     analysis.class_iterations = max((each.solved for each in methods), default=0)
     instructions = sum(len(body.routine.instructions) for body in bodies)
     analysis.bytecode_iterations = sum(each.steps for each in methods) / (instructions or 1)
+
+
+def _drawn(holes: Holes) -> Iterator[str]:
+    """The calls that were taken for sources, since their output becomes a key."""
+    for (body, offset), material in holes.material.items():
+        link = body.calls[offset].link
+        if material.is_source and link and not link.released:
+            setter = line_name(material.setter, body)
+            yield f"{link.name} at {line_name((body, offset))}, a key from {setter}"
 
 
 def _would_leak(flows: Flows, body: Body) -> bool:

@@ -17,11 +17,11 @@ from ifverifier.program.names import java_name
 from ifverifier.prover.commands.dispatch import Dispatch, is_process, providers_of
 from ifverifier.prover.commands.naming import is_dispatched, listed, names_of
 from ifverifier.prover.commands.routes import Arrival, arrivals
-from ifverifier.prover.explain import wording
+from ifverifier.prover.explain import sights, wording
 from ifverifier.prover.explain.leads import Lead
 from ifverifier.prover.explain.leaks import Explained
 from ifverifier.prover.explain.remedies import remedies_for
-from ifverifier.prover.explain.ways import Stop, stop_of
+from ifverifier.prover.explain.ways import Stop, Way, stop_of
 from ifverifier.prover.explain.wording import field_name, line_of, place_of, step_at
 from ifverifier.prover.findings import Finding, LeakKind, Place, Remedy, Step
 from ifverifier.prover.infer.forecast import Passage
@@ -32,6 +32,7 @@ from ifverifier.prover.solve.progress import Progress, counted
 
 _Call = tuple[Body, int, Body]
 """The caller, the call's offset, and the callee."""
+_REREAD = "reads it from that buffer"
 _SETTLE_FIRST = Remedy("Settle the other leaks, or name fewer entries, and prove again.")
 
 
@@ -73,8 +74,9 @@ class _Teller:
         for lead in (*told, *(each for cause in explained.causes for each in cause.followers)):
             if (line := line_of(lead.place)) not in lines:
                 lines.add(line)
-                yield Step(lead.place, f"reaches {self._target(lead)}")
-        copies = [each for each in told if each.kind != "implicit" and each.holders]
+                sight = sights.sight_of(lead) if lead.kind != "implicit" else None
+                yield Step(lead.place, sight.text if sight else f"reaches {self._target(lead)}")
+        copies = [e for e in told if e.kind != "implicit" and e.holders and not e.exposed]
         for lead in copies:
             yield from wording.sends(lead.here, lead.holders[0])
         for key in dict.fromkeys(each.holders[0].field_key for each in copies):
@@ -193,6 +195,10 @@ def _step_after(previous: Stop | None, stop: Stop) -> Step:
     return step_at(stop)
 
 
+def _steps_along(way: Way) -> Iterator[Step]:
+    return map(_step_after, (None, *way), way)
+
+
 def _arrival(lead: Lead) -> str:
     """The last step may have named the public place already."""
     last = lead.onwards[-1]
@@ -211,17 +217,33 @@ def _arrival(lead: Lead) -> str:
 
 def _bare(lead: Lead) -> Finding:
     way = (lead.here,) if lead.keeps_public else lead.way
-    steps = [*map(_step_after, (None, *way), way), *map(step_at, lead.onwards[1:])]
+    steps = [*_steps_along(lead.earlier), *_steps_along(way), *map(step_at, lead.onwards[1:])]
+    if lead.earlier:
+        write, read = steps[len(lead.earlier) - 1 : len(lead.earlier) + 1]
+        steps[len(lead.earlier) - 1 : len(lead.earlier) + 1] = (
+            replace(write, text=f"{write.text}, which puts it in a buffer"),
+            step_at(
+                way[0], f"{read.text}, which reads it from there" if way[0].callee else _REREAD
+            ),
+        )
+    if lead.material and lead.material.is_source:
+        setter = wording.line_name(lead.material.setter, lead.start.trace.body)
+        steps[0] = replace(steps[0], text=f"{steps[0].text} (its output becomes a key at {setter})")
+    elif lead.material:
+        steps[0] = replace(
+            steps[0], text=f"{steps[0].text} (what it is given is a key from here on)"
+        )
     steps[-1] = replace(steps[-1], text=f"{steps[-1].text}, {_arrival(lead)}")
     calls = _steps_of(_calls_to(lead))
     return Finding(
         lead.kind,
         lead.place,
-        wording.secret_name(lead.start),
+        lead.secret,
         lead.target,
         str(lead.leak.entry.provider.member or "a lambda"),
-        (*calls, *wording.one_to_a_line(steps)),
+        (*calls, *wording.one_to_a_line(steps), *sights.last_step(lead)),
         lead_in=len(calls),
+        sight=sights.sight_of(lead),
     )
 
 

@@ -31,6 +31,8 @@ _WORK_AN_INSTRUCTION = 2
 program. The bound is not the clock, so that every machine offers the same remedies."""
 _WORK_A_CROSSING = 6
 """Finding its cause again takes about as long as so many steps."""
+_MOST_MARKED = 8_000
+"""Instructions, over all the trials that choose the marks anew. Each takes as long as a proof."""
 
 
 class Opening(NamedTuple):
@@ -54,6 +56,15 @@ class Hiding(NamedTuple):
 Change = Opening | Hiding
 
 
+def _size(flows: Flows) -> int:
+    return sum(len(body.routine.instructions) for body in flows.program.bodies)
+
+
+def is_small(flows: Flows) -> bool:
+    """Whether there is time for trials that choose the marks anew."""
+    return _size(flows) <= _MOST_MARKED // 2
+
+
 class _SpentError(Exception):
     pass
 
@@ -68,14 +79,31 @@ class _Solved:
 
 
 class Trials:
+    """Most keep the marks as they are. Those hold whatever is released, so the leaks that such a
+    trial settles stay settled in a new proof, whose own marks may settle more."""
+
     def __init__(self, navigator: Navigator) -> None:
         self.navigator, self.flows = navigator, navigator.flows
         self.solved: dict[object, _Solved] = {}
+        self._size = _size(self.flows)
+        self._markable = _MOST_MARKED if navigator.holes.marking and is_small(self.flows) else 0
         self.renew()
 
     def renew(self) -> None:
-        size = sum(len(body.routine.instructions) for body in self.flows.program.bodies)
-        self.left = _LEAST_WORK + _WORK_AN_INSTRUCTION * size
+        self.left = _LEAST_WORK + _WORK_AN_INSTRUCTION * self._size
+
+    @property
+    def may_mark(self) -> bool:
+        return self._markable >= self._size
+
+    def _wants_marks(self, labels: Collection[FieldKey], opened: Collection[Opening]) -> bool:
+        """Half of the time is kept for the changes that can do little without new marks."""
+        holes = self.navigator.holes
+        if any(map(holes.held_by, labels)) or any(
+            offset is not None and holes.is_followed((body, offset)) for body, offset in opened
+        ):
+            return self.may_mark
+        return holes.has_any and self._markable - self._size >= _MOST_MARKED // 2
 
     @property
     def is_spent(self) -> bool:
@@ -152,7 +180,12 @@ class Trials:
             fresh = [each for each in self.users.get(provider, ()) if each not in above]
             above |= dict.fromkeys(fresh)
             pending += fresh
-        altered = _Altered(self, labels, any(each.is_read for each in opened))
+        holes, is_marked = self.navigator.holes, self._wants_marks(labels, opened)
+        if not is_marked and any(map(holes.is_split_by, labels)):
+            return None
+        altered = (_Unmarked if is_marked else _Altered)(
+            self, labels, any(each.is_read for each in opened)
+        )
         if (
             altered.secrets.families[: len(self.flows.secrets.families)]
             != self.flows.secrets.families
@@ -161,7 +194,11 @@ class Trials:
         try:
             self.spend(len(above))
             fixpoint.solve_again(altered, set(touched), above)
-            found = explained_by(_Retracing(self, altered))
+            if is_marked:
+                self._markable -= self._size
+                found = explained_by(Navigator(altered, holes.chosen_anew(altered), self.navigator))
+            else:
+                found = explained_by(_Retracing(self, altered))
             crossings = sum(len(cause.leads) for each in found for cause in each.causes)
             self.spend(_WORK_A_CROSSING * crossings)
         except _SpentError:
@@ -218,9 +255,24 @@ class _Altered(Flows):
         return method
 
 
+class _Unmarked(_Altered):
+    """One whose marks are to be chosen anew. It shares no method, since choosing changes them."""
+
+    def __init__(self, trials: Trials, labels: dict[FieldKey, Label], opens_read: bool) -> None:
+        super().__init__(trials, labels, opens_read)
+        self.methods = {body: self._unsolved(body) for body in self.methods}
+
+    def solve(self, body: Body) -> Signature:
+        return Flows.solve(self, body)
+
+    def settled(self, body: Body) -> None:
+        """No proof is wanted."""
+        del self._last[body]
+
+
 class _Retracing(Navigator):
     def __init__(self, trials: Trials, altered: _Altered) -> None:
-        super().__init__(altered, trials.navigator)
+        super().__init__(altered, trials.navigator.holes, trials.navigator)
         self._trials, self._again = trials, altered.again
 
     def _traced(self, body: Body) -> Trace:

@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from typing import NamedTuple
 
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.nodes import EX, FAULT, FIRST_PARAMETER, POINTS, RESULT, THROWN, R
+from ifverifier.analyses.ranges.format import View
 from ifverifier.policy import FieldKey
 from ifverifier.program import ir
+from ifverifier.prover.commands.dispatch import providers_of
 from ifverifier.prover.explain.crossings import CallPath, Navigator, Site, is_known_secret
+from ifverifier.prover.explain.holes import Spot
 from ifverifier.prover.explain.tracing import Term, Trace
 from ifverifier.prover.link.body import FieldUse
 
 _MOST_HOLDERS = 8
+_MOST_MAKERS = 24
+"""Writes and calls that are looked at, to find where a secret in a buffer came from."""
+_SECRET = nodes.explicit(nodes.SEC)
 _WORK_A_SITE = 4
 """To follow a value back through a method takes about as long as to look at so many sites."""
 
@@ -25,6 +32,10 @@ class Stop(NamedTuple):
 
     trace: Trace
     offset: int
+
+    @property
+    def spot(self) -> Spot:
+        return self.trace.body, self.offset
 
     @property
     def instruction(self) -> ir.Instruction:
@@ -99,6 +110,13 @@ def _brings_secret(term: Term) -> bool:
     return is_known_secret(term) and not nodes.is_secret(term.target)
 
 
+def _sees_hole(term: Term) -> bool:
+    """Whether the callee gets a secret from an operand that is read through the hidden view."""
+    views = term.applied.application.views.get(term.node)
+    is_hidden = views is not None and views.read is View.HIDDEN
+    return is_hidden and bool(term.bits & _SECRET) and not nodes.is_secret(term.target)
+
+
 def _stays(trace: Trace, term: Term) -> bool:
     """Whether the caller can go on to use what a callee gives in this term."""
     if term.target in (R, RESULT):
@@ -113,6 +131,7 @@ class Ways:
         self.navigator = navigator
         self._stores: dict[Trace, list[tuple[Stop, set[int]]]] = {}
         """Each write of a field, with the offsets that its value has come through."""
+        self._earlier: dict[Stop, Way] = {}
 
     def _secret_terms(self, trace: Trace, offset: int, bits: int) -> list[Term]:
         terms = trace.terms(offset, None, bits)
@@ -124,7 +143,77 @@ class Ways:
         stop = Stop(trace, offset)
         if isinstance(stop.instruction, ir.Get):
             return bool(stop.label)
-        return bool(self._secret_terms(trace, offset, bits))
+        return bool(self._secret_terms(trace, offset, bits)) or self._reads_hole(stop, bits)
+
+    def _reads_hole(self, stop: Stop, bits: int) -> bool:
+        trace, offset = stop
+        if offset not in trace.method.marks or not bits & _SECRET:
+            return False
+        if isinstance(stop.instruction, ir.ArrayLoad):
+            return trace.method.marks[offset].of(0).read is View.HIDDEN
+        return any(_sees_hole(t) and _stays(trace, t) for t in trace.terms(offset, None, bits))
+
+    def is_hidden_read(self, stop: Stop) -> bool:
+        """Whether a way that starts here has its secret from a buffer, and not from the call."""
+        marks = stop.trace.method.marks.get(stop.offset)
+        if marks is None or not any(each.read is View.HIDDEN for each in marks.operands):
+            return False
+        material = self.navigator.holes.material.get(stop.spot)
+        return not (material and material.is_source)
+
+    def earlier(self, start: Stop) -> Way:
+        """What comes before a way that starts at a hidden read: from where the secret is named to
+        the write that put it in the buffer. Empty if there is none, or it is not found."""
+        if start not in self._earlier:
+            self._earlier[start] = self._before(start) if self.is_hidden_read(start) else ()
+        return self._earlier[start]
+
+    def _before(self, read: Stop) -> Way:
+        pending: list[tuple[Spot, Way]] = [(each, ()) for each in self._makers(read)]
+        seen = {spot for spot, _ in pending}
+        for (body, offset), then in islice(pending, _MOST_MAKERS):
+            stop = Stop(self.navigator.trace(body), offset)
+            more: list[tuple[Spot, Way]] = []
+            for way in self._into_hole(stop):
+                if self.is_hidden_read(way[0]):
+                    more += ((each, (*way, *then)) for each in self._makers(way[0]))
+                elif self._names_secret(way[0]):
+                    return tuple(dict.fromkeys(e for e in (*way, *then) if e != read))
+            # If its method was handed the secret, each call of that writes to a secret too.
+            more = more or [(each, (stop, *then)) for each in self._callers.get(body, ())]
+            pending += (each for each in more if each[0] not in seen)
+            seen.update(spot for spot, _ in more)
+        return ()
+
+    def _names_secret(self, stop: Stop) -> bool:
+        """A key's getter does, even where it writes to an array that its method was handed."""
+        terms = stop.trace.terms(stop.offset, None, -1)
+        return self.is_start(stop) or any(map(_brings_secret, terms))
+
+    def _makers(self, read: Stop) -> list[Spot]:
+        """A helper may read back what it has itself put in its operand."""
+        return list(dict.fromkeys((*self.navigator.holes.makers(read.spot), read.spot)))
+
+    def _into_hole(self, stop: Stop) -> Iterator[Way]:
+        trace = stop.trace
+        writes = (each for each in trace.writes(nodes.SEC) if each.offset == stop.offset)
+        sites = (Site(trace, each, each.value & trace.secret & nodes.DATA) for each in writes)
+        pending: list[tuple[Site, Way]] = [(each, ()) for each in sites if each.bits]
+        for site, then in islice(pending, _MOST_MAKERS):
+            for found in self.towards(site, is_crossing=False):
+                if isinstance(found, Decided):
+                    pending.append((found.decision, (*found.way(), *then)))
+                else:
+                    yield (*found, *then)
+
+    @cached_property
+    def _callers(self) -> dict[object, list[Spot]]:
+        found: dict[object, list[Spot]] = {}
+        for body in self.navigator.flows.program.bodies:
+            for offset, call in body.calls.items():
+                for callee in providers_of(call.link) if call.link else ():
+                    found.setdefault(callee, []).append((body, offset))
+        return found
 
     def is_start(self, stop: Stop) -> bool:
         return self._starts(stop.trace, stop.offset, -1)
@@ -164,20 +253,21 @@ class Ways:
         bits = _strongest(write.direct & bits)
         if self._starts(trace, write.offset, 0):
             return [(way, [])]
-        own = list(filter(_brings_secret, trace.terms(write.offset, write.target, bits)))
+        given = trace.terms(write.offset, write.target, bits)
+        own, is_hidden = list(filter(_brings_secret, given)), any(map(_sees_hole, given))
         if is_crossing:
             own = [term for term in own if not any(self.navigator.descend(term))]
         found = [(way, own)] if own else []
         ends = partial(self._starts, trace, bits=bits)
         for path in trace.paths(write.value, bits, ends):
-            if found and not (path and ends(path[0])):
+            if (found or is_hidden) and not (path and ends(path[0])):
                 break
             stops = (Stop(trace, at) for at in path if at >= 0 and at != write.offset)
             start = path[0] if path else write.offset
             # With no way to it, the call's own fault decides whether it writes.
             terms = self._secret_terms(trace, start, bits)
             found.append(((*stops, *way), terms))
-        return found
+        return [*found, (way, [])] if is_hidden else found
 
     def onwards(self, route: CallPath) -> CallPath:
         """Into the callees that are handed the secret, as far as the write itself."""

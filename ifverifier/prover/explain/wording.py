@@ -14,6 +14,7 @@ from ifverifier.policy import FieldKey
 from ifverifier.program import ir
 from ifverifier.program.names import java_name, package_of
 from ifverifier.prover.explain.crossings import CallPath
+from ifverifier.prover.explain.holes import Material, Spot
 from ifverifier.prover.explain.ways import Stop
 from ifverifier.prover.findings import Place, Step
 from ifverifier.prover.link.body import Body
@@ -67,6 +68,22 @@ def secret_name(origin: Stop) -> str:
     if body.ports & ~RESULT_SEEN and not origin.label:
         return f"a parameter of {body.method}"
     return _named(origin)
+
+
+def material_name(spot: Spot, material: Material) -> str:
+    link = spot[0].calls[spot[1]].link
+    assert link is not None
+    return f"the key material {'from' if material.is_source else 'given to'} {link.name}"
+
+
+def line_name(spot: Spot, within: Body | None = None) -> str:
+    """`line 40` in the file of `within`, and otherwise with its file or its method."""
+    place = place_of(*spot)
+    if place.line is None:
+        return f"offset {place.offset} of {spot[0].method}"
+    if within and place_of(within, 0).file == place.file:
+        return f"line {place.line}"
+    return f"{(place.file or place.class_name).rpartition('/')[2]}:{place.line}"
 
 
 def step_at(stop: Stop, text: str | None = None) -> Step:

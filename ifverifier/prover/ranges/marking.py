@@ -65,6 +65,8 @@ class Marking:
     helpers: set[Body] = field(default_factory=set)
     exposed: dict[Site, Exposure] = field(default_factory=dict)
     dirty: Mapping[Site, Sites] = field(default_factory=dict)
+    seen: set[tuple[Site, Site]] = field(default_factory=set)
+    """Each read and write that were in `dirty` in some round, though it be exposed since."""
 
 
 def twins_of(places: Places, flows: Flows) -> dict[Body, Body]:
@@ -124,6 +126,7 @@ class Marker:
             self._mark_safe(heat)
             self._mark_writes(heat, hides)
             marks = self._with_reads()
+            marking.seen |= {(read, each) for read, of in marking.dirty.items() for each in of}
             changed = {
                 b: None for b in marking.twins if marks.get(b, {}) != marking.marks.get(b, {})
             }

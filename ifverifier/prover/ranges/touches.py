@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ifverifier.analyses.ranges.format import Colour, Index, Says, View, When
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.marks import Marks
+from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.chains import Cells, find_chain, links_of
 from ifverifier.prover.ranges.facts import Facts
 from ifverifier.prover.ranges.states import MOST_CLEAN, Holes, Site, State, with_hole
@@ -27,6 +28,8 @@ class Summary:
     holes: dict[Item, Sites] = field(default_factory=dict)
     hides_reply: Sites = frozenset()
     """The hidden writes to the APDU buffer."""
+    failures: dict[Site, tuple[Body, int]] = field(default_factory=dict)
+    """For each write whose hole it leaves when it throws, the deepest instruction that fails."""
 
     def anywhere(self, says: Says) -> int:
         colours = 0

@@ -11,6 +11,7 @@ from ifverifier.analyses.ranges.items import DEFAULT, Item
 from ifverifier.analyses.ranges.marks import NONE, Marks
 from ifverifier.analyses.ranges.terms import APDU, STATICS, ZERO, Term, is_reference
 from ifverifier.program import ir
+from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.buffers import Buffers, ColoursOf, Exposure, Found, Why
 from ifverifier.prover.ranges.chains import Cells
 from ifverifier.prover.ranges.facts import Facts
@@ -409,6 +410,17 @@ class Walk:
                 )
         return found
 
+    def _failures(self, exits: Mapping[Event, Arrival]) -> dict[Site, tuple[Body, int]]:
+        """A call tells more than an array access, and that more than the write's own failure."""
+        found: dict[Site, tuple[Body, int]] = {}
+        own: dict[Site, tuple[Body, int]] = {}
+        for event in sorted(exits, key=lambda each: type(each.at) is not ir.Invoke):
+            inner = self._buffers.summaries[event.inner.body].failures if event.inner else {}
+            for origin in frozenset().union(*exits[event].state.holes.values()):
+                at = inner.get(origin, (self._body, event.offset))
+                (own if at == origin[:2] else found).setdefault(origin, at)
+        return own | found
+
     def _leave(self) -> None:
         if not self._buffers.active:
             return
@@ -419,13 +431,15 @@ class Walk:
 
         for when, why in ((When.RETURNED, Why.RETURNS), (When.THROWN, Why.FAILS)):
             exits, holes = self.exits(when), dict[Item, Sites]()
+            failures = self._failures(exits) if when is When.THROWN else {}
+            self.summary.failures |= failures
             for event, way in exits.items():
                 meeting = Meeting(has_array, self._is_parameter)
                 holes = dict(meeting.holes([way._replace(meanings=_numbers(way.meanings))], holes))
                 for hole, origins, facts in meeting.lost:
-                    self._buffers.expose(
-                        origins, Exposure(why, self._body, event.offset).of(hole, facts)
-                    )
+                    for origin in origins:
+                        how = Exposure(why, *failures.get(origin, (self._body, event.offset)))
+                        self._buffers.expose(frozenset({origin}), how.of(hole, facts))
             if self._is_open and holes:
                 whole = Item(Says.HOLE, APDU, (ZERO, Term.of(APDU)))
                 holes = dict(with_hole({}, whole, frozenset().union(*holes.values())))

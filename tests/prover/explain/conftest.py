@@ -9,10 +9,15 @@ PROGRAMS = Path(__file__).with_name("programs")
 
 
 @pytest.fixture(scope="session")
-def analyse(tmp_path_factory):
+def classes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("explain") / "classes"
+    return compile_java(PROGRAMS, folder, classpath=[jcardsim_jar()])
+
+
+@pytest.fixture(scope="session")
+def analyse(classes):
     """Proves one of the programs under a policy's text."""
-    folder = tmp_path_factory.mktemp("explain")
-    classes = compile_java(PROGRAMS, folder / "classes", classpath=[jcardsim_jar()])
+    folder = classes.parent
 
     def analyse(policy, name="Token", **options):
         (folder / "policy").write_text(policy)

@@ -112,12 +112,12 @@ class Application:
         view = self.views[node].read if node in self.views else View.NATURAL
         if view is View.NATURAL or (view is View.SHOWN and node in self.plan.allocating):
             return cells
-        return self.heap.read_through(view, cells) | cells & self.heap.pointers
+        return self.heap.read_through(self.views[node], cells) | cells & self.heap.pointers
 
     def destination(self, node: int) -> int:
         """Where a write to a node of the callee goes here."""
         if node in self.views:
-            return self.heap.written_through(self.views[node].write, self.expand(node))
+            return self.heap.written_through(self.views[node], self.expand(node))
         return self.expand(node)
 
     def _expand(self, node: int) -> int:

@@ -11,6 +11,7 @@ from ifverifier.analyses.flow.families import Family, FamilyKind
 from ifverifier.analyses.flow.nodes import DATA, FIRST_FAMILY, FIRST_PARAMETER, IS_DEEP, POINTS, SEC
 from ifverifier.analyses.flow.rules.method import MethodFacts
 from ifverifier.analyses.ranges.format import View
+from ifverifier.analyses.ranges.marks import Views
 from ifverifier.certificate.format import Type
 
 CATCH = 1 << 16
@@ -133,16 +134,17 @@ class Heap:
             return self.reach(value) & DATA
         return value | IS_DEEP if kind is Type.DEEP else (value | IS_DEEP) ^ IS_DEEP
 
-    def read_through(self, view: View, cells: int) -> int:
+    def read_through(self, views: Views, cells: int) -> int:
         """Rule [mark]. `cells` is what a read of an array gives by its label."""
-        if view is View.SHOWN:
+        if views.read is View.SHOWN:
             return nodes.explicit(nodes.STATIC) | cells & self.riders
-        return cells | nodes.explicit(SEC) * (view is View.HIDDEN)
+        return cells | nodes.explicit(views.node or SEC) * (views.read is View.HIDDEN)
 
-    def written_through(self, view: View, array: int) -> int:
-        if view is View.NATURAL:
+    def written_through(self, views: Views, array: int) -> int:
+        if views.write is View.NATURAL:
             return array
-        return array & ~self.pointers | nodes.pointer(nodes.STATIC if view is View.SHOWN else SEC)
+        node = nodes.STATIC if views.write is View.SHOWN else views.node or SEC
+        return array & ~self.pointers | nodes.pointer(node)
 
     def flow(self, target: int, value: int) -> None:
         """Adds to one visible row."""

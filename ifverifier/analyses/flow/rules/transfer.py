@@ -183,7 +183,7 @@ class FlowRules(ControlRules):
     def _array_load(self, at: ir.ArrayLoad, state: State) -> Outcome[State]:
         index, array = self._element(state)
         marks = self.method.marks.get(at.offset, NONE)
-        cells = self.heap.read_through(marks.of(0).read, self._held(at, array))
+        cells = self.heap.read_through(marks.of(0), self._held(at, array))
         value = index | array & DATA | cells | array & self.heap.riders
         cause = (state.pc if marks.safe & Safe.IN_BOUNDS else index) | array & DATA
         self.push_loaded(state, self._as(value, Type.VALUE if at.element else Type.DEEP), at.gives)
@@ -194,7 +194,7 @@ class FlowRules(ControlRules):
         self._keep(at, value)
         index, array = self._element(state)
         marks, stored = self.method.marks.get(at.offset, NONE), value | index | array & DEPENDS
-        self.heap.store(self.heap.written_through(marks.of(0).write, array), stored)
+        self.heap.store(self.heap.written_through(marks.of(0), array), stored)
         if self.method.is_watched:
             self.watched.stores[at.offset] = stored
         cause = (state.pc if marks.safe & Safe.IN_BOUNDS else index) | array & DATA

@@ -11,6 +11,7 @@ public class Framed extends Applet {
 
     public void process(APDU apdu) {
         frame(length > 0, secret, apdu.getBuffer());
+        apdu.setOutgoingAndSend((short) 0, (short) 2);
     }
 
     static void frame(boolean tagged, byte[] from, byte[] to) {
