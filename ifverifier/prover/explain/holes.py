@@ -157,7 +157,7 @@ class Holes:
 
     def chosen_anew(self, flows: Flows) -> Holes:
         """Marks and solves the same program under another policy, as a new proof would."""
-        self._ranges.sharpen(flows)
+        self._ranges.mark(flows)
         return Holes(self._ranges, flows)
 
 

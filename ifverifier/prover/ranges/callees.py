@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.ranges.format import Flag
 from ifverifier.analyses.ranges.items import DEFAULT
 from ifverifier.certificate.format import Role
@@ -268,14 +269,17 @@ class Scope:
 
     @cached_property
     def stores(self) -> dict[Field, list[tuple[Body, int]]]:
-        """Rule [field-claim]. Of each field that only the analysed code can assign."""
+        """Rule [field-claim]. Of each field that only the analysed code can assign. One that the
+        policy calls secret may hold anything, even if no code assigns it."""
         program = self.program
         visible = (ACC_PUBLIC | ACC_PROTECTED) * program.entries.all_public
         fields = (Field(cls, key) for cls in program.inputs for key in cls.fields)
         found: dict[Field, list[tuple[Body, int]]] = {
             each: []
             for each in fields
-            if not each.declared.access & visible and _is_claimable(each)
+            if not each.declared.access & visible
+            and _is_claimable(each)
+            and program.rules.labels.get((each.cls.name, *each.key)) is not Label.SECRET
         }
         inputs = set(program.inputs)
         for body in program.bodies:

@@ -34,6 +34,11 @@ class Ranges:
         if self._places is None:
             return
         begin(self._progress, "following ranges")
+        self.mark(flows)
+
+    def mark(self, flows: Flows) -> None:
+        """As `sharpen`, for a program that has been through that under another policy."""
+        assert self._places is not None
         keys: AllMarks = self.keys.marks() if self.keys else {}
         if keys or any(flows.judge.leaks()):
             self.markings[flows] = Marker(self._places, flows, keys, self._toured).run()

@@ -33,7 +33,7 @@ def test_a_secret_that_is_handed_to_one_field_twice_is_one_finding(analyse, line
 def test_a_copy_is_traced_to_the_write_that_copies(analyse, line):
     (found,) = analyse("secret Framed.secret, Framed.length;", "Framed").findings
     assert (found.kind, found.secret) == ("value", "Framed.secret")
-    assert found.trace[-1].place.line == line("COPIES", "Framed")
+    assert found.trace[-2].place.line == line("COPIES", "Framed")
 
 
 MANY = "secret Many.pin; entry Many.far, Many.farther, Many.near, Many.safe;"

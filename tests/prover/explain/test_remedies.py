@@ -31,8 +31,7 @@ def test_the_first_remedies_settle_the_applet(analyse):
 
 def test_a_digest_is_released_and_not_what_it_is_fed(analyse):
     assert first_statement(analyse("secret Token.seed;")) == [
-        "secret Token.digest;",
-        "declassify javacard.security.MessageDigest.doFinal in Token.answer at 1;",
+        "declassify javacard.security.MessageDigest.doFinal in Token.answer at 1;"
     ]
 
 
