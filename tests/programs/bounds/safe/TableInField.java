@@ -1,0 +1,11 @@
+// The field always holds an array of four, so the read cannot fail.
+// policy: secret TableInField.secret; entry TableInField.run; sink Out.put; flows faults;
+public class TableInField {
+    static int secret;
+    private static final int[] TABLE = new int[4];
+
+    public static void run(int input) {
+        secret = TABLE[secret & 3];
+        Out.put(input);
+    }
+}

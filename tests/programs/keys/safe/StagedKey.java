@@ -1,0 +1,22 @@
+// A key is set straight from the command.
+package cases;
+
+import javacard.framework.*;
+import javacard.security.*;
+
+public class StagedKey extends Applet {
+    private final AESKey key =
+            (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, KeyBuilder.LENGTH_AES_128, false);
+    private final byte[] work =
+            JCSystem.makeTransientByteArray((short) 32, JCSystem.CLEAR_ON_DESELECT);
+
+    public static void install(byte[] parameters, short offset, byte length) {
+        new StagedKey().register();
+    }
+
+    public void process(APDU apdu) {
+        byte[] buffer = apdu.getBuffer();
+        apdu.setIncomingAndReceive();
+        key.setKey(buffer, ISO7816.OFFSET_CDATA);
+    }
+}
