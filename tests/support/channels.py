@@ -212,7 +212,7 @@ FARES = {
         "bounded",
         {"uses": 3, "bits": 1, "total": 3},
         fields="byte left = 3; short copy;",
-        ask=SPEND + "copy = (short) (credit & 1);" + ASK,
+        ask=SPEND + "copy = credit;" + ASK,
         covers="return price <= copy;",
         policy='secret Fare.credit; infer secrets; declassify Fare.covers because "it must know";',
     ),
