@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from operator import attrgetter
 from types import MappingProxyType
@@ -164,14 +164,16 @@ class Meeting:
                 if not is_empty and low.is_small and high.is_small:
                     yield Item(clean.says, subject, (low, high))
 
-    def cleans(self, ways: Sequence[Arrival], facts: Facts) -> tuple[Item, ...]:
-        """`facts` are those of the place."""
+    def cleans(
+        self, ways: Sequence[Arrival], facts: Facts, refuted: Container[Item] = ()
+    ) -> tuple[Item, ...]:
+        """`facts` are those of the place. One that a loop has `refuted` must not oust a smaller."""
         guesses = (
             g for way in ways[:4] for each in way.state.cleans for g in self._narrowed(way, each)
         )
         kept: list[Item] = []
         for guess in dict.fromkeys(guesses):
-            if any(_contains(facts, each, guess) for each in kept):
+            if guess in refuted or any(_contains(facts, each, guess) for each in kept):
                 continue
             if not facts.is_below(guess.high, guess.low) and all(w.covers(guess) for w in ways):
                 kept = [each for each in kept if not _contains(facts, guess, each)] + [guess]

@@ -103,7 +103,7 @@ class Walk:
         if loop is None and not any(way.state.holes or way.state.cleans for way in ways):
             return State(is_unsent=is_unsent)
         meeting = self._meeting(block)
-        cleans = meeting.cleans(ways, block.facts)
+        cleans = meeting.cleans(ways, block.facts, loop.refuted if loop else ())
         if loop:
             grown = [each for each in loop.guesses if all(way.covers(each) for way in ways)]
             cleans = tuple(
