@@ -33,6 +33,7 @@ def test_the_text_says_which_figures_are_bounds_and_which_were_witnessed(argumen
     ]
 
 
+@pytest.mark.slow
 def test_the_json_has_null_for_what_is_not_known(arguments):
     (flag,) = json.loads(ifverifier(*arguments("desk_flag"), "--format", "json").stdout)["channels"]
     assert (flag["sender"], flag["receiver"]) == ("desk_flag.clinic", "desk_flag.shop")
@@ -41,6 +42,7 @@ def test_the_json_has_null_for_what_is_not_known(arguments):
     assert {len(choices) for choices in flag["scenario"]["strategy"]} == {2}
 
 
+@pytest.mark.slow
 def test_the_page_draws_the_calls_of_a_scenario(arguments):
     page = ifverifier(*arguments("desk_flag"), "--format", "html").stdout
     diagram = ElementTree.fromstring(re.search("<svg.*</svg>", page, re.S)[0])
