@@ -9,4 +9,5 @@ set(CMAKE_ASM_FLAGS_INIT "-mmcu=atmega128")
 
 set(IFV_BOARD_OPTIONS -mcall-prologues -mrelax -mstrict-X -fira-algorithm=priority
     -fno-inline-small-functions -fno-caller-saves -fno-toplevel-reorder -fno-tree-tail-merge
-    -fno-tree-reassoc -fno-jump-tables -fno-gcse -fno-ssa-phiopt -fno-guess-branch-probability)
+    -fno-tree-reassoc -fno-jump-tables -fno-gcse -fno-ssa-phiopt -fno-guess-branch-probability
+    -fno-tree-sra -fno-tree-pre -fno-forward-propagate -fno-if-conversion)
