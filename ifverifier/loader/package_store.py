@@ -138,10 +138,10 @@ def _notes(package: str | None, classes: Any, *rest: Any) -> Notes:
     def note(fields: Any) -> Note:
         return Note._make(fields)._replace(locals=tuple(map(Local._make, fields[-1])))
 
-    *members, constants = rest
+    *members, constants, abstract = rest
     methods, of_interfaces, fields, statics = ({at: note(n) for at, n in each} for each in members)
     named = {at: ClassNote._make((*each[:-1], tuple(map(note, each[-1])))) for at, each in classes}
-    return Notes(package, named, methods, of_interfaces, fields, statics, dict(constants))
+    return Notes(package, named, methods, of_interfaces, fields, statics, dict(constants), abstract)
 
 
 def _flat_exports(exports: Exports) -> list[Any]:

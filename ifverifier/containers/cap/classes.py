@@ -143,7 +143,7 @@ class _Builder:
     # Classes and members
 
     def _class(self, offset: int, methods: list[CapMethod]) -> CapClass:
-        """Nothing is final: a load file does not say so. A class is abstract if a method is."""
+        """Nothing is final, since a checker could not hold it to that."""
         unit, shape, info = self._unit, self._unit.shapes[offset], self._structure.classes[offset]
         note = unit.names.classes.get(offset) if unit.names else None
         fields = list(self._fields(offset))
@@ -156,7 +156,7 @@ class _Builder:
         return CapClass(
             access=ACC_PUBLIC
             | ACC_INTERFACE * info.is_interface
-            | ACC_ABSTRACT * bool(info.is_interface or shape.has_abstract),
+            | ACC_ABSTRACT * shape.is_abstract,
             name=shape.name,
             data=self._package.load_file,
             origin=unit.source.origin,

@@ -79,7 +79,7 @@ class Debug:
     def _read_class(self) -> tuple[int, _ClassRow]:
         cursor = self._cursor
         head = list(_CLASS.unpack(cursor.take(_CLASS.size)))
-        name_at, _, offset, _, source, interfaces, fields, methods = head
+        name_at, access, offset, _, source, interfaces, fields, methods = head
         name = self._string(name_at)
         is_valid = descriptors.is_class_or_array(name) and not descriptors.is_array(name)
         if not is_valid or package_of(name) != f"{self.notes.package}/":
@@ -93,6 +93,7 @@ class Debug:
         if offset in self.notes.classes:
             raise cursor.fault("lists a class twice")
         self.notes.classes[offset] = ClassNote(name, self._string(source), abstract, constants)
+        self.notes.abstract += (offset,) if access & ACC_ABSTRACT else ()
         return offset, row
 
     def _note_field(self, owner: int, field: FieldRow) -> Note | None:

@@ -20,6 +20,7 @@ PRIMITIVE = 0x8000
 NO_TYPE = 0xFFFF
 _CLASS, _FIELD, _METHOD = map(struct.Struct, (">BBHBHH", ">BB3sH", ">BBHHHHH"))
 _MODIFIERS, _ABSTRACT, _CONSTRUCTS = 0x1F, 0x40, 0x80
+_ABSTRACT_CLASS = 0x80
 _VOID, _REFERENCE, _ARRAY = 1, 6, 8
 
 NameOf = Callable[[int], str]
@@ -104,6 +105,9 @@ class Descriptor:
             if (at := cursor.u2()) != NO_TYPE:
                 spelt = self._field_type if constant.kind.is_field else self._method_type
                 notes.constants[index] = spelt(at, name_of)
+        notes.abstract = tuple(
+            each.offset for each in self.classes if each.access & _ABSTRACT_CLASS
+        )
         for cls in self.classes:
             for token, access, place, at in cls.fields:
                 note = Note(cls.offset, None, self._field_type(at, name_of), access & _MODIFIERS)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ifverifier.containers.model import ClassFile, Field, Method, lower
 from ifverifier.program import ir
-from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
+from ifverifier.program.access import ACC_ABSTRACT, ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.actions import Operator
 from ifverifier.program.names import CONSTRUCTOR, INITIALISER, java_name, package_of
 from ifverifier.program.symbols import ClassSymbol, Key
@@ -78,6 +78,7 @@ class _Matcher:
             (at, cls, self._files[n]) for at, cls in placed if (n := self._classes.get(cls.name))
         ]
         owners = {file.name: at for at, _, file in pairs}
+        notes.abstract = tuple(at for at, _, file in pairs if file.access & ACC_ABSTRACT)
         for offset, _, file in pairs:
             abstract = ((each.name, each.descriptor) for each in file.methods if not each.code)
             constants = (_note(offset, each) for each in file.fields if each.is_constant)

@@ -175,6 +175,11 @@ class Shape:
     """All those above it."""
     has_abstract: set[int] = field(default_factory=set)
     """The tokens of its virtual methods that are abstract."""
+    is_declared_abstract: bool = False
+
+    @property
+    def is_abstract(self) -> bool:
+        return bool(self.is_interface or self.has_abstract or self.is_declared_abstract)
 
     @staticmethod
     def of(exported: ExportedClass) -> Shape:

@@ -52,3 +52,5 @@ class Notes:
     """By offset."""
     constants: dict[int, str] = field(default_factory=dict)
     """The descriptor of the member that a constant refers to, by index."""
+    abstract: tuple[int, ...] = ()
+    """The classes that are declared so."""

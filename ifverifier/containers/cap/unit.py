@@ -243,6 +243,8 @@ class Unit:
             raise Malformed("it describes a class that is not there")
         if not self.methods.keys() >= notes.methods.keys():
             raise Malformed("it describes a method that is not there")
+        for offset in notes.abstract:
+            self.shapes[offset].is_declared_abstract = True
         for offset, (owner, name, descriptor, access, *_) in notes.methods.items():
             if self.owners.setdefault(offset, self.shapes[owner]) is not self.shapes[owner]:
                 raise self.methods[offset].fault("is described as one of another class")
@@ -285,7 +287,11 @@ class Unit:
                 assert isinstance(variable, Variable) and word is not Word.NONE
                 variable.used_as(word)
             elif each.constant is not None:
-                self._use(method, each.constant, Kind.CLASS)
+                shape = self._use(method, each.constant, Kind.CLASS)
+                if kind is Action.NEW and isinstance(shape, Shape) and shape.is_abstract:
+                    raise method.fault(
+                        f"makes an object of {java_name(shape.name)}, which is abstract"
+                    )
         for handler in method.handlers:
             if handler.constant:
                 self._use(method, handler.constant, Kind.CLASS)

@@ -118,7 +118,8 @@ enum {                          /* a class's: */
        NOTE_CATCHES_ERRORS = 2, /* as a handler's class it may catch what the VM raises, */
        NOTE_CATCHES_FAULTS = 4, /* a fault among that, */
        NOTE_STOPS_FAULTS = 8,   /* every fault, */
-       NOTE_STOPS_ALL = 16      /* or everything */
+       NOTE_STOPS_ALL = 16,     /* or everything */
+    NOTE_ABSTRACT = 32       /* a load file's class that may have no instance */
 };
 uint24 ifv_link_call(checker *c, pair *p, uint16_t constant, uint16_t summary, uint8_t flags);
 uint24 ifv_link_field(checker *c, pair *p, uint16_t constant, uint16_t label, uint8_t flags);

@@ -81,14 +81,12 @@ def test_with_no_names_a_policy_uses_tokens(compiled_cap_sources, policy, tmp_pa
 
 @FORMATS
 @STRIPPED
-def test_a_secret_is_followed_through_an_interface_that_renumbers(
-    version, without, policy, tmp_path
-):
-    """`seven` goes through `Part.twice` and `Api.wide`, as an int, to the buffer."""
+def test_a_secret_is_followed_into_a_librarys_field(version, without, policy, tmp_path):
+    """`table` is known here by what it starts with. Its first byte goes to `Part.count`."""
     paths = both(version, tmp_path / "in", without)
     fields = ((name, f) for name, cls in read_packages(paths).classes.items() for f in cls.fields)
-    (seven,) = (f"{name}.{each.name}" for name, each in fields if each.initial == b"\0\7")
-    rules = policy(f"secret {seven.replace('/', '.')};")
+    (table,) = (f"{name}.{each.name}" for name, each in fields if each.initial == b"\1\2\3")
+    rules = policy(f"secret {table.replace('/', '.')};")
     result = prove(paths, policy=rules, output=tmp_path / "out", force=True, warn=quiet)
     assert result.findings and not result.refusals
     assert answer(tmp_path / "out").status is not Status.OK

@@ -6,7 +6,7 @@ from pathlib import Path
 from ifverifier import prove
 from ifverifier.certificate.envelope import has_section
 from ifverifier.certificate.format import Section
-from ifverifier.containers.classfile import ACC_ABSTRACT, read_inputs
+from ifverifier.containers.classfile import read_inputs
 from ifverifier.images.cap.floor import cap_floor
 from ifverifier.images.images import NO_FLOOR, policy_image
 from ifverifier.loader.checker import CapChecker, Status
@@ -25,13 +25,10 @@ class Verdicts:
     """What went wrong with the CAP files, but for a verdict of their own."""
     is_exact: bool = False
     """Whether the proof of the classes needs exact facts, which no checker of packages has."""
-    has_plain_base: bool = False
-    """Whether an abstract applet has no abstract method. To a card it is concrete."""
 
     @property
     def is_excused(self):
-        """Whether the CAP files have one of the false alarms that docs/cap.md lists."""
-        return self.classes and not self.packages and (self.is_exact or self.has_plain_base)
+        return self.classes and not self.packages and self.is_exact
 
     @property
     def agree(self):
@@ -49,7 +46,6 @@ def verdicts(parts, work, *, embed=False):
     classes, outputs = _proved(parts, work / "classes", False)
     proved = read_inputs(outputs).classes.values() if classes else ()
     is_exact = any(has_section(cls, Section.EXACT) for cls in proved)
-    has_plain_base = any(map(_is_plain_base, proved))
     if UNNAMED in caps:
         ((_, policy),) = parts
         named = work / "unnamed.policy"
@@ -59,7 +55,7 @@ def verdicts(parts, work, *, embed=False):
         parts = [([p for n, p in caps.items() if _holds(folders, n)], at) for folders, at in parts]
     packages, outputs = _proved(parts, work / "packages", embed)
     fault = _disagreement(outputs, parts[-1][1], packages) if outputs else None
-    return Verdicts(classes, packages, fault, is_exact, has_plain_base)
+    return Verdicts(classes, packages, fault, is_exact)
 
 
 def judge_packages(part, work, *, leaks):
@@ -72,11 +68,6 @@ def judge_packages(part, work, *, leaks):
     if leaks and (passes or detail):
         return passes, "missed leak", detail or ""
     return passes and not detail, detail and "disagreement", detail or ""
-
-
-def _is_plain_base(cls):
-    is_base = cls.super_name == "javacard/framework/Applet" and cls.access & ACC_ABSTRACT
-    return is_base and all(each.code for each in cls.methods)
 
 
 def _holds(folders, package):

@@ -143,6 +143,20 @@ static uint24 link_label(checker *c, pair *p, uint24 label) {
 }
 
 /* A method that is never called needs no claim. Its note is then 0, which has no mode. */
+#ifdef IFV_CAP
+/* Rule [domain]. A load file does not say which classes are abstract. So an applet or a service in
+ * no domain is taken to be, and `new` is held to that. */
+APART static uint8_t note_if_abstract(checker *c, address class) {
+    pool own;
+    if (AREA(class) != IFV_STORE || !(ifv_class_flags(c, class) & (IS_APPLET | IS_SHAREABLE)))
+        return 0;
+    ifv_open_pool(c, &own, class);
+    return ifv_u2(c, DOMAIN_OF(&own)) ? 0 : NOTE_ABSTRACT;
+}
+#else
+#define note_if_abstract(c, class) 0
+#endif
+
 APART static void link_references(checker *c, pair *p, address *cursor) {
     for (uint16_t constant = 1; constant < c->constants && OK(c); constant++) {
         uint8_t refers_to = ifv_refers_to(c, constant);
@@ -153,6 +167,7 @@ APART static void link_references(checker *c, pair *p, address *cursor) {
         if (refers_to == REFERS_TO_CLASS) {
             REQUIRE(c, claim <= INIT_ACTIVE, WHY_CLASS_CLAIM);
             note = ifv_link_class(c, p, constant, claim == INIT_INERT);
+            note |= note_if_abstract(c, p->member.class);
         } else if (refers_to == REFERS_TO_FIELD) {
             note = link_label(c, p, claim);
         } else if (claim) {

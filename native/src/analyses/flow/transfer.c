@@ -186,7 +186,12 @@ static void put_field(checker *c, flow *f) {
 /* Rule [placement]. An array's length is part of the value of the reference to it. */
 static void allocate(checker *c, flow *f) {
     const instruction *i = &f->walker.at;
-    uint8_t node = ifv_place_in(c, f, f->site);
+    uint8_t node;
+#ifdef IFV_CAP
+    if (i->action == ACTION_NEW)
+        REQUIRE(c, !(ifv_note(c, i->operand) & NOTE_ABSTRACT), WHY_NO_DOMAIN);
+#endif
+    node = ifv_place_in(c, f, f->site);
     add_all_operands(c, f, f->result);
     faults_on(f, f->result);
     ifv_set(f->result, node, POINTS);

@@ -95,25 +95,6 @@ APART static void check_supertypes(checker *c, address class) {
     }
 }
 
-/* The load file does not say which classes are abstract, but one with an abstract method is. */
-APART static bool has_abstract_method(checker *c, address class) {
-    key k;
-    ifv_set_virtual(&k, class, 0);
-    for (; k.token < PACKAGE_TOKEN; k.token++) {
-        address row = ifv_row_of(c, &k);
-        if (row && ifv_u1(c, row + METHOD_AT_ACCESS) & ACCESS_ABSTRACT) return true;
-    }
-    return false;
-}
-
-/* Rule [domain]. The package counts as one class, which is abstract until it may have an applet or
- * a service of its own. */
-static void note_in_package(checker *c, address class, uint16_t flags) {
-    uint16_t own = ifv_own_flags(c) | (flags &= IS_APPLET | IS_SHAREABLE);
-    if (flags && (!class || !has_abstract_method(c, class))) own &= (uint16_t)~IS_ABSTRACT;
-    ifv_write(c, c->class + AT_CLASS_FLAGS, own, 2);
-}
-
 static void add_class(checker *c, class_info *k, interface_methods *next) {
     bool is_interface = k->flags & IS_INTERFACE;
     address class = ifv_start_record(c, RECORD_CLASS, ifv_owner(c, c->class), k->interfaces);
@@ -131,7 +112,7 @@ static void add_class(checker *c, class_info *k, interface_methods *next) {
             WHY_APPLET_EXPORTS);
     if (!OK(c)) return;
     check_supertypes(c, class);
-    if (!is_interface) note_in_package(c, class, k->flags);
+    if (!is_interface) ifv_add_class_flags(c, k->flags & (IS_APPLET | IS_SHAREABLE));
 }
 
 /* A supertype must come before its subtypes, or it is not found. */
@@ -142,7 +123,8 @@ APART void ifv_add_classes(checker *c, const unit *u) {
     next.count = u->interfaces;
     next.position = ifv_first_interface_method(c);
     next.end = ifv_u2(c, u->methods);
-    if (ifv_has_applets(c, c->class)) note_in_package(c, 0, IS_APPLET);
+    /* Rule [domain]. The package counts as one class, which is abstract unless it has an applet. */
+    if (ifv_has_applets(c, c->class)) ifv_write(c, c->class + AT_CLASS_FLAGS, IS_APPLET, 2);
     for (ifv_open_classes(c, &k); ifv_next_class(c, &k);) add_class(c, &k, &next);
     ifv_section(c, SECTION_PACKAGE, &end);
     REQUIRE(c, next.count == end && next.position == next.end, WHY_OUTLINE_INTERFACES);
