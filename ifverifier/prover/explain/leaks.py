@@ -129,9 +129,8 @@ def _likeness(each: Explained) -> object:
         trace = each.causes[0].stop.trace
         return next((stop for stop in lead.way if stop.trace is trace), each)
     if lead.places and (holder := named_holder(lead.holders)) and holder.field:
-        return (
-            (lead.kind, lead.target) if _is_staged(lead) else (lead.kind, lead.secret, lead.target)
-        )
+        # Keys stay apart from labelled secrets, whose copy may be a meant output.
+        return lead.kind, lead.is_key if _is_staged(lead) else lead.secret, lead.target
     return each
 
 

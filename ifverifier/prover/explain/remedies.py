@@ -45,7 +45,7 @@ def _remedies(lead: Lead, plans: list[Plan] | None) -> Iterator[Remedy]:
         yield from sights.untried_label(lead)
     if not is_small(navigator.flows):
         yield from sights.untried_seals(lead, navigator.holes)
-    if lead.exposed is None or lead.exposed[1].why is Why.SENT:  # It may be meant to be.
+    if not (lead.is_key and _is_left_behind(lead)):
         yield from (_stated(e) for e in last if all(part.breadth < ANYTHING for part in e.parts))
     is_narrow = any(all(each.breadth < COPY for each in plan.parts) for plan in plans or ())
     if lead.kind == "reference":
@@ -67,7 +67,12 @@ def _hides_a_fault(lead: Lead, plan: Plan) -> bool:
     is_whole = any(each.breadth >= COPY for each in plan.parts)
     if lead.is_key:
         return is_whole or any(each.change == lead.start.spot for each in plan.parts)
-    return is_whole and lead.exposed is not None and lead.exposed[1].why is not Why.SENT
+    return is_whole and _is_left_behind(lead)
+
+
+def _is_left_behind(lead: Lead) -> bool:
+    """Bytes that are sent may be meant to be, and so may those that the proof loses sight of."""
+    return lead.exposed is not None and lead.exposed[1].why not in (Why.SENT, Why.LOST, Why.CALLED)
 
 
 def _stated(plan: Plan) -> Remedy:
