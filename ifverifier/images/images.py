@@ -213,7 +213,7 @@ def policy_image(rules: Rules | None) -> bytes:
     level = rules.level | ClassBit.NAMED_ONLY * (rules.observed is not None)
     level |= bool(rules.books) << FLOOR_SECTIONS_SHIFT
     image = bytes((level,)) + b"".join(
-        bytes((role, ports)) + encoded_names(*(*names, *[""] * 6)[:6])
+        bytes((role, ports)) + _names(rules, role, names)
         for role, ports, names in sorted(set(lines))
     )
     for data in sorted({book.encoded() for book in rules.books}):
@@ -225,6 +225,16 @@ def policy_image(rules: Rules | None) -> bytes:
             + encoded_names("") * 4
         )
     return image
+
+
+def _names(rules: Rules, role: int, names: tuple[str, ...]) -> bytes:
+    """Rule [slice]. A secret field's public cells take the place of the last name."""
+    six = (*names, *[""] * 6)[:6]
+    slices = rules.slices.get((six[0], six[1])) if role & Role.SECRET else None
+    if not slices:
+        return encoded_names(*six)
+    ends = b"".join(struct.pack(">2H", *each) for each in slices)
+    return encoded_names(*six[:5]) + len(ends).to_bytes(2) + ends
 
 
 def compiled_rules(image: bytes) -> Iterator[tuple[int, int, list[bytes]]]:

@@ -17,6 +17,7 @@ from ifverifier.images.images import NO_FLOOR, compiled_rules, policy_image
 from ifverifier.policy import MethodName
 from ifverifier.policy.access.describe import restricted
 from ifverifier.policy.rules import dotted
+from ifverifier.policy.slices import spelt
 
 _LEVEL = 3
 _DEFAULT = 4
@@ -80,6 +81,8 @@ def _rules(image: bytes, books: list[Book]) -> Iterator[tuple[int, int, tuple[st
         if role == Role.BOOK:
             books.append(Book.decoded(parts[1]))
             continue
+        if role & Role.SECRET:
+            parts[5] = spelt(tuple(struct.iter_unpack(">2H", parts[5]))).encode()
         names = list(map(decode_name, parts))
         names[0], names[3] = dotted(names[0]), dotted(names[3])
         yield role, ports, tuple(names)
@@ -104,7 +107,7 @@ def _add(floor: Floor, role: int, ports: int, names: tuple[str, ...]) -> None:
     elif role & (Role.SECRET | Role.LENGTH):
         fields = floor.secrets if role & Role.SECRET else floor.public
         length = " with its length" if role == Role.SECRET | Role.LENGTH else ""
-        fields.append(f"{owner}.{member}{length}")
+        fields.append(f"{owner}.{member}{length}" + f" but for cells {names[5]}" * bool(names[5]))
     elif names[3]:
         rules = floor.sources if role == Role.SOURCE else floor.releases
         name = "read " * (role == Role.RELEASED_READ) + str(MethodName(*names[:3]))

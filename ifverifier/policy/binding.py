@@ -35,6 +35,7 @@ from ifverifier.policy.rules import (
     secret_label,
 )
 from ifverifier.policy.sites import Sites
+from ifverifier.policy.slices import public_cells
 from ifverifier.policy.statements import AccessStatement, Declassify, Name, Policy, Port, Source
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.names import java_name
@@ -70,9 +71,12 @@ def bind(
     rules.level = policy.level or (Level.FAULTS if policy.ports is None else Level.IMPLICIT)
     rules.level_stated = policy.level is not None
     for name in policy.secrets:
-        binder.secret(name)
+        binder.sliced(name, is_public=False)
     for name in policy.public:
-        binder.public(name)
+        if name.cells:
+            binder.sliced(name, is_public=True)
+        else:
+            binder.public(name)
     rules.entries = _unique(entry for name in policy.entries for entry in binder.entry(name))
     handed = handed_out(lookup, rules.entries)
     rules.entries = _unique((*rules.entries, *handed.methods))
@@ -130,6 +134,9 @@ class _Binder:
         # Where each (class, field) was first called secret, and public.
         self.said_secret: dict[tuple[str, str], str] = {}
         self.said_public: dict[tuple[str, str], str] = {}
+        self.said: dict[tuple[str, str], list[tuple[bool, Name | None]]] = {}
+        """Of each secret field: whether a statement makes cells public, and its name."""
+        self.saying: tuple[bool, Name | None] = False, None
 
     def finish(self) -> Rules:
         for (owner, field), where in self.said_public.items():
@@ -139,6 +146,10 @@ class _Binder:
                 )
         rules = self.rules
         rules.secret_names = [(*key, length) for key, length in self.with_length.items()]
+        for key, said in self.said.items():
+            secret = [name for is_public, name in said if not is_public]
+            if cells := public_cells(secret, [e for is_public, e in said if is_public and e]):
+                rules.slices[key] = cells
         rules.releases, rules.site_sources = _unique(rules.releases), _unique(rules.site_sources)
         rules.warnings = _unique(rules.warnings)
         return rules
@@ -170,6 +181,20 @@ class _Binder:
         self.rules.books, self.rules.trusted = compiled
 
     # Fields
+
+    def sliced(self, name: Name, *, is_public: bool) -> None:
+        """A slice of either kind makes its array a secret one."""
+        self.saying = is_public, name
+        for owner, field, descriptor in self.secret(name):
+            held = field_type(descriptor)
+            if name.cells and (
+                held.dimensions != 1 or len(descriptor) > 2 or field != name.parts[-1]
+            ):
+                cause = "only an array of numbers has slices"
+                raise InputError(
+                    f"{name.where}: {name} is a slice of {java_name(owner)}.{field}; {cause}"
+                )
+        self.saying = False, None
 
     def secret(self, name: Name, *, whole: bool = False) -> list[FieldKey]:
         readings = [(name.parts, whole)]
@@ -221,6 +246,7 @@ class _Binder:
     def require(self, owner: str, field: str, with_length: bool, where: str) -> None:
         self.with_length[owner, field] = with_length or self.with_length.get((owner, field), False)
         self.said_secret.setdefault((owner, field), where)
+        self.said.setdefault((owner, field), []).append(self.saying)
 
     def keep_public(self, key: FieldKey, where: str) -> None:
         self.rules.public.add(key)

@@ -84,6 +84,8 @@ class Rules:
     level_stated: bool = False
     secret_names: list[tuple[str, str, bool]] = field(default_factory=list)
     """(class, field, whether its length is secret too), also for classes not seen."""
+    slices: dict[tuple[str, str], tuple[tuple[int, int], ...]] = field(default_factory=dict)
+    """For some of those, the cells that are public: each a first one and an end."""
     entries: list[MethodName] = field(default_factory=list)
     sources: list[MethodName] = field(default_factory=list)
     site_sources: list[SiteSource] = field(default_factory=list)

@@ -8,6 +8,8 @@ from ifverifier.analyses.flow.lattice import Level
 MAX_NAME_PARTS = 64
 MAX_TEXT = 1000
 """Characters in one name or reason."""
+MAX_CELLS = 0x7FFF
+"""Those that a slice may speak of."""
 
 
 class Name(NamedTuple):
@@ -18,12 +20,16 @@ class Name(NamedTuple):
     """A method's parameter types in Java's spelling, if they are given."""
     file: str
     line: int
+    cells: tuple[int, int] | None = None
+    """The first of an array's slice, and the one after its last."""
 
     @property
     def where(self) -> str:
         return f"{self.file}:{self.line}"
 
     def __str__(self) -> str:
+        if self.cells:
+            return f"{'.'.join(self.parts)}[{self.cells[0]}..{self.cells[1] - 1}]"
         return ".".join(self.parts) + ("" if self.types is None else f"({', '.join(self.types)})")
 
 

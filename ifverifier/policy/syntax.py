@@ -8,6 +8,7 @@ from ifverifier.certificate.format import MIXED
 from ifverifier.errors import InputError
 from ifverifier.policy.access.syntax import AccessParser
 from ifverifier.policy.statements import (
+    MAX_CELLS,
     Declassify,
     Event,
     Import,
@@ -49,9 +50,9 @@ class _Parser(AccessParser):
             return
         match self.expect(*_KEYWORDS, what="a statement"):
             case "secret":
-                policy.secrets += self.several(self.field)
+                policy.secrets += self.several(self.sliced)
             case "public":
-                policy.public += self.several(self.field)
+                policy.public += self.several(self.sliced)
             case "infer":
                 self.expect("secrets")
                 policy.infer = True
@@ -81,6 +82,20 @@ class _Parser(AccessParser):
                 policy.access.append(self.never())
             case "bounded":
                 policy.bounded += self.several(self.release)
+
+    def sliced(self) -> Name:
+        """A field, or some cells of its array."""
+        name = self.field()
+        if not self.accept("["):
+            return name
+        first = self.number()
+        last = self.number() if self.accept("..") else first
+        self.expect("]", what="'..' or ']'")
+        if not 0 <= first <= last < MAX_CELLS:
+            raise self.refusal(
+                f"a slice gives its first cell and its last, up to {MAX_CELLS - 1}: [0..15]"
+            )
+        return name._replace(cells=(first, last + 1))
 
     def release(self) -> Name:
         """A method, or the field that holds a PIN, which may be an element."""

@@ -107,6 +107,7 @@
 #include "analyses/ranges/meet.c"
 #include "analyses/ranges/method.c"
 #include "analyses/ranges/section.c"
+#include "analyses/ranges/slices.c"
 #include "analyses/ranges/state.c"
 #include "analyses/ranges/sums.c"
 #include "analyses/ranges/touches.c"

@@ -93,6 +93,8 @@ class Says(IntEnum):
     READ = 8
     WRITE = 9
     RESET = 10
+    FREE = 11
+    """It is in no slice."""
 
 
 class When(IntEnum):

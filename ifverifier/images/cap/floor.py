@@ -69,7 +69,8 @@ class _Translator:
             self.symbols.update(token_book.symbols_in(book))
             yield _rule(role, 0, _EMPTY, _block(book))
             return
-        owner, member, parameters, *within = map(decode_name, parts)
+        slices, names = (parts[5], [*parts[:5], b""]) if role & Role.SECRET else (b"", parts)
+        owner, member, parameters, *within = map(decode_name, names)
         if not owner and role in (Role.SHARES, Role.STRICT):
             yield from self._of_domains(role, *filter(None, (member, parameters)))
         elif not (owner and member):
@@ -86,7 +87,7 @@ class _Translator:
                 methods += self.naming.bodies(owner, member, parameters)
             yield from [_rule(role, number, self._list(methods))] if methods else ()
         elif role in (Role.SECRET, Role.LENGTH, Role.SECRET | Role.LENGTH):
-            yield from self._of_fields(role, owner, member)
+            yield from self._of_fields(role, owner, member, slices)
         else:
             raise InputError(f"the policy has a rule on {member} that a card cannot be given")
 
@@ -94,13 +95,14 @@ class _Translator:
         self.symbols.update(symbols := sorted(set(symbols)))
         return encoded_list(symbols)
 
-    def _of_fields(self, role: int, owner: str, name: str) -> Iterator[bytes]:
+    def _of_fields(self, role: int, owner: str, name: str, slices: bytes) -> Iterator[bytes]:
         """A load file has no types, so the rule says which label the field's type calls for."""
         for (_, descriptor), symbol in self.naming.fields(owner, name).items():
             label = secret_label(descriptor, bool(role & Role.LENGTH))
             is_secret = role & Role.SECRET
             whole = Role.LENGTH * (label is Label.SECRET or not is_secret)
-            yield _rule(is_secret | whole, _OF_KEYS * (label is Label.PUBLIC), self._list([symbol]))
+            names = self._list([symbol]), *[_EMPTY] * 4, _block(slices)
+            yield _rule(is_secret | whole, _OF_KEYS * (label is Label.PUBLIC), *names)
 
     def _of_domains(self, role: int, *domains: str) -> Iterator[bytes]:
         for each in filter(self.naming.classes.__contains__, domains):

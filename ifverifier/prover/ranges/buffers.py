@@ -16,6 +16,7 @@ from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.facts import Facts
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import Colours
+from ifverifier.prover.ranges.slices import Slices
 from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Sites, Summary
 
@@ -74,6 +75,7 @@ class Buffers:
 
     def __init__(
         self,
+        slices: Slices,
         colours: Colours,
         marks: AllMarks,
         is_total: Mapping[Body, bool],
@@ -82,7 +84,8 @@ class Buffers:
         """An operand of one of the `helpers` is marked where it is passed, and not inside."""
         self.colours, self.marks, self.is_total = colours, marks, is_total
         self.numbers, self.helpers = colours.places.numbers, set(helpers)
-        self.hidden = self.shown = 0
+        self.slices = slices
+        self.hidden, self.shown = 0, colours.of_places(slices.closed)
         """The colours that have such writes."""
         for body, own in marks.items():
             method = self.numbers.methods[body]

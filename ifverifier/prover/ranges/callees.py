@@ -300,8 +300,8 @@ class Scope:
 
     @cached_property
     def identified(self) -> set[Field]:
-        """Rule [field-identity]. The references that only installation or a constructor assigns, and
-        the arrays that are only ever replaced by new ones."""
+        """Rule [field-identity]. The references that only installation or a constructor assigns,
+        and the arrays that are only ever replaced by new ones."""
         later = [e for e in self.entries if not (e.member and _installs(e))]
         running = set(reachable(self.program, later))
         return {

@@ -65,7 +65,7 @@ def _checked(marking: Marking) -> Iterator[tuple[Body, dict[int, Marks]]]:
                 operands[each.keyed] = operands[each.keyed]._replace(write=View.NATURAL)
             stripped.setdefault(body, {})[offset] = Marks(each.safe, tuple(operands))
     every = [views for own in stripped.values() for each in own.values() for views in each.operands]
-    has_views = any(views.write or views.resets for views in every)
+    has_views = any(each.write or each.resets or each.read is View.SHOWN for each in every)
     for body, own in stripped.items():
         kept = {offset: each if has_views else Marks(each.safe) for offset, each in own.items()}
         yield body, {offset: each for offset, each in kept.items() if each.encoded()}
@@ -74,7 +74,7 @@ def _checked(marking: Marking) -> Iterator[tuple[Body, dict[int, Marks]]]:
 class _Writer:
     def __init__(self, marking: Marking, marks: AllMarks, flows: Flows) -> None:
         self._marking, self._marks, self._flows = marking, marks, flows
-        buffers = Buffers(marking.colours, marks, marking.is_total, marking.helpers)
+        buffers = Buffers(marking.slices, marking.colours, marks, marking.is_total, marking.helpers)
         marking.colours.is_used = bool(buffers.active)
         tours = Tours()
         tours.run(buffers)

@@ -171,7 +171,10 @@ class Instructions(Arguments, ABC):
                     *self.chain(event.after, cutter.cells(new), source),
                 )
         returned = {new: item for new, item in event.imports.items() if item.when is When.RETURNED}
+        returned |= self.needs.slices.of_read(event, Says.FREE)
         commands[:0] = self.imports(event, returned, None, event.started)
+        if event.result and self.needs.slices.is_closed(self.method, event.result.reference):
+            self.needed.add(event.result)
         holes = self.left_holes(event, When.RETURNED)
         return [*self._result(event), *holes, *commands, 0]
 
@@ -246,6 +249,8 @@ class Instructions(Arguments, ABC):
                     {value} if is_reference(item.symbol) and item.other != Colour.ANY else set()
                 )
                 tokens += self.bind(event.started, item.symbol, value)
+            elif is_store and item.says > Says.HOLE:  # Rule [slice].
+                continue
             elif item.when is When.RETURNED and item.says is not Says.HOLE:
                 results = [each for each in item.symbols if is_result(each)]
                 self.needed |= {value} if value and (results or item.says is Says.EQUALS) else set()
@@ -326,6 +331,12 @@ class Instructions(Arguments, ABC):
         self.needs.spare(event, reads, writes, flags & ~event.signature.flags)
         if event.inner and self.walk_hides_reply(event):
             self.live[UNSENT] = None
+        for slot, value in enumerate(event.operands):
+            if self.needs.slices.is_closed(self.method, value.reference):
+                self.needed.add(value)
+                self.needs.describe(event)
+                if event.inner:
+                    self.needs.declare(event.inner.body, symbol(slot, Sort.REFERENCE))
         if self.unset.get(event):  # Rule [not-null-field].
             is_passed = any(each.reference == THIS for each in event.operands)
             if is_passed or self.body.method.is_static:
@@ -385,11 +396,22 @@ class Instructions(Arguments, ABC):
         if write is None:
             return [0, 0]
         accounted = self._accounted(event, item, Says.WRITE, ())
-        return (
-            accounted
-            if write.view is View.SHOWN
-            else [*self._spoil(event, item, write), *accounted]
-        )
+        if write.view is View.SHOWN:
+            return accounted
+        free = [] if event.inner else self._free(event, item, event.started)
+        return [*self._spoil(event, item, write), *accounted, *free]
+
+    def _free(self, event: Event, item: Item, facts: Facts) -> list[Token]:
+        """Rule [slice]."""
+        slices, cells = self.needs.slices, self.walk.cells(event, item)
+        if not slices.is_closed(self.method, cells.array):
+            return []
+        self._mention(event, item)
+        given = [each for each in slices.given[self.body] if each.symbol == cells.array]
+        for each in given:
+            self.needs.state(self.body, each)
+        links = [(Link(e, e.symbol, *e.terms), self.own_position(e)) for e in given]
+        return self.chain(facts, cells, slices.free(self.method, cells.array), None, links)
 
     def _spoil(self, event: Event, item: Item, write: Write) -> list[Token]:
         facts, cutter = event.started, Cutter(event.started, self.walk.colours)
@@ -472,7 +494,9 @@ class Instructions(Arguments, ABC):
                 tokens.append(Name(ghost))
         for item in (each for each in items if each.when is When.GIVEN):
             self._mention(event, item)
-            if item.says is not Says.FIELD:
+            if item.says is Says.FREE:
+                tokens += self._free(event, item, event.before)
+            elif item.says is not Says.FIELD:
                 tokens += self.establish(event.before, item, event.meaning)
             else:
                 tokens += (

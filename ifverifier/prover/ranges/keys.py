@@ -75,7 +75,7 @@ class Keys:
         self._variable = self._variable_places()
         self._setter = Site(self._numbers.scope.order[0], 0, None)
         self._found = False
-        """Whether the setter's own method makes the bytes. Then no release of that call hides them."""
+        """Whether the setter's own method makes the bytes."""
         for method in self._numbers.methods.values():
             for event in method.events.values():
                 for slot, items in _kept(event):

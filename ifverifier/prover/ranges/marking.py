@@ -24,6 +24,7 @@ from ifverifier.prover.ranges.callees import Field
 from ifverifier.prover.ranges.heat import Heat
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.places import Colours, Places
+from ifverifier.prover.ranges.slices import Slices
 from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Sites
 from ifverifier.prover.ranges.tours import Tours
@@ -57,6 +58,7 @@ class Totality(dict[Body, bool]):
 class Marking:
     """The marks that a solved flow analysis relies on, and why some writes have none."""
 
+    slices: Slices
     colours: Colours
     is_total: Totality
     twins: Mapping[Body, Body]
@@ -75,7 +77,9 @@ def twins_of(places: Places, flows: Flows) -> dict[Body, Body]:
 
 
 class Marker:
-    def __init__(self, places: Places, flows: Flows, keys: AllMarks, toured: Toured) -> None:
+    def __init__(
+        self, places: Places, slices: Slices, flows: Flows, keys: AllMarks, toured: Toured
+    ) -> None:
         """`flows` is solved, under the marks of `keys` alone. It is solved again in place."""
         scope, self._flows, self._keys = places.numbers.scope, flows, keys
         self._numbers, self._scope = places.numbers, scope
@@ -83,7 +87,9 @@ class Marker:
         may_last = not scope.is_card and not flows.judge.is_open()
         self._colours = Colours(places, labelled, may_last)
         self._tours = toured.setdefault((self._colours.labelled_places, may_last), Tours())
-        self.marking = Marking(self._colours, Totality(places), twins_of(places, flows), keys)
+        self.marking = Marking(
+            slices, self._colours, Totality(places), twins_of(places, flows), keys
+        )
         self.marking.helpers = set(self._helpers())
         self._walked: dict[Body, FlowRules] = {}
         self._safe: dict[tuple[Body, int], int] = {}
@@ -251,7 +257,11 @@ class Marker:
         marking = self.marking
         while True:
             buffers = Buffers(
-                self._colours, self._marks(self._views), marking.is_total, marking.helpers
+                marking.slices,
+                self._colours,
+                self._marks(self._views),
+                marking.is_total,
+                marking.helpers,
             )
             found = self._tours.run(buffers) if buffers.active else Found()
             if mixed := found.mixed & self._markable - self._mixed - marking.exposed.keys():
@@ -295,6 +305,8 @@ class Marker:
             if safe:
                 own = marks.setdefault(body, {})
                 own[offset] = own.get(offset, NONE)._replace(safe=safe)
+        sliced = self.marking.slices.shown
+        views = {**views, **{e: views.get(e, NATURAL)._replace(write=View.SHOWN) for e in sliced}}
         for (body, offset, slot), each in views.items():
             own = marks.setdefault(body, {})
             old: Marks = own.get(offset, NONE)

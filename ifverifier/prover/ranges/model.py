@@ -113,6 +113,8 @@ class Block:
     incoming: list[Edge] = field(default_factory=list)
     named: dict[int, int] = field(default_factory=dict)
     """The symbols that the frame gives to what some slots hold, each with its slot."""
+    dead: set[int] = field(default_factory=set)
+    """The slots that are assigned before they are used again."""
     is_loop: bool = False
     events: list[Event] = field(default_factory=list)
     falls: Edge | None = None
@@ -156,6 +158,10 @@ class Event:
     @property
     def offset(self) -> int:
         return self.at.offset
+
+    @property
+    def makes(self) -> bool:
+        return bool(self.signature and self.signature.flags & Flag.MAKES)
 
     @property
     def is_markable(self) -> bool:

@@ -75,6 +75,9 @@ class Needs:
                 called = self.key(event) if event.callee else None
                 for used in (called, event.inner and event.inner.body, event.field):
                     self._users.setdefault(used, {})[body] = None
+        self.slices = buffers.slices
+        for each in self.slices.claims:
+            self.claim(each)
 
     def key(self, call: Event) -> Key:
         assert isinstance(call.at, ir.Invoke)
@@ -166,13 +169,13 @@ class Needs:
     def _declared(self, method: Method, named: int) -> int:
         if not is_reference(named):
             return 0
-        is_result = named >> 2 == Index.RESULT
-        places = self.colours.places
-        return (
-            self.colours.of_places(places.returned(method))
-            if is_result
-            else self.colours.of(method, named)
-        )
+        if named >> 2 == Index.RESULT:
+            return self.colours.of_places(self.colours.places.returned(method))
+        return self.spelt_colours(method, named)
+
+    def spelt_colours(self, method: Method, named: int) -> int:
+        places = self.colours.places.of(method, named)
+        return self.slices.spelt(self.colours.of(method, named), places)
 
     def ghosts(self, body: Body) -> dict[int, int]:
         """The symbol that each has in the certificate."""
@@ -230,7 +233,8 @@ class Needs:
         if used is None or used not in self.claims:
             return DEFAULT
         named, items = self.numbers.field_symbol(used), self.claims[used]
-        colours = self.colours.of_places(self.colours.places.in_field(used)) * is_reference(named)
+        places = self.colours.places.in_field(used)
+        colours = self.slices.spelt(self.colours.of_places(places), places) * is_reference(named)
         first = [Item(Says.COLOURS, named, other=colours)]
         if is_reference(named) and used.initial_length is None:
             first += (Item(Says.EQUALS, terms=(Term(least),)) for least in _least(items))

@@ -6,18 +6,21 @@ from collections.abc import Collection, Mapping
 
 from ifverifier.analyses.ranges.format import (
     REGISTERS,
+    Index,
     Part,
     Says,
+    Sort,
     When,
 )
 from ifverifier.analyses.ranges.items import Item
+from ifverifier.analyses.ranges.terms import symbol
 from ifverifier.program import ir
 from ifverifier.prover.ranges import unset
 from ifverifier.prover.ranges.arguments import meaning_by
 from ifverifier.prover.ranges.chains import bound_links
 from ifverifier.prover.ranges.facts import Facts
 from ifverifier.prover.ranges.instructions import Instructions
-from ifverifier.prover.ranges.model import THIS, Block, Edge, Event
+from ifverifier.prover.ranges.model import THIS, Block, Edge, Event, Value
 from ifverifier.prover.ranges.needs import Needs
 from ifverifier.prover.ranges.states import State
 from ifverifier.prover.ranges.steps import test_of
@@ -32,6 +35,9 @@ from ifverifier.prover.ranges.tokens import (
 from ifverifier.prover.ranges.touches import Cutter
 from ifverifier.prover.ranges.walks import Walk
 
+_DEAD = Value.of(symbol(Index.EXTENT, Sort.REFERENCE))
+"""Rule [slice]. What a frame says of a slot that may be closed, but is not used again."""
+
 
 class Plan(Instructions):
     def __init__(self, needs: Needs, walk: Walk, on_this: Collection[int]) -> None:
@@ -40,6 +46,7 @@ class Plan(Instructions):
         self.frames = {block: FramePlan() for block in walk.method.blocks if block in walk.states}
         for block, frame in self.frames.items():
             frame.items = dict.fromkeys(walk.states[block].holes)
+        self._dead = needs.slices.dead(walk.method)
         self._at = {block.offset: block for block in self.frames}
         for hole in walk.summary.holes:
             needs.state(self.body, hole)
@@ -95,9 +102,11 @@ class Plan(Instructions):
         frame.unset = self.unset.get(block, frozenset())
         named = {name for item in frame.items if item != UNSENT for name in item.symbols}
         for slot, value in enumerate(block.slots):
-            if value.term and value in self.needed:
+            is_closed = self.needs.slices.is_closed(self.method, value.reference)
+            if value.term and (value in self.needed or is_closed):
                 frame.cells[slot] = value
                 named.update(value.term.symbols)
+        frame.cells |= dict.fromkeys(self._dead[block], _DEAD)
         if self.unset and not self.body.method.is_static:
             frame.cells[0] = self.method.parameters[THIS]
         for name, slot in block.named.items():
@@ -132,7 +141,7 @@ class Plan(Instructions):
         commands: list[Token] = []
         tokens: list[Token] = []
         for slot in sorted(frame.cells):
-            self.needed.add(edge.slots[slot])
+            self.needed |= set() if frame.cells[slot] is _DEAD else {edge.slots[slot]}
             for named in (name for name, at in block.named.items() if at == slot):
                 tokens += self.bind(edge.facts, named, edge.slots[slot])
         items = [each for each in frame.items if each != UNSENT]
@@ -160,7 +169,7 @@ class Plan(Instructions):
         is_held = item in state.cleans or (
             item.says is Says.FACT and facts.constants.get(item.low.linear) == item.low.constant
         )
-        is_held |= item.says is Says.NOT_NULL
+        is_held |= item.says in (Says.NOT_NULL, Says.FREE)
         if is_held and meanings.keys().isdisjoint(item.symbols):
             self.live[item] = None
             return [Hold(item), 0]

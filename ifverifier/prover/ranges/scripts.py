@@ -110,7 +110,10 @@ class Script:
             is_dead = offset in plan.body.routine.targets
             if offset not in reached and (is_dead or not is_plain):
                 frames[self._start_of(offset)] = bytes((Frame.THROUGH, 0, 0))
-        colours = (plan.walk.colours[each] if is_reference(each) else 0 for each in self._locals)
+        colours = (
+            plan.needs.spelt_colours(plan.method, each) if is_reference(each) else 0
+            for each in self._locals
+        )
         placed = {self._start_of(offset): each for offset, each in marks.items()}
         return section.proof(placed, bytes(self._pool), colours, frames, steps)
 

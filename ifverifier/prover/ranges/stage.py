@@ -13,6 +13,7 @@ from ifverifier.prover.ranges.keys import Keys, sets_keys
 from ifverifier.prover.ranges.marking import Marker, Marking, Toured
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places
+from ifverifier.prover.ranges.slices import Slices
 from ifverifier.prover.solve.progress import Progress, begin
 
 
@@ -34,6 +35,10 @@ class Ranges:
         if self._places is None:
             return
         begin(self._progress, "following ranges")
+        for member, cause in self._slices.refusals():
+            program.refuse_method(member, cause)
+        if program.refusals:
+            return
         self.mark(flows)
 
     def mark(self, flows: Flows) -> None:
@@ -41,7 +46,9 @@ class Ranges:
         assert self._places is not None
         keys: AllMarks = self.keys.marks() if self.keys else {}
         if keys or any(flows.judge.leaks()):
-            self.markings[flows] = Marker(self._places, flows, keys, self._toured).run()
+            self.markings[flows] = Marker(
+                self._places, self._slices, flows, keys, self._toured
+            ).run()
 
     @cached_property
     def _places(self) -> Places | None:
@@ -53,6 +60,11 @@ class Ranges:
         begin(self._progress, "finding bounds")
         links = (link for each in scope.program.references.values() for link in each.links.values())
         return Places(Numbers(scope, {link for link in links if signatures[link].row(R) is None}))
+
+    @cached_property
+    def _slices(self) -> Slices:
+        assert self._places is not None
+        return Slices(self._places)
 
     @cached_property
     def keys(self) -> Keys | None:

@@ -129,7 +129,8 @@ class Values:
             is_same = all(
                 v is first or (v.kind, v.term) == (first.kind, first.term) for v in values
             )
-            if not live >> slot & 1 or (guesses and slot in guesses.lost):
+            block.dead |= {slot} if not live >> slot & 1 else set()
+            if slot in block.dead or (guesses and slot in guesses.lost):
                 block.slots.append(UNKNOWN)
             elif is_same and not (guesses and (assigned >> slot & 1 or guesses.is_bare)):
                 block.slots.append(first)

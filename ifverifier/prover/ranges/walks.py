@@ -180,6 +180,8 @@ class Walk:
             self._fail(event, state, summary, marks, trail)
         if event.completes and (summary.holes or summary.cleans):
             state = self._complete(event, state, summary, marks, trail)
+        for shown, claimed in self._buffers.slices.of_read(event, Says.SHOWN).items():
+            state = Cutter(event.after, self.colours).gain(state, shown, claimed, trail)
         self.states |= {edge: state for edge in event.edges if not edge.is_failure}
         return state
 

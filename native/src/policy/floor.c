@@ -31,6 +31,18 @@ void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections) {
     ifv_commit_format(c);
 }
 
+#ifdef IFV_RANGES
+/* Rule [slice]. The last name of a rule on a secret field lists the cells that may be public. */
+void ifv_admit_slices(checker *c, address rule, address owner, uint16_t field) {
+    address listed = rule + AT_NAMES;
+    for (uint8_t name = 1; name < RULE_NAMES; name++) listed = ifv_after(c, listed);
+    REQUIRE(c,
+            !(ifv_u1(c, rule + AT_ROLES) & ROLE_SECRET) ||
+                ifv_slices_within(c, owner, field, listed),
+            WHY_OTHER_SLICES);
+}
+#endif
+
 /* The level and the CLASS_ bits of the class being loaded. */
 void ifv_check_declared(checker *c) {
     REQUIRE(c, LEVEL_OF(c->declared) >= LEVEL_OF(c->floor), WHY_LOW_LEVEL);

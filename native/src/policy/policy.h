@@ -67,4 +67,11 @@ void ifv_admit_field(checker *c, const pair *p, address field);
 void ifv_admit_lambda(checker *c, pair *p, bool is_entry);
 #endif
 
+#ifdef IFV_RANGES
+void ifv_admit_slices(checker *c, address rule, address owner, uint16_t field);
+bool ifv_slices_within(checker *c, address owner, uint16_t field, address listed);
+#else
+#define ifv_admit_slices(c, rule, owner, field) ((void)0)
+#endif
+
 #endif

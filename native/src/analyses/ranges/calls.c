@@ -16,7 +16,7 @@ APART static void bind_operands(checker *c, range_walk *r) {
         if (index < INDEX_GHOST) r->bound[index] = named;
         if (ifv_colours(c, r, named) & COLOUR_CLOSED)
             REQUIRE(c,
-                    index < INDEX_GHOST &&
+                    index < INDEX_GHOST && named != CELL_UNUSED &&
                         ifv_declared_colours(c, &r->called, index) & COLOUR_CLOSED,
                     WHY_CLOSED_ESCAPES);
     }
@@ -138,6 +138,7 @@ APART void ifv_name_result(checker *c, range_walk *r) {
         r->bound[INDEX_RESULT] = 0;
         fits = fits && named == ifv_fresh(c, r, symbol);
         r->bound[INDEX_RESULT] = named;
+        if (r->called.flags & FLAG_MAKES) r->made = named;
         if (SORT_OF(symbol) != SORT_REFERENCE)
             fits = fits && !(colours & COLOUR_CLOSED) &&
                    is_of_sort(SORT_OF(symbol), ifv_given_range(c, &w->at));

@@ -25,6 +25,7 @@ void ifv_establish(checker *c, range_walk *r, const item *goal) {
         break;
     case SAYS_CLEAN: ifv_cover(c, r, goal, 0, CLEAN_OR_SHOWN, 0); break;
     case SAYS_SHOWN: ifv_cover(c, r, goal, 0, SAYING(SAYS_SHOWN), 0); break;
+    case SAYS_FREE: ifv_prove_free(c, r, goal); break;
     default: holds = false;
     }
     REQUIRE(c, holds, WHY_NOT_ESTABLISHED);
@@ -61,6 +62,8 @@ APART static void import(checker *c, range_walk *r, const item *wanted) {
     if (fits && CLEAN_OR_SHOWN & SAYING(wanted->says))
         fits = may_import_range(c, r, &given, wanted->says) &&
                ifv_same_array(c, r, ifv_subject(c, r, &given), ifv_subject(c, r, wanted));
+    else if (fits && wanted->says == SAYS_FREE)
+        fits = given.says == SAYS_FREE && ifv_subject(c, r, &given) == CELL_OF(wanted->symbol);
     else if (fits && wanted->says == SAYS_NOT_NULL)
         fits = given.says == SAYS_NOT_NULL &&
                ifv_subject(c, r, &given) == CELL_OF(wanted->symbol) && !ifv_may_be_unset(c, r);

@@ -31,7 +31,7 @@ APART void ifv_ranges_arrive(checker *c, walker *w, uint16_t frame) {
     if (head & FRAME_THROUGH) return;
     r->is_unsent = head & FRAME_UNSENT;
     r->unset = r->frame_unset;
-    r->making = 0;
+    r->making = r->made = 0;
     for (uint8_t number = 0; number < REGISTERS; number++)
         r->known[number] = at < r->frame_items.end ? ifv_short(c, &at) : 0;
     REQUIRE(c, at >= r->frame_items.end, WHY_FRAME_ITEMS);
@@ -57,7 +57,9 @@ static void check_cell(checker *c, range_walk *r, slot_index slot, cell claimed,
     uint16_t symbol = SYMBOL_IN(claimed);
     cell present = r->walker.slot[slot];
     bool fits;
-    if (is_named) {
+    if (claimed == CELL_UNUSED || present == CELL_UNUSED) {
+        fits = claimed == CELL_UNUSED && !is_named;
+    } else if (is_named) {
         fits = claimed == CELL_OF(symbol) && SYMBOL_INDEX(symbol) >= INDEX_LOCAL &&
                ifv_naming_slot(c, r, symbol) == slot;
         ifv_bind(c, r, symbol, ifv_colours(c, r, claimed), present);

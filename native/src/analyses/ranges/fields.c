@@ -51,6 +51,9 @@ static void note_store(checker *c, range_walk *r) {
 APART void ifv_put_field(checker *c, range_walk *r) {
     take_claim(c, r);
     ifv_give(c, r, &r->called, r->bound[1], ifv_given_range(c, &r->walker.at), SCOPE_CALL);
+    if (ifv_declared_colours(c, &r->called, INDEX_RESULT) & COLOUR_CLOSED)
+        ifv_check_unshared(c, r, r->bound[1]);
+    r->made = 0;
     note_store(c, r);
     ifv_use_builtin(c, r, BUILTIN_FIELD);
 }

@@ -43,7 +43,7 @@ void ifv_read_item(checker *c, address at, uint8_t scope, item *out) {
     out->when = head >> 4;
     out->scope = scope;
     out->count = says == SAYS_FACT ? ifv_u1(c, at++) : says >= SAYS_HOLE ? 2 : says == SAYS_EQUALS;
-    REQUIRE(c, says <= SAYS_RESET && (out->count || has_symbol(says)), WHY_ITEM);
+    REQUIRE(c, says <= SAYS_FREE && (out->count || has_symbol(says)), WHY_ITEM);
     out->symbol = has_symbol(says) ? symbol_at(c, &at) : 0;
     out->other = says == SAYS_FIELD     ? symbol_at(c, &at)
                  : says == SAYS_COLOURS ? ifv_number(c, &at)

@@ -47,10 +47,10 @@ static bool is_declared(checker *c, const range_walk *r, uint16_t symbol) {
  * a field held a parameter, the method could get at that array past its caller's mark. */
 static bool is_well_formed(checker *c, const range_walk *r, const item *each) {
     bool is_valid =
-        each->when != WHEN_STARTED &&
+        each->when != WHEN_STARTED && (each->says != SAYS_FREE || each->when == WHEN_GIVEN) &&
         (each->says == SAYS_FACT || each->says == SAYS_EQUALS || is_declared(c, r, each->symbol)) &&
-        (each->says != SAYS_FIELD || (SYMBOL_INDEX(each->symbol) >= INDEX_GHOST &&
-                                      is_declared(c, r, (uint16_t)each->other)));
+        (each->says != SAYS_FIELD ||
+         (SYMBOL_INDEX(each->symbol) >= INDEX_GHOST && is_declared(c, r, (uint16_t)each->other)));
     addends t;
     t.next = each->terms;
     for (uint8_t left = each->count; left && OK(c); left--) {
@@ -107,7 +107,7 @@ APART void ifv_ranges_enter(checker *c, walker *w, const declaration *method) {
     r->result_range = ifv_range_of(c, method->type);
     r->is_unsent = r->own.flags & FLAG_UNSENT;
     r->unset = r->own.unset;
-    r->making = 0;
+    r->making = r->made = 0;
     r->fell_through = false;
     for (uint8_t number = 0; number < REGISTERS; number++) r->known[number] = 0;
     for (uint8_t index = 0; index < INDEX_APDU; index++) r->bound[index] = 0;
@@ -131,7 +131,8 @@ APART void ifv_give(checker *c, range_walk *r, const range_signature *s, cell va
             REQUIRE(c, sort == SORT_REFERENCE || range <= sort, WHY_MAY_BE_CUT);
             r->bound[INDEX_RESULT] = value;
         } else if (each.when == WHEN_RETURNED && each.says != SAYS_HOLE &&
-                   !(is_null && each.says == SAYS_FACT)) {
+                   !(is_null && each.says == SAYS_FACT) &&
+                   !(scope == SCOPE_CALL && each.says > SAYS_HOLE)) { /* a new array's slices */
             ifv_establish(c, r, &each);
         }
     }

@@ -21,6 +21,7 @@
 #define CELL_OF(symbol)                                                                            \
     ((cell)((SORT_OF(symbol) == SORT_REFERENCE ? CELL_REFERENCE : CELL_EXACT) | CELL_SYMBOL |      \
             (symbol)))
+#define CELL_UNUSED CELL_OF(SYMBOL(INDEX_EXTENT, SORT_REFERENCE)) /* of a slot that is not used */
 #define IS_SMALL_NUMBER(named) ((named) >> 13 == 1)
 #define NUMBER_IN(named) ((int16_t)((int16_t)(named)-CELL_ZERO))
 #define SAYING(says) ((uint16_t)(1u << (says)))
@@ -101,6 +102,7 @@ typedef struct {
     uint24 unset;              /* the fields that a constructor has yet to assign */
     uint24 to_set;             /* the same for the object that is being made, */
     cell making;               /* which is this */
+    cell made;                 /* the array that the last instruction has made */
     bool is_unsent;
     bool fell_through;
     /* The instruction. */
@@ -170,6 +172,11 @@ void ifv_name_result(checker *c, range_walk *r);
 /* fields.c */
 void ifv_get_field(checker *c, range_walk *r);
 void ifv_put_field(checker *c, range_walk *r);
+
+/* slices.c */
+bool ifv_is_slice(checker *c, const range_signature *claim, const item *shown);
+void ifv_prove_free(checker *c, range_walk *r, const item *cells);
+void ifv_check_unshared(checker *c, const range_walk *r, cell array);
 
 /* unset.c */
 void ifv_declare_unset(checker *c, const unit *u);

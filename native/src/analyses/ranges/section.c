@@ -3,7 +3,7 @@
 
 #define CLAIMABLE                                                                                  \
     (SAYING(SAYS_FACT) | SAYING(SAYS_NOT_NULL) | SAYING(SAYS_FIELD) | SAYING(SAYS_EQUALS) |        \
-     SAYING(SAYS_COLOURS))
+     SAYING(SAYS_COLOURS) | SAYING(SAYS_SHOWN) | SAYING(SAYS_FREE))
 #define LASTING_HOLES 0 /* in place of an identity: some class may make those */
 
 static bool is_taken(checker *c, uint32_t identity) {
@@ -14,7 +14,8 @@ static bool is_taken(checker *c, uint32_t identity) {
 }
 
 static void take_identity(checker *c, uint32_t identity) {
-    address record = ifv_start_bare_record(c, RECORD_IDENTITY, c->class, (uint16_t)(identity >> 16));
+    address record =
+        ifv_start_bare_record(c, RECORD_IDENTITY, c->class, (uint16_t)(identity >> 16));
     ifv_seal(c, record, (uint16_t)identity);
 }
 
@@ -28,6 +29,7 @@ static bool holds_of(const addends *fact, int32_t value) {
 static void check_claim(checker *c, const range_signature *claim, const declaration *field) {
     int32_t initial = ifv_initial_length(c, field);
     bool is_valid = !claim->flags, is_null = initial == STARTS_NULL, is_reference, is_reply;
+    bool is_sliced;
     uint16_t seen = 0, result;
     item each;
     addends t;
@@ -36,17 +38,20 @@ static void check_claim(checker *c, const range_signature *claim, const declarat
         ifv_next_item(c, claim, &each) && each.says == SAYS_COLOURS && each.when == WHEN_ALWAYS;
     result = each.symbol;
     is_reference = SORT_OF(result) == SORT_REFERENCE;
+    is_sliced = is_reference && each.other & COLOUR_CLOSED;
     is_reply = is_reference && !(each.other & ~(uint24)COLOUR_APDU);
     is_valid &=
-        SYMBOL_INDEX(result) == INDEX_RESULT && !(each.other & COLOUR_CLOSED) &&
+        SYMBOL_INDEX(result) == INDEX_RESULT &&
         (is_null || (is_reference && initial >= 0 && each.other & (COLOUR_PLAIN | COLOUR_LASTING)));
     /* The users of a library are not checked, and may assign it. */
     is_valid &=
         !(c->declared & CLASS_ALL_PUBLIC && field->access & (ACCESS_PUBLIC | ACCESS_PROTECTED));
     if (is_null) initial = 0;
     while (is_valid && ifv_next_item(c, claim, &each)) {
-        is_valid = (CLAIMABLE & ~SAYING(SAYS_COLOURS)) >> each.says & 1 &&
-                   each.when == (each.says <= SAYS_NOT_NULL ? WHEN_RETURNED : WHEN_ALWAYS);
+        is_valid =
+            (CLAIMABLE & ~SAYING(SAYS_COLOURS)) >> each.says & 1 &&
+            each.when ==
+                (each.says == SAYS_FIELD || each.says == SAYS_EQUALS ? WHEN_ALWAYS : WHEN_RETURNED);
         ifv_open_term(c, &t, each.terms);
         if (each.says == SAYS_FACT) {
             is_valid &= t.left == 1 && ifv_next_addend(c, &t) && t.symbol == result &&
@@ -61,6 +66,9 @@ static void check_claim(checker *c, const range_signature *claim, const declarat
             is_valid &= !(seen & SAYING(SAYS_FIELD));
             REQUIRE(c, identity != LASTING_HOLES && !is_taken(c, identity), WHY_IDENTITY_TAKEN);
             take_identity(c, identity);
+        } else {
+            is_valid &= is_sliced && each.symbol == result &&
+                        (each.says == SAYS_FREE || ifv_is_slice(c, claim, &each));
         }
         seen |= SAYING(each.says);
     }

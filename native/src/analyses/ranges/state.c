@@ -74,6 +74,7 @@ uint24 ifv_colours(checker *c, const range_walk *r, cell named) {
     uint16_t index = SYMBOL_INDEX(SYMBOL_IN(named));
     if (KIND_OF(named) != CELL_REFERENCE) return COLOUR_ANY;
     if (index == INDEX_APDU) return COLOUR_APDU;
+    if (named == CELL_UNUSED) return COLOUR_ANY | COLOUR_CLOSED;
     /* Rule [not-null-field]. */
     return (named == r->making || (!index && r->unset && r->has_this) ? COLOUR_CLOSED : 0) |
            (index < INDEX_LOCAL ? ifv_declared_colours(c, &r->own, index)

@@ -86,8 +86,9 @@ static void check_write(checker *c, range_walk *r, const item *write, uint8_t vi
         ifv_run_commands(c, r, 0);
         spoil(c, r, write, colours, SAYING(SAYS_SHOWN));
     }
-    if (view == VIEW_SHOWN) colours &= COLOUR_ANY;
-    if (colours & ~r->own.writes) ifv_cover(c, r, write, 0, 0, SAYS_WRITE);
+    if (colours & COLOUR_ANY & ~r->own.writes) ifv_cover(c, r, write, 0, 0, SAYS_WRITE);
+    /* Rule [slice]. The program's own code says what it must be given. */
+    if (view != VIEW_SHOWN && r->called.flags & FLAG_CONTRACT) ifv_prove_free(c, r, write);
 }
 
 /* The colours in which the class being loaded may make a hole. */

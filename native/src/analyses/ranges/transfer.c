@@ -170,6 +170,7 @@ void ifv_ranges_transfer(checker *c, walker *w) {
         return;
     }
     if (i->action == ACTION_COMPUTE && !i->gives) return;
+    if (i->action != ACTION_PUT) r->made = 0;
     check_unseen(c, r);
     if (i->action == ACTION_GET) ifv_get_field(c, r);
     else if (i->action == ACTION_PUT) ifv_put_field(c, r);

@@ -149,8 +149,9 @@ APART void ifv_admit_fields(checker *c) {
     for (address rule = 0; (rule = next_rule(c, rule, ROLE_SECRET | ROLE_LENGTH));) {
         for (ifv_open_symbols(c, &list, rule + AT_NAMES); ifv_next_symbol(c, &list);) {
             address field = ifv_find_field(c, &list.member);
-            if (list.package == c->class)
-                check_label(c, rule, field ? ifv_u2(c, field + AT_DATA) : 0);
+            if (list.package != c->class) continue;
+            check_label(c, rule, field ? ifv_u2(c, field + AT_DATA) : 0);
+            if (field) ifv_admit_slices(c, rule, c->class, ifv_u2(c, field + AT_ITEM));
         }
         ifv_blame(c, rule);
     }
