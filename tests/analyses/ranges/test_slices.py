@@ -7,7 +7,6 @@ from ifverifier.errors import InputError
 from support.converter import convert
 from support.java import compile_java, jcardsim_jar
 
-
 APPLET = """package %s;
 import javacard.framework.*;
 import javacard.security.*;
