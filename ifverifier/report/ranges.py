@@ -15,7 +15,7 @@ from ifverifier.containers.classfile import ClassFile
 _SAFE = {
     Safe.IN_BOUNDS: "is in bounds",
     Safe.NOT_NULL: "meets no null",
-    Safe.TOTAL: "cannot fail",
+    Safe.FITS: "has room for its key's number",
 }
 _RANGES = {
     Says.READ: "reads",
@@ -55,8 +55,10 @@ def _marks(marks: Marks) -> Iterator[str]:
                 yield f"{verb} operand {slot} {view.name.lower()}"
         if views.resets:
             yield f"resets operand {slot}"
-    if marks.safe:
-        yield _SAFE[Safe(marks.safe)]
+    if marks.safe == Safe.TOTAL:
+        yield "cannot fail"
+    else:
+        yield from (words for bit, words in _SAFE.items() if marks.safe & bit)
 
 
 def _ranges(signature: Signature) -> Iterator[str]:

@@ -5,8 +5,10 @@ import json
 import pytest
 
 from ifverifier import prove, show
+from ifverifier.analyses.ranges.format import Safe
+from ifverifier.analyses.ranges.marks import Marks
 from ifverifier.prover.explain import trials
-from ifverifier.report import html, sarif, text
+from ifverifier.report import html, ranges, sarif, text
 from ifverifier.report import json as as_json
 from ifverifier.report.model import Report
 from ifverifier.report.sources import Sources
@@ -146,3 +148,8 @@ def test_show_lists_the_marks(applet, tmp_path):
         "reads operand 1 hidden",
     ]
     assert view.sizes["ranges"] > 0
+
+
+@pytest.mark.parametrize("safe", Safe)
+def test_show_has_words_for_each_way_of_being_safe(safe):
+    assert len(list(ranges._marks(Marks.decoded(Marks(safe).encoded())))) == 1
