@@ -278,6 +278,7 @@ _WORDS = {
         "TABLE_LENGTH": "its table runs past the end of the section",
         "TABLE": "its table is out of order, or speaks of what it cannot",
         "FIELD_CLAIM": "a field's claim is malformed, or does not hold of its initial value",
+        "SECRET_CLAIMED": "it makes a claim of a field whose value the floor calls secret",
         "IDENTITY_TAKEN": "another field has the same identity",
         "RANK": "a field that is never null has no identity, or there are too many such",
         "NEVER_SET": "a static field that is never null may be read before it is assigned",

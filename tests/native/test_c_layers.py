@@ -33,7 +33,7 @@ INCLUDES = {
 
 CALLS_UP = {
     "link": r"ifv_analyses_(meet|imply)",
-    "policy": r"ifv_analyses_judge|ifv_slices_within",
+    "policy": r"ifv_analyses_judge|ifv_slices_within|ifv_check_unclaimed",
     "walk": r"ifv_analysis_\w+|ifv_(first|next)_outline|ifv_frame_(offset|height)",
     "analyses/access": "ifv_never_returns",
     "analyses/flow": "ifv_claimed_here|ifv_link_exact_call|ifv_find_marks|ifv_has_range_signature",

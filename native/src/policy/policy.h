@@ -24,6 +24,12 @@ enum {
 
 /* What the policy asks of the analyses: to judge p->actual, a method with the key p->member. */
 void ifv_analyses_judge(checker *c, const pair *p, uint8_t why);
+/* And to assume nothing of the value of a field, given by its record, that the floor hides. */
+#ifdef IFV_RANGES
+void ifv_check_unclaimed(checker *c, address field);
+#else
+#define ifv_check_unclaimed(c, field) ((void)0)
+#endif
 
 /* What the supertypes of a class, and the floor, make of one of its methods. */
 typedef struct {

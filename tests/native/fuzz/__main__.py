@@ -7,7 +7,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from native.fuzz.fuzzer import CAP_BUILDS, FLAGS, Fuzzer
+from native.fuzz.fuzzer import FLAGS, Fuzzer
 
 from support.cases import all_cases
 
@@ -29,8 +29,7 @@ def main():
         else:
             for case in all_cases():
                 fuzzer.seed(case)
-            if bounds in CAP_BUILDS:
-                fuzzer.seed_scenarios()
+            fuzzer.seed_scenarios()
             result = fuzzer.fuzz(f"-max_total_time={max(1, arguments.seconds // len(chosen))}")
         print(f"{bounds} bounds: {'FAILED' if result.returncode else 'no fault'}", flush=True)
         failed |= result.returncode != 0

@@ -31,6 +31,10 @@ def pack(policy, classes, options=REPEAT):
     return bytes((options, 0)) + b"".join(pieces)
 
 
+def _is_of_ranges(run):
+    return run.name.startswith("range_")
+
+
 class Fuzzer:
     """Keeps its program, its corpus and the inputs that fail in one folder."""
 
@@ -66,10 +70,17 @@ class Fuzzer:
         return file
 
     def seed_scenarios(self):
-        """The hostile load files reach what no program does."""
-        for run in (run for run in all_runs() if run.bounds == "cap" and run.has_floor):
+        """The hostile load files, and the hostile range proofs, reach what no program does."""
+        for run in (run for run in all_runs() if run.has_floor):
             drafts = [step for step in run.scenario.steps if not callable(step)]
-            self._card(run.name, run.scenario.floor, drafts, "data")
+            if run.bounds == "cap" and self.bounds in CAP_BUILDS:
+                self._card(run.name, run.scenario.floor, drafts, "data")
+            elif run.bounds != "cap" and self.bounds not in CAP_BUILDS and _is_of_ranges(run):
+                packed = pack(policy_image(run.scenario.floor), (each.data for each in drafts))
+                self._file(run.name).write_bytes(packed)
+
+    def _file(self, name):
+        return self.corpus / re.sub(r"\W", "-", str(name))
 
     def _card(self, name, floor, packages, attribute):
         """Each is loaded. Then each is deleted if it can be, and loaded again."""
@@ -77,7 +88,7 @@ class Fuzzer:
         again = (
             step for each, data in zip(packages, loads, strict=True) for step in (each.aid, data)
         )
-        file = self.corpus / re.sub(r"\W", "-", str(name))
+        file = self._file(name)
         file.write_bytes(pack(floor, [*loads, *again] if len(loads) > 1 else loads))
         return file
 

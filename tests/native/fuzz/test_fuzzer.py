@@ -48,6 +48,7 @@ def test_mutants_of_load_files_find_new_paths_and_no_fault(tmp_path):
 
 
 def test_mutants_find_new_paths_and_no_fault(fuzzer, seeds):
+    fuzzer.seed_scenarios()
     assert_it_finds_paths_and_no_fault(fuzzer)
 
 

@@ -3,9 +3,10 @@
 from types import SimpleNamespace
 
 from native.cap_draft import Cap
-from native.cap_scenario import OK, card
+from native.cap_scenario import OK, card, rule
 from native.draft import ABSTRACT, INSTANCE, INTERFACE, Draft, signature
 from native.range_draft import Proof, Ranged, claim, lie, lies, says
+from native.scenario import Scenario, policy
 
 from ifverifier.analyses.flow.lattice import Label, Level
 from ifverifier.analyses.flow.signature import FOLDED, Group
@@ -14,6 +15,7 @@ from ifverifier.analyses.ranges.format import Flag
 from ifverifier.analyses.ranges.items import DEFAULT
 from ifverifier.certificate.format import RESULT_SEEN, Mode, Role, Section
 from ifverifier.containers.classfile import Tag
+from ifverifier.loader.checker import Status
 
 
 def spelt(data):
@@ -325,4 +327,27 @@ UNSET = {
     "a package's new object that is not followed": card("NEW_UNSET", in_a_package(made="-")),
 }
 
-SCENARIOS = TABLES | SIGNATURES | ASSUMPTIONS | FIELDS | UNSET
+
+def secret_in_a_package():
+    table = section.Table(fields={0: ZERO})
+    return Cap().secret().edited(Section.RANGES, lambda _: section.encoded(table, {}))
+
+
+ZERO = claim("colours sR; returned fact -sR")
+SECRET = secret_in_a_package()
+
+SECRETS = {
+    "a bound on a secret": Scenario(
+        Status.BAD_RANGE_PROOF,
+        Ranged().claimed("secret", "S", ZERO, label=Label.SECRET),
+        floor=policy(level=Level.EXPLICIT),
+        floorless=Status.OK,
+        bounds=["small"],
+        reason="SECRET_CLAIMED",
+    ),
+    "a bound on a package's secret": card(
+        "SECRET_CLAIMED", SECRET, rules=[rule(Role.SECRET | Role.LENGTH, SECRET.symbol("@0"))]
+    ),
+}
+
+SCENARIOS = SECRETS | TABLES | SIGNATURES | ASSUMPTIONS | FIELDS | UNSET

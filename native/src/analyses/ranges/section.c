@@ -115,6 +115,14 @@ void ifv_ranges_declare(checker *c, const unit *u, pair *p) {
     if (OK(c)) ifv_declare_unset(c, u);
 }
 
+/* Rule [field-claim]. The promise is about any value in a secret field, whatever the code stores. */
+APART void ifv_check_unclaimed(checker *c, address field) {
+    span claim;
+    ifv_listed_bytes(c, ifv_owner(c, field), LISTED(ifv_u2(c, field + AT_ITEM), LISTED_FIELD),
+                     &claim);
+    REQUIRE(c, claim.at == claim.end, WHY_SECRET_CLAIMED);
+}
+
 void ifv_ranges_assume(checker *c, const unit *u, pair *p) {
     (void)c, (void)u, (void)p;
 }

@@ -152,6 +152,8 @@ APART void ifv_admit_fields(checker *c) {
             if (list.package != c->class) continue;
             check_label(c, rule, field ? ifv_u2(c, field + AT_DATA) : 0);
             if (field) ifv_admit_slices(c, rule, c->class, ifv_u2(c, field + AT_ITEM));
+            if (field && !(~ifv_u1(c, rule + AT_ROLES) & (ROLE_SECRET | ROLE_LENGTH)))
+                ifv_check_unclaimed(c, field);
         }
         ifv_blame(c, rule);
     }

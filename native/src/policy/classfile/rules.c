@@ -103,6 +103,7 @@ void ifv_admit_field(checker *c, const pair *p, address field) {
     for (address rule = 0; (rule = next_rule_about(c, rule, c->class, &p->member));)
         ifv_admit_slices(c, rule, p->actual.owner, p->actual.item);
     if (!(roles & ROLE_LENGTH) && ifv_has_contents(c, p->member.type)) least = LABEL_CONTENTS;
+    else ifv_check_unclaimed(c, field);
     /* Rule [bare-keys]. What the keys or PINs in an array hold is secret by their contracts. */
     if (least == LABEL_CONTENTS && !label && is_key_array(c, p->member.type))
         ifv_add_facts(c, FACT_BARE_KEYS);
