@@ -59,7 +59,12 @@ _DEMANDING = (
     "admit_bodies check_components check_label check_method check_reference check_result "
     "check_roles check_static check_stop_bit check_supertypes check_token_mapping ifv_admit_fields "
     "ifv_check_build ifv_check_within ifv_offer_callback list_method meet_offer meet_subtypes "
-    "note_in_package"
+    "note_in_package "
+    "bind_operands check_cell check_cells check_claim check_items check_read check_safe "
+    "check_table check_unseen check_write establish_given fail_here ifv_bind ifv_check_unset "
+    "ifv_cover ifv_declare_unset ifv_drop_items ifv_establish ifv_give ifv_leave_holes "
+    "ifv_prove_sort ifv_prove_sum ifv_prove_within ifv_require_zero ifv_take_holes "
+    "ifv_touch_anywhere ifv_touch_ranges make_hole note_store spoil"
 )
 DEMANDS = [
     ("*.c", rf"(?<!void )\b{name}\(", f"!SITE({{site}}) ? (void)0 : {name}(")

@@ -16,7 +16,7 @@ pytestmark = [
 
 @pytest.mark.parametrize(
     ("kinds", "least"),
-    [(audit.REJECTIONS, 220), (audit.DEMANDS, 124)],
+    [(audit.REJECTIONS, 300), (audit.DEMANDS, 200)],
     ids=["rejections", "demands"],
 )
 def test_a_scenario_fails_whichever_site_is_switched_off(tmp_path, kinds, least):

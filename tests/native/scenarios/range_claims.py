@@ -261,8 +261,8 @@ def constructing(first="nop", last=ASSIGN, own="colours a0 ANY", unset=1, identi
 def initialising_a_field(first="nop", unset=1):
     draft = Ranged().claimed("f", "[B", claim(f"{NEVER_NULL}; field aR STATICS 7"))
     code = f"{first}; {NEW_ARRAY}; putstatic A f [B; return"
-    flows = "R; Fault; Static <- r:Static"
-    draft.calls("B f ()V", flows="R")
+    flows = "R; Fault; Ex; Ex^p <- r:Static; Static <- r:Static"
+    draft.calls("B f ()V", flows="R").assumes_initialiser("C")
     return draft.proved(
         "<clinit>", "()V", code, says(unset=unset), Proof(steps=FILLED), flows=flows
     )
@@ -320,6 +320,7 @@ UNSET = {
         initialising_a_field,
         that_its_initialiser_omits=lie("NEVER_SET", unset=0),
         seen_by_a_callee=lie("CALL_UNSET", first="invokestatic B f ()V"),
+        seen_by_an_initialiser=lie("CALL_UNSET", first="new C; pop"),
     ),
     "a package's field that is never null": card(OK, in_a_package()),
     "a package's static field that is never null": card("NEVER_SET", in_a_package("@0")),

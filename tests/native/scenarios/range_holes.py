@@ -70,6 +70,9 @@ WIPES = lies(
     in_a_register_too_many=lie("COMMAND", steps={"hide": HIDE.replace("derive:0", "derive:32")}),
     in_a_plain_array=lie("MARK", own=ARRAY.format("LASTING|PLAIN")),
     through_no_view=lie("MARK", marks={"hide": views(write=3)}),
+    after_an_initialiser=lie(
+        "HOLE_EXPOSED", between="new B; pop", draft=Ranged().assumes_initialiser("B")
+    ),
     in_the_reply=lie("HOLE_COLOUR", own=ARRAY.format("APDU")),
     that_the_table_omits=lie("HOLE_COLOUR", draft=Ranged(may_last=False)),
     on_a_card=lie("LASTING_HOLE", draft=Ranged("A", "javacard/framework/Applet", domain="A")),
@@ -325,7 +328,52 @@ def keeping(index=1):
     return Ranged().proved("m", "([B)V", code, says(LASTING), proof)
 
 
+def wiped_by_a_callee(flags=Flag.FAULTLESS, safe=Safe.TOTAL):
+    items = "colours a0 LASTING; write a0 0 1; returned clean a0 0 1"
+    draft = Ranged().calls("B f ([B)V", says(items, spares="LASTING", flags=flags))
+    code = f"{store('hide')}; aload_0; call:; invokestatic B f ([B)V; return"
+    wipe = f"{safe} - | - - | import:1 [clean a0 0 1] 2 drop:0 links:1 1 - -"
+    proof = Proof({"hide": HIDES}, {"hide": HIDE, "call": wipe})
+    return draft.proved("m", "([B)V", code, says(LASTING), proof)
+
+
+def left_by_a_failure(taken=f"{HOLE} | - | 1 links:1 own:3 - -"):
+    own = says(f"{LASTING}; thrown hole a0 0 1")
+    code = "aload_0; call:; invokestatic B f ([B)V; return"
+    proof = Proof(steps={"call": "- - | by:1 own:2", "call > out": taken})
+    return Ranged().calls("B f ([B)V", own).proved("m", "([B)V", code, own, proof)
+
+
+def promising(promise="clean a0 0 1"):
+    own = says(f"{LASTING}; returned {promise}")
+    steps = {"wipe": f"{SAFELY} | - - | {CLEAN}", "end": "- - | links:1 1 - -"}
+    return Ranged().proved("m", "([B)V", f"{store('wipe')}; end:; return", own, Proof(steps=steps))
+
+
+def resetting():
+    """Whether a digest is emptied must be public, and the signature does not say so."""
+    draft = Ranged().calls("B f ([B)V", flows="R")
+    proof = Proof({"call": Marks(operands=(Views(resets=True),))})
+    code = "aload_0; call:; invokestatic B f ([B)V; return"
+    return draft.proved("m", "([B)V", code, says(LASTING), proof, flows="R")
+
+
 SCENARIOS = {
+    **lies(
+        "a wipe by a callee",
+        wiped_by_a_callee,
+        that_may_fail=lie("HOLE_NOT_CARRIED", flags=0, safe=0),
+    ),
+    **lies(
+        "a hole that a failure leaves", left_by_a_failure, not_taken=lie("NOT_SHOWN", taken="-")
+    ),
+    **lies(
+        "a promise of clean cells",
+        promising,
+        of_more=lie("NOT_SHOWN", promise="clean a0 0 2"),
+        as_shown=lie("NO_LINK", promise="shown a0 0 1"),
+    ),
+    "a reset that is not public": outcome(None, resetting(), Status.BAD_SIGNATURE),
     **WIPES,
     **READS,
     **CALLS,

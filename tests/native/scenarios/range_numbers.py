@@ -37,6 +37,7 @@ TERMS = {
         computing,
         another=lie("OTHER_TERM", script="{s0+2}"),
         that_overflows=lie("NOT_SHOWN", code="iload_1; iconst_1; at:; iadd", script="{i1+1}"),
+        that_underflows=lie("NOT_SHOWN", code="iload_1; iconst_m1; at:; iadd", script="{i1-1}"),
         of_what_is_not_known=lie(
             "UNKNOWN_VALUE", code="iload_3; iconst_1; at:; iadd", script="{1}"
         ),
@@ -99,7 +100,14 @@ def locking(own="", flags=0):
     return method(code, own, head=head, handlers=handlers, frames={"caught": ""})
 
 
+def returning(colours="ANY"):
+    return method("aload_2; areturn", f"colours a2 {colours}", "(SI[B)[B")
+
+
 STEPS = {
+    **lies(
+        "a reference that is returned", returning, closed=lie("OTHER_COLOURS", colours="CLOSED")
+    ),
     **lies("two new values", naming_twice, with_one_symbol=lie("STALE_SYMBOL", second="i24")),
     **lies(
         "a load that is safe",
@@ -111,6 +119,7 @@ STEPS = {
         "what a test shows",
         testing,
         on_its_other_edge=lie("OTHER_TERM", branch="ifge"),
+        without_its_guard=lie("NOT_SHOWN", script="import:0 [fact i1-1] 1", branch="ifeq"),
         that_is_not_in_it=lie("NOT_IMPORTED", script="import:0 [fact i1] 1"),
     ),
     **lies(
