@@ -3,6 +3,8 @@
 It takes a random buffer program that the checker accepts, and changes one instruction, so that the
 oracle sees a leak. The certificate stays, so the flow pass mostly finds nothing wrong. Then it
 edits the range section again and again, and goes on from each edit that takes the checker further.
+
+A leak of key material does not count, since it is the prover that decides what that is.
 """
 
 import argparse
@@ -226,7 +228,9 @@ def _leaking_twins(program, proved, random):
         data[data.index(method.code.bytecode) + offset] = byte
         changed = parse(bytes(data), name)
         with suppress(Thrown):  # It cannot be installed.
-            if observed_leak(classes | {name: changed}, program.policy, SESSIONS):
+            if observed_leak(
+                classes | {name: changed}, program.policy, SESSIONS, key_material=False
+            ):
                 yield name, f"{byte} at {offset} of {name}.{method.name}", changed, numbers
 
 

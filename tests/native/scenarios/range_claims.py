@@ -36,7 +36,7 @@ TABLES = lies(
     declaring,
     cut_short=lie("SIGNATURE_LENGTH", own=spelt(HEAD[:3])),
     with_an_item_cut_short=lie("ITEM_LENGTH", own=spelt((*HEAD, 1))),
-    with_an_unknown_item=lie("ITEM", own=spelt((*HEAD, 11, 3, 0, 0, 0, 0))),
+    with_an_unknown_item=lie("ITEM", own=spelt((*HEAD, 15, 3, 0, 0, 0, 0))),
     with_a_fact_of_no_term=lie("ITEM", own=spelt((*HEAD, 0, 0))),
     with_an_undeclared_symbol=lie("OWN_ITEM", own=says("given fact i0")),
     with_a_parameter_too_many=lie("OWN_ITEM", own=says("colours i1")),

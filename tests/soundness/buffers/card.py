@@ -32,6 +32,7 @@ class Policy:
     secret_fields: frozenset
     released: frozenset
     """Such as `Cipher.doFinal`. Every call of it counts as released."""
+    finds_key_material: bool = True
 
     @classmethod
     def of(cls, text):
@@ -281,6 +282,8 @@ class Card(Machine):
     def AESKey_setKey(self, key, reference, offset):
         """Constants make no secret, and nor does a command while it is in the APDU buffer."""
         array, cells = self.cells(reference, offset, present(key).fields["size"])
+        if not self._policy.finds_key_material:
+            return
         self.secrets |= _joined(array.shades[cells]) & ~FROM_TERMINAL
         if array is not self._buffer:
             array.shades[cells] = [each and each | SECRET for each in array.shades[cells]]

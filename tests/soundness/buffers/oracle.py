@@ -15,9 +15,10 @@ SESSIONS, SESSION_LENGTH, OTHER_SECRETS = 16, 8, (1, 2)
 INSTRUCTIONS = (0, 1, 2, 3)
 
 
-def observed_leak(classes, policy_text, sessions=SESSIONS):
+def observed_leak(classes, policy_text, sessions=SESSIONS, *, key_material=True):
     """How the applet was seen to leak, or None."""
-    code, policy, chance = Code(classes), Policy.of(policy_text), random.Random(0)
+    code, chance = Code(classes), random.Random(0)
+    policy = replace(Policy.of(policy_text), finds_key_material=key_material)
     numbers = sorted({each + step for each in code.constants for step in (-1, 0, 1)})
     for _ in range(sessions):
         commands = [_command(chance, numbers) for _ in range(SESSION_LENGTH)]
