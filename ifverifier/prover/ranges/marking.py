@@ -246,7 +246,9 @@ class Marker:
             return Views(read, View.HIDDEN, resets) if is_hidden else NATURAL
         if not colours or colours & ~palette.labelled or event.inner:
             return NATURAL
-        may_show = not is_hot and site not in self._demoted
+        # Its condition may be secret only because it reads what this very write would show.
+        may_show = not (is_hot if hides else heat.is_value(twin, value))
+        may_show &= site not in self._demoted
         if self._scope.is_card and not colours & Colour.TRANSIENT:
             # The label of a lasting array speaks of whatever is put there, a PIN or a random key.
             call = twin.calls.get(event.offset)

@@ -271,7 +271,7 @@ class Numbers:
         low = min((*first, *(way.least(own.linear) for way in ways)), default=least)
         high = max((*first, *(-way.least(own.times(-1).linear) for way in ways)), default=greatest)
         # A counter that is tested against its limit is often not negative only because it was not.
-        low = 0 if low <= least + 1 and high < greatest else low
+        low = 0 if low <= least + 1 <= 0 and high < greatest else low
         bounds = [own.moved(-low)] * (low > least) + [own.times(-1).moved(high)] * (high < greatest)
         yield from (fact(each) for each in bounds if each.is_small and low <= high)
 
