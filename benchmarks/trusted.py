@@ -68,11 +68,12 @@ def main() -> None:
     generated = {each for each in checker if each.name == "generated.h"}
     firmware = {*ROOT.glob("firmware/**/*.[chS]"), *ROOT.glob("firmware/**/*.ld")}
     firmware -= set(ROOT.glob("firmware/simulator/*"))
+    contracts = [*PACKAGE.glob("platform/*.contract"), PACKAGE / "platform/ranges.table"]
     print("| Part | Files | Lines |\n|---|---|---|")
     print(row("The checker's C", checker - generated))
     print(row("Its generated constants", generated))
     print(row("The Python that compiles its images", python_that_runs()))
-    print(row("The contracts", PACKAGE.glob("platform/*.contract")))
+    print(row("The contracts", contracts))
     print(row("The firmware, on a device", firmware))
 
 

@@ -35,6 +35,14 @@ def test_the_findings_are_the_two_marked_lines(run, compiled, marked_leaks):
     assert {(finding["class"], finding["line"]) for finding in findings} == marked_leaks("wallet")
 
 
+def test_the_readme_shows_what_its_first_command_prints(run):
+    page = (EXAMPLES.parent / "README.md").read_text(encoding="utf-8")
+    command = next(line for line in page.splitlines() if line.startswith("ifverifier "))
+    shown = page.partition("```text\n")[2].partition("```")[0]
+    printed = run(*command.split(), status=1, cwd=EXAMPLES.parent)
+    assert shown and printed.startswith(shown) and printed.endswith("2 leaks.\n")
+
+
 def test_the_checker_rejects_the_leaking_wallet(run, compiled, tmp_path):
     classes = compiled("wallet", "leaking")
     run("ifverifier", "prove", classes, "-p", POLICY, "--force", "-o", tmp_path / "out", status=1)
