@@ -1,18 +1,22 @@
 """What earlier releases wrote must still be read, and mean the same. `make.py` adds a release."""
 
+import json
 import shutil
 
 import pytest
 from stored.make import RELEASES
 
 import ifverifier
-from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION
+from ifverifier.certificate.envelope import has_section
+from ifverifier.certificate.format import ATTRIBUTE, CERTIFICATE_VERSION, Section
 from ifverifier.containers.classfile import read_inputs
 from ifverifier.images.images import NO_FLOOR
 from ifverifier.images.records import STORE_VERSION, Store
 from ifverifier.loader import storefile
 from ifverifier.loader.batch import check_all
 from ifverifier.loader.outdated import Renewer
+from ifverifier.migration import is_outdated
+from ifverifier.report import baseline
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*certificate format 1")
 
@@ -55,6 +59,29 @@ def test_safe_classes_are_accepted_and_shown(path, floor):
 def test_leaking_classes_are_rejected_for_their_leak(path, floor):
     verdict = ifverifier.check(path, policy=floor)
     assert {"LEAK", "NOT_SHARED"}.intersection(statuses(verdict)), verdict
+
+
+@each("*/leaking/*.baseline")
+def test_a_baseline_accepts_the_findings_it_was_written_for(path):
+    jar, policy = path.with_suffix(".jar"), path.with_suffix(".policy")
+    analysis = ifverifier.prove(jar, policy=policy, warn=print)
+    new, accepted, stale = baseline.split(analysis.findings, baseline.read(path))
+    assert accepted and not new and not stale
+
+
+@each("*/card/*/bank.cap")
+def test_packages_are_accepted_under_their_policy(path):
+    verdict = ifverifier.check(path.parent, policy=path.parents[1] / "card.policy")
+    assert verdict.ok and "bank.Bank" in verdict.accepted, verdict
+
+
+@each("*/card/card.store")
+def test_a_store_of_packages_remembers_its_policy_and_who_needs_whom(path, tmp_path):
+    store = shutil.copyfile(path, tmp_path / path.name)
+    assert ifverifier.load(store=store).floor.secrets == ["bank.Bank.balance"]
+    assert not ifverifier.load(store=store, unload="kit").ok
+    embedded = path.with_name("embedded")
+    assert ifverifier.load(embedded, store=store, unload=["bank", "kit", "shop"]).written
 
 
 @each("*/store")
@@ -101,3 +128,8 @@ def test_todays_formats_are_among_those_kept():
     assert CERTIFICATE_VERSION in {body[0] for body in bodies}, advice
     assert storefile.VERSION.to_bytes(4) in files, advice
     assert STORE_VERSION in {image[Store.VERSION] for image in images}, advice
+    for section in set(Section) - {Section.PACKAGE}:
+        latest = (cls for cls in classes if not is_outdated(cls))
+        assert any(has_section(cls, section) for cls in latest), f"no stored class has {section!r}"
+    baselines = (json.loads(path.read_text()) for path in RELEASES.glob("*/*/*.baseline"))
+    assert baseline.VERSION in {each["version"] for each in baselines}, advice
