@@ -69,7 +69,6 @@ def bind(
     rules.is_interface = {name: name in interfaces for name in map(dotted, classes)}
     rules.infer = policy.infer or policy.ports is not None
     rules.level = policy.level or (Level.FAULTS if policy.ports is None else Level.IMPLICIT)
-    rules.level_stated = policy.level is not None
     for name in policy.secrets:
         binder.sliced(name, is_public=False)
     for name in policy.public:

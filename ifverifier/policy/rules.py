@@ -81,7 +81,6 @@ class Rules:
     """Fields that inference must leave public."""
     infer: bool = False
     level: Level = Level.FAULTS
-    level_stated: bool = False
     secret_names: list[tuple[str, str, bool]] = field(default_factory=list)
     """(class, field, whether its length is secret too), also for classes not seen."""
     slices: dict[tuple[str, str], tuple[tuple[int, int], ...]] = field(default_factory=dict)

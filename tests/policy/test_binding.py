@@ -25,7 +25,6 @@ def test_every_statement(rules, sample):
         public={(BASE, "counter", "I")},
         infer=True,
         level=Level.FAULTS,
-        level_stated=True,
         secret_names=[(WALLET, "balance", False), (WALLET, "owner", False), (WALLET, "pin", True)],
         entries=[MethodName("Main", "main")],
         sources=[MethodName(WALLET, "mix")],

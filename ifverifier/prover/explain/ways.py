@@ -63,10 +63,6 @@ class Stop(NamedTuple):
         call = self.trace.body.calls.get(self.offset)
         return call.link.name if call and call.link else None
 
-    @property
-    def is_branch(self) -> bool:
-        return isinstance(self.instruction, ir.Branch | ir.Switch | ir.Resume)
-
 
 Way = tuple[Stop, ...]
 

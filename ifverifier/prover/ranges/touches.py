@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ifverifier.analyses.ranges.format import Colour, Index, Says, View, When
+from ifverifier.analyses.ranges.format import Colour, Index, Says, View
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.marks import Marks
 from ifverifier.prover.link.body import Body
@@ -166,7 +166,3 @@ def gained(item: Item, marks: Marks) -> Says | None:
     if view is View.HIDDEN and not resets:
         return None
     return Says.SHOWN if resets or view is View.SHOWN or item.says is Says.SHOWN else Says.CLEAN
-
-
-def is_gain(item: Item) -> bool:
-    return item.when is When.RETURNED and item.says in (Says.CLEAN, Says.SHOWN, Says.RESET)

@@ -52,7 +52,6 @@ class Outcome(NamedTuple, Generic[State]):
 
 
 COMPLETES: Outcome[Any] = Outcome(True)
-STOPS: Outcome[Any] = Outcome(False)
 
 
 class MethodAnalysis(ABC, Generic[State]):
