@@ -64,7 +64,8 @@ _DEMANDING = (
     "check_table check_unseen check_write establish_given fail_here ifv_bind ifv_check_unset "
     "ifv_cover ifv_declare_unset ifv_drop_items ifv_establish ifv_give ifv_leave_holes "
     "ifv_prove_sort ifv_prove_sum ifv_prove_within ifv_require_zero ifv_take_holes "
-    "ifv_touch_anywhere ifv_touch_ranges make_hole note_store spoil"
+    "ifv_admit_slices ifv_check_unclaimed ifv_check_unshared ifv_prove_free ifv_touch_anywhere "
+    "ifv_touch_ranges make_hole note_store spoil"
 )
 DEMANDS = [
     ("*.c", rf"(?<!void )\b{name}\(", f"!SITE({{site}}) ? (void)0 : {name}(")
