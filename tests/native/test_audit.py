@@ -16,7 +16,7 @@ pytestmark = [
 
 @pytest.mark.parametrize(
     ("kinds", "least"),
-    [(audit.REJECTIONS, 300), (audit.DEMANDS, 200)],
+    [(audit.REJECTIONS, 390), (audit.DEMANDS, 240)],
     ids=["rejections", "demands"],
 )
 def test_a_scenario_fails_whichever_site_is_switched_off(tmp_path, kinds, least):

@@ -44,7 +44,6 @@ TABLES = lies(
     with_what_holds_once_started=lie("OWN_ITEM", own=says("started fact -1")),
     as_a_contract=lie("OWN_RANGES", own=says(flags=Flag.CONTRACT)),
     of_no_code=lie("OWN_RANGES", code=None, flows="", access=ABSTRACT),
-    of_an_entry=lie("ENTRY_RANGES", flows="R", roles=Role.ENTRY),
     of_a_port=lie("PORT_RANGES", ports=RESULT_SEEN),
     in_a_table_that_is_too_long=lie("TABLE_LENGTH", edit=lambda data: b"\0\x7f" + data[2:]),
     twice_in_the_table=lie("TABLE", edit=lambda _: bytes((0, 14, 0, 0, *(1, 4, *HEAD) * 2))),
@@ -126,6 +125,16 @@ def of_a_stranger(actual=ONLY_FLAGS):
     return [caller, Ranged("B").proved("f", "()V", "return", actual, flows="R")]
 
 
+def after_another_caller(assumed=DEFAULT):
+    """The first assumption has the same flows, and must not make the second needless."""
+    first = user(DEFAULT).proved("m", "()V", "return", ONLY_FLAGS)
+    return [first, Ranged("V").calls("B f ()V", assumed), Ranged("B").proved("f", "()V", "return")]
+
+
+def entering(own=ONLY_FLAGS):
+    return declaring(own, flows="R", roles=Role.ENTRY)
+
+
 def of_no_implementation(assumed=FALSE):
     """The call can only fail, on null."""
     face = Ranged("I", access=INTERFACE).method(code=None, flows="", access=ABSTRACT)
@@ -140,6 +149,20 @@ def called_back(quiet=1 << Group.ORDER):
 
 
 ASSUMPTIONS = {
+    **lies(
+        "a second caller",
+        after_another_caller,
+        that_assumes_more=lie("OTHER_RANGES", assumed=ONLY_FLAGS),
+    ),
+    **lies(
+        "an entry",
+        entering,
+        given_a_falsehood=lie("ENTRY_RANGES", own=FALSE),
+        that_takes_an_int_for_a_byte=lie("ENTRY_RANGES", own=says("colours b0")),
+        that_leaves_a_hole=lie("ENTRY_RANGES", own=says("returned hole APDU 0 1")),
+        that_gives_what_is_closed=lie("ENTRY_RANGES", own=says("colours aR ANY|CLOSED")),
+        before_the_reply=lie("ENTRY_RANGES", own=says(flags=Flag.UNSENT)),
+    ),
     **lies(
         "what a call assumes",
         assuming,
@@ -171,6 +194,13 @@ def bounded(items="colours iR; returned fact 9-iR", value="iconst_5", assumed=No
     if assumed:
         draft.relies("A f I", assumed, Tag.FIELD)
     return draft.proved("m", "()V", f"{value}; putstatic A f I; return")
+
+
+def read_as_a_number(use="{a24} -"):
+    """The length that null counts as having is not the field's value."""
+    draft = Ranged().claimed("f", "[B", claim("colours aR ANY; equals 9; returned fact aR-9"))
+    proof = Proof(steps={"get": f"- - | - {use}"})
+    return draft.proved("m", "()V", "get:; getstatic A f [B; return", proof=proof)
 
 
 def storing_null(after="-"):
@@ -206,6 +236,11 @@ def with_a_ghost(painted="LASTING", known=NAMED):
 
 
 FIELDS = {
+    **lies(
+        "an array that starts as null",
+        read_as_a_number,
+        as_its_length=lie("RESULT_NAME", use="{9} 1"),
+    ),
     **lies(
         "a bound on a field",
         bounded,

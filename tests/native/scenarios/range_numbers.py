@@ -52,6 +52,22 @@ TERMS = {
         of_two_symbols=lie("NOT_LINEAR", factor="iload_0"),
     ),
     **lies(
+        "a shift",
+        lambda by="iconst_2": computing(f"iload_0; {by}; at:; ishl", "{4s0}"),
+        by_another=lie("OTHER_TERM", by="iconst_3"),
+        by_more_than_a_short=lie("NOT_LINEAR", by="bipush 34"),
+    ),
+    **lies(
+        "a negation",
+        lambda script="{-s0}": computing("iload_0; at:; ineg", script),
+        that_is_none=lie("OTHER_TERM", script="{s0}"),
+    ),
+    **lies(
+        "a large number",
+        lambda script="{9000}": computing("at:; sipush 9000", script),
+        another=lie("OTHER_TERM", script="{9001}"),
+    ),
+    **lies(
         "an inequality",
         deriving,
         that_does_not_follow=lie("NOT_SHOWN", script="derive:0 [fact s0-1] by:1 own:3"),
@@ -61,6 +77,7 @@ TERMS = {
         with_a_large_factor=lie("LARGE_SUM", script="derive:0 [fact 65536s0]"),
         with_many_symbols=lie("LONG_SUM", script=f"derive:0 [fact {LONG_SUM}]"),
         of_no_symbol=lie("SYMBOL", script="derive:0 [fact i1024]"),
+        that_is_a_read=lie("NOT_ESTABLISHED", script="derive:0 [read a2 0 1]"),
         about_null=lie("NOT_ESTABLISHED", script="derive:0 [not_null a2]"),
     ),
     **lies(
@@ -165,6 +182,7 @@ FRAMES = {
         "a frame",
         joining,
         another_number=lie("OTHER_TERM", frame="0:5"),
+        another_term=lie("OTHER_TERM", frame="0:s0+1"),
         another_reference=lie("FRAME_CELL", frame="2:a24"),
         another_kind=lie("FRAME_CELL", frame="0:~s0"),
         naming_a_parameter_afresh=lie("FRAME_CELL", frame="0=i1"),
