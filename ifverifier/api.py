@@ -35,7 +35,7 @@ from ifverifier.packages import (
     reread,
     write_proved,
 )
-from ifverifier.paths import PathName, Paths, as_class_path, as_path, as_paths
+from ifverifier.paths import PathName, Paths, as_class_path, as_path, as_paths, real
 from ifverifier.platform import SETS, platform
 from ifverifier.policy import Policy, Rules, bind, read_policy
 from ifverifier.program.names import java_name
@@ -79,8 +79,9 @@ def prove(
     leave_out_platform(bundle, statements, warn)
     libraries = libraries_of(found, bundle.classes, statements)
     if out and isinstance(bundle, CardBundle):
-        lay_out(bundle.packages, out, bundle.other_paths)
+        _keep_policies(policy, lay_out(bundle.packages, out, bundle.other_paths))
     elif out:
+        _keep_policies(policy, [out])
         check_output(bundle, out, path)
     rules = _bind(statements, {**libraries, **bundle.classes}, warn, strict=True)
     rules.stubs = stubs
@@ -111,6 +112,13 @@ def prove(
         if removed:
             warn(printable(f"{some(removed)}: removed, as the inputs no longer have it"))
     return Proved(**vars(analysis), inputs=bundle.classes, libraries=libraries, shares=rules.shares)
+
+
+def _keep_policies(policy: Paths, outputs: Iterable[Path]) -> None:
+    policies = set(map(real, as_paths(policy)))
+    for path in outputs:
+        if real(path) in policies:
+            raise InputError(f"{path}: cannot be written (it is a policy); name another output")
 
 
 def _current(
@@ -363,7 +371,7 @@ def images(
     images are for a card that is to hold those builds. With `jvm`, the class loader for a JVM is
     built and written beside them.
     """
-    from ifverifier.images.pair import chosen_contracts, write_pair
+    from ifverifier.images.pair import PAIR, chosen_contracts, write_pair
     from ifverifier.loader.jvm import build_loader
     from ifverifier.loader.packages import card_images
 
@@ -375,6 +383,7 @@ def images(
         raise InputError("a card has one set of contracts and no JVM, so give class files for that")
     else:
         rom, compiled = card_images(compiled, bundle.packages, bundle.export_files)
+    _keep_policies(policy, (as_path(output) / name for name in PAIR))
     return write_pair(as_path(output), rom, compiled, build_loader() if jvm else {})
 
 

@@ -12,9 +12,11 @@ from pathlib import Path
 import pytest
 
 from ifverifier import InputError, check, init, load, prove
+from ifverifier.api import images
 from support.assembler import Assembler
 from support.command import failure, ifverifier
 from support.java import compile_java
+from support.packages import CONVERTED
 
 A, B, LIBRARY = (Assembler(name).assemble() for name in ("p/A", "p/B", "q/Library"))
 COMPONENT = b"\x01\x00\x10\xde\xca\xff\xed\x01\x02"
@@ -117,6 +119,22 @@ def test_a_library_is_not_replaced(entry):
     write({"lib/x.jar": zipped({"q/Library.class": LIBRARY})})
     Path("link.jar").symlink_to("lib/x.jar")
     refused("a library on the class path", prove, "build", classpath=entry, output="lib/x.jar")
+
+
+@pytest.mark.parametrize(
+    ("command", "inputs", "policy", "output"),
+    [
+        (prove, "build", "p.jar", "p.jar"),
+        (prove, "build", "p.jar", "link.jar"),
+        (prove, CONVERTED / "2.2/lib.cap", "p.cap", "p.cap"),
+        (prove, CONVERTED / "2.2/lib.cap", "out/lib.cap", "out"),
+        (images, "build", "out/policy.bin", "out"),
+    ],
+)
+def test_a_policy_is_not_replaced(command, inputs, policy, output):
+    write({policy: b"flows faults;"})
+    Path("link.jar").symlink_to(policy)
+    refused("it is a policy", command, inputs, policy=policy, output=output)
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "p/A.class"])

@@ -9,6 +9,8 @@ from ifverifier.errors import InputError
 from ifverifier.images.images import contracts_image
 from ifverifier.platform import SETS
 
+PAIR = ("contracts.bin", "policy.bin")
+
 
 def chosen_contracts(sets: Iterable[str]) -> bytes:
     chosen = {"core", *sets}
@@ -21,11 +23,8 @@ def write_pair(
     folder: Path, contracts: bytes, policy: bytes, port: Mapping[str, bytes]
 ) -> dict[Path, int]:
     """With the files of a `port`. Returns each size. None is replaced unless all can be."""
-    images = {
-        folder / "contracts.bin": contracts,
-        folder / "policy.bin": policy,
-        **{folder / name: data for name, data in port.items()},
-    }
+    files = {**dict(zip(PAIR, (contracts, policy), strict=True)), **port}
+    images = {folder / name: data for name, data in files.items()}
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
