@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from ifverifier.certificate.format import Role, Section
-from ifverifier.containers.cap import Package, aids
+from ifverifier.certificate.format import Section
+from ifverifier.containers.cap import Package
 from ifverifier.containers.cap.api import api_packages
 from ifverifier.containers.cap.exports import Exports
 from ifverifier.containers.classfile import decode_name, java_name
-from ifverifier.errors import InputError
 from ifverifier.images.cap.contracts import cap_contracts
 from ifverifier.images.cap.floor import cap_floor
+from ifverifier.images.cap.nameless import require_names
 from ifverifier.images.images import compiled_rules
 from ifverifier.images.statuses import Status
 from ifverifier.loader.batch import Checker, Progress, sections_of
@@ -21,9 +21,6 @@ from ifverifier.loader.survey import survey
 from ifverifier.loader.verdicts import AN_ENTRY, Verdict, advised, rejection
 from ifverifier.packages import CardBundle
 from ifverifier.platform import platform
-from ifverifier.policy.rules import dotted
-
-_PERMITTING = (Role.RELEASE, Role.RELEASED_READ)
 
 
 def card_images(
@@ -34,7 +31,7 @@ def card_images(
     has_ranges: bool = True,
 ) -> tuple[bytes, bytes]:
     """The contracts and the floor of a card that is to hold these packages."""
-    _require_names(by_names, packages)
+    require_names(by_names, packages)
     contracts = cap_contracts(_built_in(by_names, export_files), has_ranges=has_ranges)
     return contracts, cap_floor(by_names, packages, export_files)
 
@@ -107,26 +104,3 @@ def load_packages(
         verdict.rejections.append(rejection(outcome, b""))
     survey({name: cls for each in packages for name, cls in each.classes.items()}, verdict)
     return loaded
-
-
-def _has_names(package: Package) -> bool:
-    return package.source.structure.has_debug or package.source.names is not None
-
-
-def _require_names(by_names: bytes, packages: Sequence[Package]) -> None:
-    """A rule about a class that is not at hand is left out of the floor. But a package with no
-    names may hold that very class, and would then be accepted with its secrets unlabelled."""
-    known = {f"{dotted(name)}." for each in packages for name in each.classes}
-    nameless = [each for each in packages if not _has_names(each)]
-    named = tuple(f"{dotted(each.name)}." for each in packages if _has_names(each))
-    for role, _, (owner, _, _, within, _, _) in compiled_rules(by_names) if nameless else ():
-        for name in () if role in _PERMITTING else map(decode_name, filter(None, (owner, within))):
-            text = f"{dotted(name)}."
-            if platform().is_platform(name) or text.startswith((*known, *named)):
-                continue
-            for each in nameless:
-                if aids.aid_of(each.name) or text.startswith(f"{dotted(each.name)}."):
-                    raise InputError(
-                        f"{each.origin}: it has no names, so it may hold {dotted(name)}, which the"
-                        " policy names; give its class files too, or a CAP file with Debug"
-                    )

@@ -11,13 +11,20 @@ import pytest
 import ifverifier
 from ifverifier import InputError
 from ifverifier.api import images
+from ifverifier.certificate.format import Role
+from ifverifier.certificate.numbers import encoded_names
 from ifverifier.containers.cap.api import api_packages
 from ifverifier.images.cap.contracts import cap_contracts
+from ifverifier.images.cap.floor import cap_floor
+from ifverifier.images.images import policy_image
 from ifverifier.images.reasons import REASONS
 from ifverifier.loader import storefile
 from ifverifier.loader.checker import CapChecker
 from ifverifier.loader.package_store import change_packages
+from ifverifier.loader.packages import card_images
 from ifverifier.packages import read_packages
+from ifverifier.platform import platform
+from ifverifier.policy import bind, read_policy
 from support.converter import aid_of, convert
 from support.java import compile_java, jcardsim_jar
 
@@ -109,6 +116,32 @@ def test_each_kind_of_rule_is_in_the_floor(card, tmp_path, change, words):
     assert rejection.class_name in ("bank", "bank.Bank") and words in rejection.reason
 
 
+READ = "read bank.Bank.balance in bank.Bank.process"
+CALL = "kit.Meter.isBelow in bank.Bank.process"
+
+
+@pytest.mark.parametrize(
+    ("proved", "floor", "is_accepted"),
+    [
+        (CALL, f"{CALL} at 1, 2", True),
+        (CALL, f"{CALL} at 1", False),
+        ("kit.Meter.isBelow", f"{CALL} at 2", False),
+        (READ, f"{READ} at 1", True),
+        (READ, f"{READ} at 2", False),
+        (READ, "read bank.Bank.balance in bank.Bank.balance", False),
+    ],
+)
+def test_a_narrow_release_permits_no_other(card, tmp_path, proved, floor, is_accepted):
+    wide, narrow = (
+        write_policy(tmp_path / name, release=f'declassify {release} because "it is told";')
+        for name, release in (("wide", proved), ("narrow", floor))
+    )
+    inputs = [card.caps[name] for name in ("kit", "bank", "shop")]
+    assert ifverifier.prove(inputs, policy=wide, output=tmp_path / "out", warn=quiet).ok
+    statuses = {each.status for each in check(tmp_path / "out", policy=narrow).rejections}
+    assert statuses == set() if is_accepted else "WEAK_POLICY" in statuses
+
+
 def test_a_rejection_names_the_line_and_the_callee(card, tmp_path):
     policy = write_policy(tmp_path / "other.policy", release="")
     (rejection,) = check(*card.three, policy=policy).rejections
@@ -132,6 +165,54 @@ def test_a_package_with_no_names_does_not_slip_under_a_policy(card, tmp_path):
         check(tmp_path / "lax", policy=policy)
     verdict = check(tmp_path / "lax", card.classes / "bank", policy=policy)
     assert [each.status for each in verdict.rejections] == ["WEAK_POLICY"]
+
+
+def floor_for(card, policy, text, packages):
+    """As in a store: the policy was bound with every name at hand, and these come later."""
+    policy.write_text(text)
+    classes = read_packages(card.three).classes
+    rules = bind(read_policy([policy], classes.values()), classes, platform(), strict=False)
+    return card_images(policy_image(rules), packages, [])[1]
+
+
+@pytest.mark.parametrize(
+    "rule", [RULES["access"], "bank strict secret;", "bank.Bank strict secret;"]
+)
+def test_no_kind_of_rule_is_dropped_for_want_of_names(card, tmp_path, rule):
+    caps = convert([card.classes], tmp_path, debug=False)
+    bare = [tmp_path / "kit.ijc", tmp_path / "bank.ijc"]
+    for path, package in zip(
+        bare, read_packages([caps["kit"], caps["bank"]]).packages, strict=True
+    ):
+        path.write_bytes(package.load_file)
+    with pytest.raises(InputError, match="it has no names, so it may hold bank"):
+        floor_for(card, tmp_path / "policy", rule, read_packages(bare).packages)
+
+
+def test_a_named_package_does_not_vouch_for_those_below_it(card, tmp_path):
+    stripped = convert([card.classes], tmp_path, debug=False)["plain"]
+    (bare := tmp_path / "plain.ijc").write_bytes(read_packages([stripped]).packages[0].load_file)
+    packages = read_packages([card.kit, bare]).packages
+    assert floor_for(card, tmp_path / "policy", "secret kit.Gone.seed;", packages)
+    with pytest.raises(InputError, match=r"it may hold kit\.keys\.Safe"):
+        floor_for(card, tmp_path / "policy", "secret kit.keys.Safe.seed;", packages)
+
+
+def test_a_rule_that_a_card_cannot_express_is_refused():
+    rule = bytes((Role.RELEASE, 0)) + encoded_names("", "wipe", "", "", "", "")
+    with pytest.raises(InputError, match="on wipe, which a card cannot be given"):
+        cap_floor(b"\0" + rule, [])
+
+
+def test_a_strict_class_makes_its_package_strict(card, tmp_path):
+    policy = write_policy(tmp_path / "strict.policy", strict="bank.Bank strict secret;")
+    assert [each.status for each in check(*card.three, policy=policy).rejections] == ["WEAK_POLICY"]
+    packages = read_packages(card.three).packages
+    floors = [
+        floor_for(card, policy, f"{name} strict secret;", packages)
+        for name in ("bank", "bank.Bank")
+    ]
+    assert floors[0] == floors[1]
 
 
 def test_a_class_cannot_be_a_domain(card, tmp_path):

@@ -20,12 +20,21 @@ from ifverifier.errors import InputError
 from ifverifier.images.images import compiled_rules
 from ifverifier.policy.rules import secret_label
 from ifverifier.policy.sites import numbered_calls, numbered_reads, selects
+from ifverifier.program.names import java_name, package_of
 
 _EMPTY = encoded_names("")
 _SUMMED = (Tag.ConstantPool, Tag.Class, Tag.Method)
 _OF_METHODS = Role.ENTRY | Role.SOURCE | Role.SINK | Role.RELEASE
 _OF_KEYS = 1
 """In place of a field's ports."""
+_NEEDLESS = {
+    (0, False, True),  # `outside`: a card's contracts list those packages.
+    (Role.ENTRY, False, True),  # A lambda may implement the entry: a card has no lambdas.
+    (Role.ENTRY, True, False),  # No lambda may, since this is a class.
+    (Role.SOURCE, False, True),  # For classes with unknown supertypes: a card knows them all.
+    (Role.SINK, False, True),
+}
+"""The rules that a card does without: their role, and whether they name a class and a member."""
 
 
 def cap_floor(
@@ -47,6 +56,11 @@ def cap_floor(
 def checksum(package: Package) -> int:
     """Rule [build]."""
     return zlib.crc32(b"".join(package.infos[tag] for tag in _SUMMED))
+
+
+def _inexpressible(role: int, name: str) -> InputError:
+    kind = f"a rule of kind {role:#04x}"
+    return InputError(f"the policy has {kind} on {java_name(name)}, which a card cannot be given")
 
 
 def _block(data: bytes) -> bytes:
@@ -71,10 +85,16 @@ class _Translator:
             return
         slices, names = (parts[5], [*parts[:5], b""]) if role & Role.SECRET else (b"", parts)
         owner, member, parameters, *within = map(decode_name, names)
-        if not owner and role in (Role.SHARES, Role.STRICT):
-            yield from self._of_domains(role, *filter(None, (member, parameters)))
+        if not owner and role == Role.STRICT:
+            # A package has one certificate, so it is strict if any class of it is.
+            is_class = member in self.naming.classes
+            yield from self._of_domains(role, package_of(member) if is_class else member)
+        elif not owner and role == Role.SHARES:
+            yield from self._of_domains(role, member, parameters)
+        elif (role, bool(owner), bool(member)) in _NEEDLESS:
+            return
         elif not (owner and member):
-            return  # A card has no lambdas, and the contracts list what is `outside`.
+            raise _inexpressible(role, owner or member)
         elif role == Role.RELEASED_READ:
             fields = list(self.naming.fields(owner, member).values())
             yield from self._at_sites(role, fields, member, within, number)
@@ -89,7 +109,7 @@ class _Translator:
         elif role in (Role.SECRET, Role.LENGTH, Role.SECRET | Role.LENGTH):
             yield from self._of_fields(role, owner, member, slices)
         else:
-            raise InputError(f"the policy has a rule on {member} that a card cannot be given")
+            raise _inexpressible(role, f"{owner}.{member}")
 
     def _list(self, symbols: Iterable[Symbol]) -> bytes:
         self.symbols.update(symbols := sorted(set(symbols)))
