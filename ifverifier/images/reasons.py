@@ -252,6 +252,7 @@ _WORDS = {
         "STRICT_CLONE": "a class with a strict secret can be cloned",
         "FOREIGN_DOMAIN": "its domain is neither the class nor its package",
         "NO_FIREWALL": "a proof counts on the firewall, and some code or domain gets round it",
+        "MADE_IN_NO_DOMAIN": "it makes an applet or a service that is in no domain",
     },
     Status.BAD_ACCESS_PROOF: {
         "FRAME_CONDITIONS": "a frame claims a condition that may not hold",

@@ -110,7 +110,8 @@ CLASSES = {
     "an applet that exports a class": card("APPLET_EXPORTS", Cap().cls(export=True).applet()),
     "an applet that exports a service": card(OK, Cap().interface(extends=["Shareable"]).applet()),
     "an applet in no domain": card(
-        "NO_DOMAIN", Cap(domain=None).cls(extends="Applet").method(code="new C; pop; return")
+        "MADE_IN_NO_DOMAIN",
+        Cap(domain=None).cls(extends="Applet").method(code="new C; pop; return"),
     ),
     "an applet in no domain that nothing makes": card(OK, Cap(domain=None).cls(extends="Applet")),
     "an abstract applet in no domain": card(

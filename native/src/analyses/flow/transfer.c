@@ -189,7 +189,7 @@ static void allocate(checker *c, flow *f) {
     uint8_t node;
 #ifdef IFV_CAP
     if (i->action == ACTION_NEW)
-        REQUIRE(c, !(ifv_note(c, i->operand) & NOTE_ABSTRACT), WHY_NO_DOMAIN);
+        REQUIRE(c, !(ifv_note(c, i->operand) & NOTE_ABSTRACT), WHY_MADE_IN_NO_DOMAIN);
 #endif
     node = ifv_place_in(c, f, f->site);
     add_all_operands(c, f, f->result);

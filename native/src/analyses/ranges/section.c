@@ -115,7 +115,7 @@ void ifv_ranges_declare(checker *c, const unit *u, pair *p) {
     if (OK(c)) ifv_declare_unset(c, u);
 }
 
-/* Rule [field-claim]. The promise is about any value in a secret field, whatever the code stores. */
+/* Rule [field-claim]. A secret field may hold any value, whatever the code stores. */
 APART void ifv_check_unclaimed(checker *c, address field) {
     span claim;
     ifv_listed_bytes(c, ifv_owner(c, field), LISTED(ifv_u2(c, field + AT_ITEM), LISTED_FIELD),

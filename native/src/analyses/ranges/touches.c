@@ -98,9 +98,9 @@ static uint24 hole_colours(checker *c, const range_walk *r) {
     return COLOUR_TRANSIENT | (may_last ? COLOUR_LASTING : 0) | (r->is_unsent ? COLOUR_APDU : 0);
 }
 
-/* Rule [mark], for a call of the program's code. That may read what it has written, so an operand is
- * hidden both ways, or is shown and not written at all. And its ranges must name the operand, which
- * they need not if the callee knows it to be the APDU buffer. */
+/* Rule [mark], for a call of the program's code. That may read what it has written, so an operand
+ * is hidden both ways, or is shown and not written at all. And its ranges must name the operand,
+ * which they need not if the callee knows it to be the APDU buffer. */
 static bool suits_callee(checker *c, const range_walk *r, uint8_t index, uint8_t mark) {
     bool suits = mark == VIEW_SHOWN || mark == (VIEW_HIDDEN | VIEW_HIDDEN << MARK_WRITE_SHIFT);
     item each;
