@@ -186,9 +186,7 @@ class _Binder:
         self.saying = is_public, name
         for owner, field, descriptor in self.secret(name):
             held = field_type(descriptor)
-            if name.cells and (
-                held.dimensions != 1 or len(descriptor) > 2 or field != name.parts[-1]
-            ):
+            if name.cells and (held.dimensions != 1 or held.is_class or field != name.parts[-1]):
                 cause = "only an array of numbers has slices"
                 raise InputError(
                     f"{name.where}: {name} is a slice of {java_name(owner)}.{field}; {cause}"
