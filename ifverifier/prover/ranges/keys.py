@@ -5,61 +5,33 @@ From each setter it searches backwards, through the writes that may reach the ce
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
 
 from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.marks import NONE, Marks
-from ifverifier.analyses.ranges.terms import Term
+from ifverifier.analyses.ranges.terms import is_reference
+from ifverifier.platform.ranges import Ranges
 from ifverifier.program import ir
 from ifverifier.program.names import INITIALISER
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.graph import Contract
+from ifverifier.prover.link.graph import Contract, Provider
 from ifverifier.prover.link.program import Program
-from ifverifier.prover.ranges.facts import Facts
-from ifverifier.prover.ranges.model import Block, Event, Method, Value
+from ifverifier.prover.ranges.model import Block, Event, Method
+from ifverifier.prover.ranges.origins import Origins
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
+from ifverifier.prover.ranges.sought import Sought
 from ifverifier.prover.ranges.states import Site
 
-_LONGEST = 1 << 16
-_MOST_STEPS = 200_000
+_MOST_STEPS = 400_000
+
+Start = tuple[Event, Sought]
+"""What to seek, and before which instruction."""
 
 
 def sets_keys(program: Program) -> bool:
     members = (each for each in program.linker.contracts if each.contract)
     return any(each.ranges.keeps is not None for each in members)
-
-
-class _Sought(NamedTuple):
-    """Some cells, by constant bounds and, while the search stays in one method, by terms too."""
-
-    places: int
-    least: int
-    end: int
-    low: Term | None = None
-    high: Term | None = None
-    facts: Facts | None = None
-
-    @property
-    def bare(self) -> _Sought:
-        return _Sought(self.places, self.least, self.end)
-
-
-def _sought(event: Event, item: Item, places: int) -> _Sought:
-    low, high = (term.mapped(event.meaning) for term in item.terms)
-    least = max(event.after.least(low), 0) if low else 0
-    end = min(event.after.greatest(high), _LONGEST) if high else _LONGEST
-    return _Sought(places, least, end, low, high, event.after)
-
-
-def _is_apart(one: _Sought, other: _Sought) -> bool:
-    if not (one.places & other.places or (one.places | other.places) & UNFOLLOWED):
-        return True
-    if one.end <= other.least or other.end <= one.least:
-        return True
-    pairs = ((one.high, other.low), (other.high, one.low))
-    return any(one.facts and a and b and one.facts.is_below(a, b) for a, b in pairs)
 
 
 class Keys:
@@ -70,16 +42,23 @@ class Keys:
         self.staged: list[Site] = []
         """The operands that hold a key after it has been set."""
         self._steps = _MOST_STEPS
-        self._through: dict[object, list[_Sought]] = {}
-        self._makers: dict[Method, dict[Value, Event]] = {}
+        self._through: dict[object, list[Sought]] = {}
+        self._entered: set[Method] = set()
+        self._events = [e for each in self._numbers.methods.values() for e in each.events.values()]
+        self._runs: dict[Event, list[Method]] = {}
+        self._calls: dict[Method, list[Event]] = {}
+        self._link()
+        self._origins = Origins(self._runs, self._calls)
         self._variable = self._variable_places()
+        self._many = self._places_of_many_arrays()
         self._setter = Site(self._numbers.scope.order[0], 0, None)
         self._found = False
         """Whether the setter's own method makes the bytes."""
-        for method in self._numbers.methods.values():
-            for event in method.events.values():
-                for slot, items in _kept(event):
-                    self._from_setter(event, slot, items)
+        self._filled = 0
+        """The places in which the setter's own command has put data that is sought."""
+        for event in self._events:
+            for slot, items in _kept(event):
+                self._from_setter(event, slot, items)
 
     def marks(self) -> dict[Body, dict[int, Marks]]:
         marks: dict[Body, dict[int, Marks]] = {}
@@ -90,71 +69,137 @@ class Keys:
             own[offset] = own.get(offset, NONE)._replace(keyed=slot)
         return marks
 
+    def _link(self) -> None:
+        """Unlike a proof of ranges, the search goes into every method that a call may run."""
+        methods = self._numbers.methods
+        for event in self._events:
+            bodies = (e for e in _providers(event) if isinstance(e, Body) and e in methods)
+            if runs := [methods[each] for each in bodies]:
+                self._runs[event] = runs
+            for each in runs:
+                self._calls.setdefault(each, []).append(event)
+
     def _variable_places(self) -> int:
         """The others are tables: only constants are ever stored in them."""
         places = 0
-        for method in self._numbers.methods.values():
-            for event in method.events.values() if method.body.method.name != INITIALISER else ():
-                term = event.operands[-1].term if type(event.at) is ir.ArrayStore else None
-                if event.signature and not (term and not term.linear):
-                    for item in event.signature.saying(Says.WRITE):
-                        places |= self._places.of(method, event.subject(item.symbol))
+        for event in self._events:
+            is_variable = event.method.body.method.name != INITIALISER
+            term = event.operands[-1].term if type(event.at) is ir.ArrayStore else None
+            if is_variable and event.signature and not (term and not term.linear):
+                for item in event.signature.saying(Says.WRITE):
+                    places |= self._places.of(event.method, event.subject(item.symbol))
+        for event in self._runs:  # What such a callee does with an array is not followed.
+            for value in () if event.inner else event.operands:
+                places |= self._places.of(event.method, value.reference) * bool(value.reference)
+        return places
+
+    def _places_of_many_arrays(self) -> int:
+        """Where a method makes arrays for several callers, a write to one leaves the others."""
+        places = 0
+        for event in self._events:
+            if event.makes and event.result and len(self._calls.get(event.method, ())) > 1:
+                made = self._places.of(event.method, event.result.reference)
+                places |= made & self._places.returned(event.method)
         return places
 
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
         self._setter, self._found = Site(event.method.body, event.offset, slot), False
         self._through.clear()
+        self._filled = 0
         places = self._places.of(event.method, event.operands[slot].reference)
-        seen: set[tuple[Event, _Sought]] = set()
-        pending = [(event, _sought(event, item, places)) for item in items]
-        for start, sought in pending:
-            for left in self._back(start.method, [(start, sought)], {}):
-                calls = (
-                    []
-                    if start.method.body in self._numbers.scope.recursive
-                    else self._numbers.calls_of(start.method.body)
-                )
-                for each in ((call, _in_caller(call, left)) for call in calls):
-                    if (each[0], each[1].bare) not in seen:
-                        seen.add((each[0], each[1].bare))
-                        pending.append(each)
-        self._stage(event, slot, self._found)
+        left = self._upwards((event, Sought.of(event, item, places)) for item in items)
+        self._stage(event, slot, set())
+        # What this command has not put in an array, an earlier one has left there.
+        stale = self._variable & ~(APDU_BUFFER | UNFOLLOWED | self._filled)
+        earlier = dict.fromkeys(each.bare._replace(parameter=None) for each in left)
+        for sought in (each for each in earlier if each.places & stale):
+            sought = sought._replace(places=sought.places & ~(APDU_BUFFER | UNFOLLOWED))
+            self._upwards((each, sought) for each in self._ends())
+        if self._steps <= 0:
+            self._take_all_for_sources()
 
-    def _stage(self, event: Event, slot: int, is_made_here: bool) -> None:
+    def _ends(self) -> Iterator[Event]:
+        """Where a command or an installation may end on purpose."""
+        entries = set(self._numbers.scope.entries)
+        for event in self._events:
+            is_exit = type(event.at) is ir.Return and event.method.body in entries
+            if is_exit or type(event.at) is ir.Throw or not (event.completes or event.inner):
+                yield event
+
+    def _take_all_for_sources(self) -> None:
+        for event in self._events:
+            for slot in {each.draws for each in _contracts(event)} - {None}:
+                self.sources.setdefault(Site(event.method.body, event.offset, slot), self._setter)
+
+    def _upwards(self, starts: Iterable[Start]) -> list[Sought]:
+        """Searches from callee to caller. Returns what is still sought where an entry begins."""
+        pending: dict[Method, list[Start]] = {}
+        for start in starts:
+            pending.setdefault(start[0].method, []).append(start)
+        seen: set[Start] = set()
+        unfound: list[Sought] = []
+        while pending:
+            method = next(iter(pending))
+            for left in dict.fromkeys(self._back(method, pending.pop(method), {})):
+                unfound += [left] * (method.body in self._numbers.scope.entries)
+                for call in self._calls.get(method, ()):
+                    sought = self._in_caller(call, method, left, {})
+                    if (call, sought.bare) not in seen:
+                        seen.add((call, sought.bare))
+                        pending.setdefault(call.method, []).append((call, sought))
+        return unfound
+
+    def _in_caller(
+        self, call: Event, callee: Method, sought: Sought, given: Mapping[int, int]
+    ) -> Sought:
+        outer = sought.in_caller(call, callee)
+        if sought.parameter is None:
+            return outer
+        return outer._replace(places=self._of(call.method, call.subject(sought.parameter), given))
+
+    def _stage(self, event: Event, slot: int, seen: set[tuple[Event, int]]) -> None:
         """What the terminal has sent stays public in the APDU buffer and the installation's
         parameters, and so does a table. So if the operand may be those, its method's callers each
         have their own say."""
+        seen.add((event, slot))
         method, array = event.method, event.operands[slot].reference
         places = self._places.of(method, array)
         is_mixed = places & UNFOLLOWED or (places & self._variable and places & ~self._variable)
-        if is_mixed and array in method.parameters:
-            for call in self._numbers.calls_of(method.body):
-                self._stage(call, array >> 2, is_made_here)
-        elif places & (UNFOLLOWED | self._variable & ~APDU_BUFFER | APDU_BUFFER * is_made_here):
+        if is_mixed and array in method.parameters and self._may_mark_calls(method, array >> 2):
+            for call in self._calls.get(method, ()):
+                if (call, array >> 2) not in seen:
+                    self._stage(call, array >> 2, seen)
+        elif places & (UNFOLLOWED | self._variable & ~APDU_BUFFER | APDU_BUFFER * self._found):
             self.staged.append(Site(method.body, event.offset, slot))
 
-    def _back(
-        self, method: Method, starts: list[tuple[Event, _Sought]], given: Mapping[int, int]
-    ) -> list[_Sought]:
+    def _may_mark_calls(self, method: Method, slot: int) -> bool:
+        """A call's mark names one operand."""
+        calls = {(each.method.body, each.offset) for each in self._calls.get(method, ())}
+        return all(e.slot == slot for e in self.staged if (e.body, e.offset) in calls)
+
+    def _back(self, method: Method, starts: list[Start], given: Mapping[int, int]) -> list[Sought]:
         """Returns what is still sought at the method's entry. `given` has its arguments' places."""
         blocks = {event: block for block in method.blocks for event in block.events}
-        pending: list[tuple[Block, int, _Sought]] = [
+        pending: list[tuple[Block, int, Sought]] = [
             (blocks[event], blocks[event].events.index(event), sought) for event, sought in starts
         ]
         seen, left = set(pending), []
 
-        def add(block: Block, position: int, sought: _Sought) -> None:
+        def add(block: Block, position: int, sought: Sought) -> None:
             if (block, position, sought) not in seen:
                 seen.add((block, position, sought))
                 pending.append((block, position, sought))
+
+        def add_before(starts: list[Start]) -> None:
+            for start, each in starts:
+                add(blocks[start], blocks[start].events.index(start), each)
 
         while pending and self._steps > 0:
             block, position, sought = pending.pop()
             for event in reversed(block.events[:position]):
                 self._steps -= 1
                 stops, more = self._over(event, sought, given) if event.signature else (False, [])
-                for start, each in more:
-                    add(blocks[start], blocks[start].events.index(start), each)
+                add_before(more)
                 if stops:
                     break
             else:
@@ -162,8 +207,11 @@ class Keys:
                 for edge in block.incoming:
                     events = edge.source.events
                     end = events.index(edge.event) + 1 if edge.event else len(events)
-                    is_renamed = not block.named.keys().isdisjoint(_symbols(sought))
-                    add(edge.source, end, sought.bare if is_renamed or block.is_loop else sought)
+                    is_renamed = not block.named.keys().isdisjoint(sought.symbols)
+                    arriving = sought.bare if is_renamed or block.is_loop else sought
+                    if edge.is_failure and edge.event and edge.event in self._runs:
+                        add_before(self._into(edge.event, arriving, given, has_failed=True)[1])
+                    add(edge.source, end, arriving)
         return left
 
     def _of(self, method: Method, array: int | None, given: Mapping[int, int]) -> int:
@@ -172,137 +220,110 @@ class Keys:
         )
 
     def _over(
-        self, event: Event, sought: _Sought, given: Mapping[int, int]
-    ) -> tuple[bool, list[tuple[Event, _Sought]]]:
-        """Whether the instruction gives all the cells their values; and what else to seek, and
-        before which instruction."""
-        assert event.signature is not None
-        if event.inner:
-            return self._into(event, event.inner, sought, given)
-        method, stops, more = event.method, False, list[tuple[Event, _Sought]]()
-        contract = event.callee.contract if event.callee else None
-        for item in event.signature.saying(Says.WRITE):
+        self, event: Event, sought: Sought, given: Mapping[int, int]
+    ) -> tuple[bool, list[Start]]:
+        """Whether the instruction gives all the cells their values; and what else to seek."""
+        if type(event.at) is not ir.Invoke:
+            assert event.signature is not None
+            return self._written(event, Ranges(event.signature), sought, given)
+        outcomes = [self._written(event, each, sought, given) for each in _contracts(event)]
+        if event in self._runs:
+            outcomes.append(self._into(event, sought, given, has_failed=False))
+        is_known = all(isinstance(each, Body | Contract) for each in _providers(event))
+        stops = bool(outcomes) and is_known and all(each for each, _ in outcomes)
+        return stops, [each for _, more in outcomes for each in more]
+
+    def _written(
+        self, event: Event, ranges: Ranges, sought: Sought, given: Mapping[int, int]
+    ) -> tuple[bool, list[Start]]:
+        method, rest, more = event.method, [sought], list[Start]()
+        for item in ranges.signature.saying(Says.WRITE):
             slot = item.symbol >> 2
             places = self._of(method, event.subject(item.symbol), given)
             if slot >= Index.GHOST or not places & ~self._places.digests:
                 continue
-            written = _sought(event, item, places)
-            if _is_apart(sought, written):
+            written = Sought.of(event, item, places)
+            if sought.is_apart(written):
                 continue
-            is_sure = places == sought.places and not places & UNFOLLOWED
-            stops |= is_sure and _fills(written, sought)
-            if contract and contract.draws == slot:
+            if places == sought.places and not places & (UNFOLLOWED | self._many):
+                rest = list(filter(None, (each.before(written) for each in rest)))
+            if ranges.draws == slot:
                 self.sources.setdefault(Site(method.body, event.offset, slot), self._setter)
                 self._found |= method.body is self._setter.body
+                self._filled |= places
                 continue
-            reads = [event] if event.signature.saying(Says.READ) else self._loads(event)
-            for read in reads:
-                assert read.signature is not None
-                for each in read.signature.saying(Says.READ):
-                    source = _sought(read, each, self._of(method, read.subject(each.symbol), given))
-                    more.append(
-                        (read, _shifted(source, written, sought) if read is event else source)
-                    )
-        return stops, more
+            reads = ranges.signature.saying(Says.READ)
+            for each in reads:
+                source = Sought.of(event, each, self._of(method, event.subject(each.symbol), given))
+                more.append((event, sought.shifted(source, written)))
+            loads = [] if reads else self._origins.loads(event)
+            more += self._loaded(method, loads, given)
+            self._filled |= places * bool(reads or loads)
+        if rest == [sought]:
+            return False, more
+        return True, [*more, *((event, each) for each in rest)]
+
+    def _loaded(self, method: Method, loads: list[Event], given: Mapping[int, int]) -> list[Start]:
+        """Those of other methods are searched for at once."""
+        own: list[Start] = []
+        for load in loads:
+            assert load.signature is not None
+            for item in load.signature.saying(Says.READ):
+                array = load.subject(item.symbol)
+                places = self._of(load.method, array, given if load.method is method else {})
+                start = load, Sought.of(load, item, places)
+                if load.method is method:
+                    own.append(start)
+                elif start not in self._through:
+                    self._through[start] = []
+                    self._upwards([start])
+        return own
 
     def _into(
-        self, call: Event, inner: Method, sought: _Sought, given: Mapping[int, int]
-    ) -> tuple[bool, list[tuple[Event, _Sought]]]:
-        passed = {
-            n: self._of(call.method, call.operands[n >> 2].reference, given)
-            for n in inner.parameters
-            if n & 3 == 3
-        }
-        key = inner, sought.bare, tuple(passed.values())
-        if key not in self._through:
-            self._through[key] = self._back(
-                inner, [(each, sought.bare) for each in inner.returns()], passed
-            )
-        left = self._through[key]
-        others = [(call, _in_caller(call, each)) for each in left if each != sought.bare]
-        return sought.bare not in left, others
+        self, call: Event, sought: Sought, given: Mapping[int, int], *, has_failed: bool
+    ) -> tuple[bool, list[Start]]:
+        inside, stops, more = sought.bare._replace(parameter=None), True, list[Start]()
+        for inner in self._runs[call]:
+            passed = {
+                n: self._of(call.method, call.operands[n >> 2].reference, given)
+                for n in filter(is_reference, inner.parameters)
+            }
+            key = inner, inside, has_failed, tuple(passed.values())
+            if key not in self._through and inner not in self._entered:
+                self._entered.add(inner)
+                self._through[key] = self._from_exits(inner, inside, passed, has_failed)
+                self._entered.remove(inner)
+            left = self._through.get(key, [inside])
+            stops &= inside not in left
+            more += ((call, self._in_caller(call, inner, e, given)) for e in left if e != inside)
+        return stops, more
 
-    def _loads(self, store: Event) -> Iterator[Event]:
-        """Those that a stored number is computed from."""
-        method = store.method
-        if method not in self._makers:
-            events = method.events.values()
-            self._makers[method] = {
-                e.result: e for e in events if e.result and type(e.at) is not ir.Cast
-            }
-            self._makers[method] |= {
-                f.new: self._makers[method][f.old]
-                for e in events
-                for f in e.fits
-                if f.old in self._makers[method]
-            }
-        pending = [store.operands[-1]] if store.operands[-1].reference is None else []
-        for value in pending:
-            maker = self._makers[method].get(value)
-            if maker and maker.signature and maker.signature.saying(Says.READ) and not maker.inner:
-                yield maker
-            elif maker and isinstance(maker.at, ir.Compute | ir.Divide | ir.Increment):
-                pending += (each for each in maker.operands if each not in pending)
-            elif not maker:
-                frames = (
-                    (b, s) for b in method.blocks for s in b.named.values() if b.slots[s] is value
-                )
-                pending += (
-                    e.slots[s] for b, s in frames for e in b.incoming if e.slots[s] not in pending
-                )
+    def _from_exits(
+        self, method: Method, sought: Sought, given: Mapping[int, int], has_failed: bool
+    ) -> list[Sought]:
+        exits = [e for e in method.events.values() if e.escapes] if has_failed else method.returns()
+        starts = [(each, sought) for each in exits]
+        for each in filter(self._runs.__contains__, exits):
+            starts += self._into(each, sought, given, has_failed=True)[1]
+        return list(dict.fromkeys(self._back(method, starts, given)))
+
+
+def _providers(event: Event) -> list[Provider]:
+    """Whatever else the call may run, and whatever the platform may call back."""
+    call = event.method.body.calls.get(event.offset)
+    found = call.link.implementations if call and call.link else ()
+    return list(dict.fromkeys(each.provider for each in found if not each.wrapping))
+
+
+def _contracts(event: Event) -> list[Ranges]:
+    if event.callee and event.callee.contract:
+        return [event.callee.contract]
+    members = (each.member for each in _providers(event) if isinstance(each, Contract))
+    return list(dict.fromkeys(each.ranges for each in members if each))
 
 
 def _kept(event: Event) -> Iterator[tuple[int, list[Item]]]:
-    """Whatever else the call may run, and whatever the platform may call back."""
-    call = event.method.body.calls.get(event.offset)
-    providers = (each.provider for each in call.link.implementations) if call and call.link else ()
-    contracts = (
-        each.member.ranges for each in providers if isinstance(each, Contract) and each.member
-    )
-    for ranges in dict.fromkeys(contracts):
+    for ranges in _contracts(event):
         if ranges.keeps is not None:
             yield ranges.keeps, ranges.signature.saying(Says.READ)
             return
-
-
-def _symbols(sought: _Sought) -> list[int]:
-    return [name for term in (sought.low, sought.high) if term for name in term.symbols]
-
-
-def _fills(written: _Sought, sought: _Sought) -> bool:
-    """A key that starts where an output starts is taken to be that output."""
-    if written.low and written.low == sought.low:
-        return written.end - written.least > 2
-    is_fixed = bool(
-        written.low and written.high and not written.low.linear and not written.high.linear
-    )
-    starts = bool(written.low and not written.low.linear) and written.least == sought.least
-    return (is_fixed and written.least <= sought.least and sought.end <= written.end) or (
-        starts and not is_fixed
-    )
-
-
-def _shifted(source: _Sought, written: _Sought, sought: _Sought) -> _Sought:
-    """The part of a copy's source that goes to the cells sought, if the offsets are constants."""
-    if not (source.low and written.low) or source.low.linear or written.low.linear:
-        return source
-    shift = source.least - written.least
-    least, end = max(source.least, sought.least + shift), min(source.end, sought.end + shift)
-    return (
-        source if (least, end) == (source.least, source.end) else _Sought(source.places, least, end)
-    )
-
-
-def _in_caller(call: Event, sought: _Sought) -> _Sought:
-    assert call.inner is not None
-    if not all(name in call.inner.parameters for name in _symbols(sought)):
-        low = (
-            sought.low
-            if sought.low and all(n in call.inner.parameters for n in sought.low.symbols)
-            else None
-        )
-        sought = sought._replace(low=low, high=None)
-    low, high = (term and term.mapped(call.meaning) for term in (sought.low, sought.high))
-    least = max(call.before.least(low), sought.least) if low else sought.least
-    end = min(call.before.greatest(high), sought.end) if high else sought.end
-    return _Sought(sought.places, least, end, low, high, call.before)

@@ -188,6 +188,8 @@ class Marker:
         keyed = self._keys.get(event.method.body, {}).get(event.offset, NONE).keyed
         if not event.is_markable:
             return
+        if event.callee and not (event.inner or event.callee.contract):
+            return  # It has no range in which to make a hole.
         if event.inner:
             slots = {
                 n >> 2

@@ -1,0 +1,71 @@
+"""Which reads of arrays a stored number is computed from, for the search for key material."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ifverifier.analyses.ranges.format import Says
+from ifverifier.program import ir
+from ifverifier.prover.ranges.model import Event, Method, Value
+
+
+class Origins:
+    def __init__(
+        self, runs: Mapping[Event, Sequence[Method]], calls: Mapping[Method, Sequence[Event]]
+    ) -> None:
+        self._runs, self._calls = runs, calls
+        self._makers: dict[Method, dict[Value, Event]] = {}
+        self._loads: dict[Event, list[Event]] = {}
+
+    def loads(self, store: Event) -> list[Event]:
+        if store not in self._loads:
+            self._loads[store] = list(self._search(store))
+        return self._loads[store]
+
+    def _search(self, store: Event) -> Iterator[Event]:
+        """Each value goes with whether it was reached through its method's result. The arguments
+        of just that call are followed then, and not those of every call."""
+        pending = dict.fromkeys([(store.method, store.operands[-1], False)])
+        seen = set(pending)
+        while pending:
+            (method, value, is_result), _ = pending.popitem()
+            if value.reference is not None:
+                continue
+            maker = self._makers_in(method).get(value)
+            if maker is None:
+                more = [(method, each, is_result) for each in _merged(method, value)]
+                more += [] if is_result else self._arguments(method, value)
+            elif maker in self._runs:
+                exits = (each for inner in self._runs[maker] for each in inner.returns())
+                more = [(each.method, each.operands[0], True) for each in exits]
+                more += [(method, each, is_result) for each in maker.operands]
+            elif maker.signature and maker.signature.saying(Says.READ):
+                yield maker
+                continue
+            elif isinstance(maker.at, ir.Compute | ir.Divide | ir.Increment | ir.Invoke):
+                more = [(method, each, is_result) for each in maker.operands]
+            else:
+                continue
+            pending |= dict.fromkeys(each for each in more if each not in seen)
+            seen.update(more)
+
+    def _arguments(self, method: Method, value: Value) -> list[tuple[Method, Value, bool]]:
+        slots = [name >> 2 for name, each in method.parameters.items() if each is value]
+        calls = self._calls.get(method, ())
+        return [(call.method, call.operands[slot], False) for slot in slots for call in calls]
+
+    def _makers_in(self, method: Method) -> dict[Value, Event]:
+        if method not in self._makers:
+            events = method.events.values()
+            makers = {e.result: e for e in events if e.result and type(e.at) is not ir.Cast}
+            makers |= {f.new: makers[f.old] for e in events for f in e.fits if f.old in makers}
+            self._makers[method] = makers
+        return self._makers[method]
+
+
+def _merged(method: Method, value: Value) -> Iterator[Value]:
+    """What arrives at the frame that names it."""
+    for block in method.blocks:
+        for slot in block.named.values():
+            if block.slots[slot] is value:
+                yield from (edge.slots[slot] for edge in block.incoming)

@@ -1,0 +1,98 @@
+"""The cells that the search for key material is looking for, and what a write does to them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ifverifier.analyses.ranges.items import Item
+from ifverifier.analyses.ranges.terms import Term
+from ifverifier.prover.ranges.facts import Facts
+from ifverifier.prover.ranges.model import Event, Method
+from ifverifier.prover.ranges.places import UNFOLLOWED
+
+LONGEST = 1 << 16
+
+
+class Sought(NamedTuple):
+    """Some cells, by constant bounds and, while the search stays in one method, by terms too."""
+
+    places: int
+    least: int
+    end: int
+    sure_end: int = 0
+    """A key's size may be known only roughly. It reaches this far at least."""
+    parameter: int | None = None
+    """The array, if the method's callers can say better which it is."""
+    low: Term | None = None
+    high: Term | None = None
+    facts: Facts | None = None
+
+    @staticmethod
+    def of(event: Event, item: Item, places: int) -> Sought:
+        """The cells that an item of an instruction's signature touches."""
+        low, high = (term.mapped(event.meaning) for term in item.terms)
+        facts = event.after
+        least = max(facts.least(low), 0) if low else 0
+        end = min(facts.greatest(high), LONGEST) if high else LONGEST
+        sure_end = max(facts.least(high), 0) if high else 0
+        array = event.subject(item.symbol)
+        parameter = array if array in event.method.parameters else None
+        return Sought(places, least, end, sure_end, parameter, low, high, facts)
+
+    @property
+    def bare(self) -> Sought:
+        return Sought(self.places, self.least, self.end, self.sure_end, self.parameter)
+
+    @property
+    def symbols(self) -> list[int]:
+        return [name for term in (self.low, self.high) if term for name in term.symbols]
+
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self.low and self.high and not self.low.linear and not self.high.linear)
+
+    def is_apart(self, other: Sought) -> bool:
+        if not (self.places & other.places or (self.places | other.places) & UNFOLLOWED):
+            return True
+        if self.end <= other.least or other.end <= self.least:
+            return True
+        pairs = ((self.high, other.low), (other.high, self.low))
+        return any(self.facts and a and b and self.facts.is_below(a, b) for a, b in pairs)
+
+    def before(self, written: Sought) -> Sought | None:
+        """What is left to seek before a write to the same array. A key that starts where an output
+        starts is taken to be that output, unless it is known to be longer."""
+        if written.is_fixed:
+            if written.least <= self.least and self.end <= written.end:
+                return None
+            if self.least < written.least < self.sure_end <= written.end:
+                end = written.least if self.end <= written.end else self.end
+                return self._replace(end=end, sure_end=written.least)
+            if written.least <= self.least < written.end < self.sure_end:
+                return self._replace(least=written.end, low=written.high)
+        if written.low and written.low == self.low:
+            return None if written.end - written.least > 2 else self
+        starts = bool(written.low and not written.low.linear) and written.least == self.least
+        return None if starts and not written.is_fixed else self
+
+    def shifted(self, source: Sought, written: Sought) -> Sought:
+        """The part of a copy's source that goes to these cells, if the offsets are constants."""
+        if not (source.low and written.low) or source.low.linear or written.low.linear:
+            return source
+        shift = source.least - written.least
+        least, end = max(source.least, self.least + shift), min(source.end, self.end + shift)
+        if (least, end) == (source.least, source.end):
+            return source
+        return Sought(source.places, least, end, parameter=source.parameter)
+
+    def in_caller(self, call: Event, callee: Method) -> Sought:
+        low, high = self.low, self.high
+        if not all(name in callee.parameters for name in self.symbols):
+            high = None
+            low = low if low and all(name in callee.parameters for name in low.symbols) else None
+        low, high = (term and term.mapped(call.meaning) for term in (low, high))
+        least = max(call.before.least(low), self.least) if low else self.least
+        end = min(call.before.greatest(high), self.end) if high else self.end
+        array = None if self.parameter is None else call.subject(self.parameter)
+        parameter = array if array in call.method.parameters else None
+        return Sought(self.places, least, end, self.sure_end, parameter, low, high, call.before)

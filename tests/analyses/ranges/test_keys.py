@@ -1,0 +1,112 @@
+"""Rule [key-material], where the call that makes a key is far from the one that sets it."""
+
+import pytest
+
+import ifverifier
+from ifverifier.prover.ranges import keys
+from support.java import compile_java, jcardsim_jar
+
+APPLET = """package %s;
+import javacard.framework.*;
+import javacard.security.*;
+
+public class A extends Applet {
+    interface Step { void run(A a, byte[] b, short at); }
+    static class Idle implements Step { public void run(A a, byte[] b, short at) {} }
+    static class Draw implements Step {
+        public void run(A a, byte[] b, short at) { a.random.generateData(b, at, N); }
+    }
+    static class Set implements Step {
+        public void run(A a, byte[] b, short at) { a.key.setKey(b, at); }
+    }
+
+    static final short Z = 0, H = 8, N = 16;
+    final byte[] work = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
+    final byte[] one = make(), other = make();
+    final RandomData random = RandomData.getInstance(RandomData.ALG_SECURE_RANDOM);
+    final AESKey key =
+        (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, KeyBuilder.LENGTH_AES_128, false);
+
+    public static void install(byte[] b, short o, byte l) { new A().register(); }
+    static byte[] make() { return JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET); }
+    static byte mix(byte a, byte b) { return (byte) (a ^ b); }
+    static byte at(byte[] b, short i) { return b[i]; }
+    static void put(byte[] b, short i, byte value) { b[i] = value; }
+    static void wipe(byte[] b) { Util.arrayFillNonAtomic(b, Z, N, (byte) 0); }
+
+    void drawAgain(byte[] b) { random.generateData(b, Z, N); if (b[16]-- > 0) drawAgain(b); }
+    void setAgain(byte[] b, short n) { if (n > 0) setAgain(b, --n); else key.setKey(b, Z); }
+    void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
+    void setWork() { try { key.setKey(work, Z); } finally { wipe(work); } }
+
+    public void process(APDU apdu) {
+        byte[] b = apdu.getBuffer();
+        %s
+        apdu.setOutgoingAndSend(Z, N);
+    }
+}
+"""
+DRAW, SET = "random.generateData(b, Z, N);", "key.setKey(b, Z);"
+STEP = "Step step = b[2] == 0 ? new Idle() : new %s();"
+EACH = "for (short i = 0; i < N; i++) "
+LATER = "if (b[1] == 2) { setWork(); return; } random.generateData(work, Z, N);"
+SHOW = "Util.arrayCopyNonAtomic(work, Z, b, Z, N);"
+LEAKING = {
+    "drawn_by_interface": STEP % "Draw" + "step.run(this, b, Z);" + SET,
+    "set_by_interface": STEP % "Set" + DRAW + "step.run(this, b, Z);",
+    "left_by_interface": STEP % "Set"
+    + "if (b[1] == 2) { Util.arrayCopy(b, H, work, Z, N); step.run(this, work, Z); return; }"
+    + SHOW,
+    "drawn_by_recursion": "drawAgain(b);" + SET,
+    "set_by_recursion": DRAW + "setAgain(b, b[16]);",
+    "set_in_handler": "try { drawAndFail(b); } catch (ISOException e) { key.setKey(b, Z); }",
+    "set_by_next_command": LATER + SHOW,
+    "set_after_a_status": LATER + SHOW + "apdu.setOutgoingAndSend(Z, N); ISOException.throwIt(N);",
+    "half_drawn": "random.generateData(b, H, H); Util.arrayCopy(b, N, b, Z, H);" + SET,
+    "through_a_result": DRAW + EACH + "work[i] = mix(b[i], b[20]); setWork();",
+    "through_a_getter": DRAW + EACH + "work[i] = at(b, i); setWork();",
+    "through_a_parameter": DRAW + EACH + "put(work, i, b[i]); setWork();",
+    "arrays_of_one_maker": DRAW
+    + "Util.arrayCopy(b, Z, one, Z, N); wipe(other);"
+    + "try { key.setKey(one, Z); } finally { wipe(one); }",
+}
+PASSING = {
+    "nonce_beside_interface": STEP % "Set" + "step.run(this, b, N);" + DRAW,
+    "nonce_before_interface": STEP % "Set" + DRAW + "step.run(this, b, N);",
+    "nonce_in_the_same_array": "if (b[1] == 2) {"
+    + EACH
+    + "work[i] = b[i]; setWork(); return; } random.generateData(work, Z, N);"
+    + SHOW,
+    "nonce_overwritten_by_halves": "random.generateData(work, Z, N);"
+    + SHOW
+    + "Util.arrayCopy(b, N, work, Z, H); Util.arrayCopy(b, N, work, H, H); setWork();",
+}
+
+
+@pytest.fixture(scope="module")
+def classes(tmp_path_factory):
+    sources = tmp_path_factory.mktemp("keys")
+    for name, body in (LEAKING | PASSING).items():
+        (sources / name).mkdir()
+        (sources / name / "A.java").write_text(APPLET % (name, body))
+    return compile_java(sources, sources / "classes", classpath=jcardsim_jar())
+
+
+@pytest.mark.parametrize("name", LEAKING)
+def test_a_key_that_is_sent_is_a_leak(classes, tmp_path, name):
+    assert ifverifier.prove(classes / name, output=tmp_path / "out", force=True).findings
+    verdict = ifverifier.check(tmp_path / "out")
+    assert {each.status for each in verdict.rejections} <= {"LEAK"}
+
+
+@pytest.mark.parametrize("name", PASSING)
+def test_a_nonce_stays_public(classes, tmp_path, name):
+    assert ifverifier.prove(classes / name, output=tmp_path / "out").ok
+    assert ifverifier.check(tmp_path / "out").ok
+
+
+def test_a_search_that_is_cut_short_takes_all_that_is_drawn_for_keys(
+    classes, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(keys, "_MOST_STEPS", 1)
+    assert ifverifier.prove(classes / "half_drawn", output=tmp_path / "out").findings
