@@ -55,7 +55,7 @@ def analyse(
 ) -> Analysis:
     """Unless forced, the classes of a program that leaks get no proof of their ranges."""
     bounds, certificates = HOST if target == "host" else SMALL, _certificates(libraries)
-    ranges = Ranges(progress)
+    ranges = Ranges(libraries, progress)
 
     def solved(flows: Flows) -> Flows:
         if not flows.program.refusals:

@@ -46,9 +46,10 @@ class Keys:
         self._entered: set[Method] = set()
         self._events = [e for each in self._numbers.methods.values() for e in each.events.values()]
         self._runs: dict[Event, list[Method]] = {}
-        self._calls: dict[Method, list[Event]] = {}
+        self.calls: dict[Method, list[Event]] = {}
+        """All that may run each method."""
         self._link()
-        self._origins = Origins(self._runs, self._calls)
+        self._origins = Origins(self._runs, self.calls)
         self._variable = self._variable_places()
         self._many = self._places_of_many_arrays()
         self._setter = Site(self._numbers.scope.order[0], 0, None)
@@ -69,6 +70,10 @@ class Keys:
             own[offset] = own.get(offset, NONE)._replace(keyed=slot)
         return marks
 
+    def is_stage(self, places: int) -> bool:
+        """Whether a key that is set from there stays secret there, whoever made it."""
+        return bool(places & (UNFOLLOWED | self._variable & ~APDU_BUFFER))
+
     def _link(self) -> None:
         """Unlike a proof of ranges, the search goes into every method that a call may run."""
         methods = self._numbers.methods
@@ -77,7 +82,7 @@ class Keys:
             if runs := [methods[each] for each in bodies]:
                 self._runs[event] = runs
             for each in runs:
-                self._calls.setdefault(each, []).append(event)
+                self.calls.setdefault(each, []).append(event)
 
     def _variable_places(self) -> int:
         """The others are tables: only constants are ever stored in them."""
@@ -97,7 +102,7 @@ class Keys:
         """Where a method makes arrays for several callers, a write to one leaves the others."""
         places = 0
         for event in self._events:
-            if event.makes and event.result and len(self._calls.get(event.method, ())) > 1:
+            if event.makes and event.result and len(self.calls.get(event.method, ())) > 1:
                 made = self._places.of(event.method, event.result.reference)
                 places |= made & self._places.returned(event.method)
         return places
@@ -142,7 +147,7 @@ class Keys:
             method = next(iter(pending))
             for left in dict.fromkeys(self._back(method, pending.pop(method), {})):
                 unfound += [left] * (method.body in self._numbers.scope.entries)
-                for call in self._calls.get(method, ()):
+                for call in self.calls.get(method, ()):
                     sought = self._in_caller(call, method, left, {})
                     if (call, sought.bare) not in seen:
                         seen.add((call, sought.bare))
@@ -166,15 +171,15 @@ class Keys:
         places = self._places.of(method, array)
         is_mixed = places & UNFOLLOWED or (places & self._variable and places & ~self._variable)
         if is_mixed and array in method.parameters and self._may_mark_calls(method, array >> 2):
-            for call in self._calls.get(method, ()):
+            for call in self.calls.get(method, ()):
                 if (call, array >> 2) not in seen:
                     self._stage(call, array >> 2, seen)
-        elif places & (UNFOLLOWED | self._variable & ~APDU_BUFFER | APDU_BUFFER * self._found):
+        elif self.is_stage(places) or places & APDU_BUFFER * self._found:
             self.staged.append(Site(method.body, event.offset, slot))
 
     def _may_mark_calls(self, method: Method, slot: int) -> bool:
         """A call's mark names one operand."""
-        calls = {(each.method.body, each.offset) for each in self._calls.get(method, ())}
+        calls = {(each.method.body, each.offset) for each in self.calls.get(method, ())}
         return all(e.slot == slot for e in self.staged if (e.body, e.offset) in calls)
 
     def _back(self, method: Method, starts: list[Start], given: Mapping[int, int]) -> list[Sought]:

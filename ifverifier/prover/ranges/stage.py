@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from ifverifier.analyses.flow.nodes import R
 from ifverifier.analyses.flow.rules.plugin import Flows
+from ifverifier.containers.classfile import ClassFile
+from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.buffers import AllMarks
 from ifverifier.prover.ranges.callees import Scope
 from ifverifier.prover.ranges.keys import Keys, sets_keys
+from ifverifier.prover.ranges.libraries import Libraries, with_libraries
 from ifverifier.prover.ranges.marking import Marker, Marking, Toured
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places
@@ -20,16 +24,23 @@ from ifverifier.prover.solve.progress import Progress, begin
 class Ranges:
     """What holds of a program's values does not depend on its labels, so it is found once."""
 
-    def __init__(self, progress: Progress | None) -> None:
-        self._progress = progress
+    def __init__(self, libraries: Mapping[str, ClassFile], progress: Progress | None) -> None:
+        self._libraries, self._progress = libraries, progress
         self._first: Flows | None = None
+        self._sets_keys: bool | None = None
+        self._whole: Program | None = None
         self._toured: Toured = {}
         self.markings = WeakKeyDictionary[Flows, Marking]()
 
     def sharpen(self, flows: Flows) -> None:
         """Solves `flows` again with key material as a secret and, if it leaks, with marks."""
         program = flows.program
-        if program.refusals or not (sets_keys(program) or any(flows.judge.leaks())):
+        if program.refusals:
+            return
+        if self._sets_keys is None:
+            self._whole = with_libraries(program, self._libraries)
+            self._sets_keys = bool(self._whole) or sets_keys(program)
+        if not (self._sets_keys or any(flows.judge.leaks())):
             return
         self._first = self._first or flows
         if self._places is None:
@@ -54,7 +65,7 @@ class Ranges:
     def _places(self) -> Places | None:
         assert self._first is not None
         program, signatures = self._first.program, self._first.signatures
-        scope = Scope(program, is_needed=sets_keys(program))
+        scope = Scope(program, is_needed=bool(self._sets_keys))
         if not scope.bodies:
             return None
         begin(self._progress, "finding bounds")
@@ -69,4 +80,7 @@ class Ranges:
     @cached_property
     def keys(self) -> Keys | None:
         places = self._places if self._first else None
-        return Keys(places) if places and sets_keys(places.numbers.scope.program) else None
+        keys = Keys(places) if places and self._sets_keys else None
+        if keys and places and self._whole:
+            Libraries(self._whole, places.numbers).add_to(keys)
+        return keys

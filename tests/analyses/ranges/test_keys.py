@@ -4,6 +4,7 @@ import pytest
 
 import ifverifier
 from ifverifier.prover.ranges import keys
+from support.converter import convert
 from support.java import compile_java, jcardsim_jar
 
 APPLET = """package %s;
@@ -81,12 +82,35 @@ PASSING = {
     + SHOW
     + "Util.arrayCopy(b, N, work, Z, H); Util.arrayCopy(b, N, work, H, H); setWork();",
 }
+LIBRARY = """package lib;
+import javacard.framework.*;
+import javacard.security.*;
+
+public class L {
+    public static void set(AESKey key, byte[] b, short at) { key.setKey(b, at); }
+    public static void draw(RandomData r, byte[] b) { r.generateData(b, (short) 0, (short) 16); }
+    public static void move(byte[] from, byte[] to) {
+        Util.arrayCopy(from, (short) 0, to, (short) 0, (short) 16);
+    }
+}
+"""
+BY_LIBRARY = {
+    "set_by_library": DRAW + "lib.L.set(key, b, Z);",
+    "drawn_by_library": "lib.L.draw(random, b);" + SET,
+    "both_by_library": "lib.L.draw(random, b); lib.L.set(key, b, Z);",
+    "moved_by_library": DRAW + "lib.L.move(b, work); setWork();",
+    "left_by_library": "if (b[1] == 2) { lib.L.move(b, work); lib.L.set(key, work, Z); return; }"
+    + SHOW,
+}
+IMPORTED = {"imported_by_library": "lib.L.set(key, b, N);" + DRAW}
 
 
 @pytest.fixture(scope="module")
 def classes(tmp_path_factory):
     sources = tmp_path_factory.mktemp("keys")
-    for name, body in (LEAKING | PASSING).items():
+    (sources / "lib").mkdir()
+    (sources / "lib/L.java").write_text(LIBRARY)
+    for name, body in (LEAKING | PASSING | BY_LIBRARY | IMPORTED).items():
         (sources / name).mkdir()
         (sources / name / "A.java").write_text(APPLET % (name, body))
     return compile_java(sources, sources / "classes", classpath=jcardsim_jar())
@@ -103,6 +127,35 @@ def test_a_key_that_is_sent_is_a_leak(classes, tmp_path, name):
 def test_a_nonce_stays_public(classes, tmp_path, name):
     assert ifverifier.prove(classes / name, output=tmp_path / "out").ok
     assert ifverifier.check(tmp_path / "out").ok
+
+
+@pytest.fixture(scope="module", params=["plain", "proved"])
+def library(request, classes, tmp_path_factory):
+    if request.param == "plain":
+        return classes / "lib"
+    out = tmp_path_factory.mktemp("library") / "lib"
+    assert ifverifier.prove(classes / "lib", output=out).ok
+    return out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BY_LIBRARY)
+def test_a_library_hides_no_key(classes, library, name):
+    assert ifverifier.prove(classes / name, classpath=library).findings
+
+
+@pytest.mark.slow
+def test_a_library_may_set_what_the_terminal_sent(classes, library):
+    assert ifverifier.prove(classes / "imported_by_library", classpath=library).ok
+
+
+@pytest.mark.slow
+def test_a_package_hides_no_key(classes, tmp_path):
+    names = "set_by_interface", "set_by_next_command", "set_by_library"
+    caps = convert([classes / each for each in ("lib", *names)], tmp_path)
+    assert ifverifier.prove(caps["lib"], output=tmp_path / "proved.cap").ok
+    for name in names:
+        assert ifverifier.prove(caps[name], classpath=tmp_path / "proved.cap").findings
 
 
 def test_a_search_that_is_cut_short_takes_all_that_is_drawn_for_keys(
