@@ -10,6 +10,7 @@ from support.java import compile_java, jcardsim_jar
 APPLET = """package %s;
 import javacard.framework.*;
 import javacard.security.*;
+import javacardx.crypto.*;
 
 public class A extends Applet {
     interface Step { void run(A a, byte[] b, short at); }
@@ -63,6 +64,8 @@ LEAKING = {
     "set_in_handler": "try { drawAndFail(b); } catch (ISOException e) { key.setKey(b, Z); }",
     "set_by_next_command": LATER + SHOW,
     "set_after_a_status": LATER + SHOW + "apdu.setOutgoingAndSend(Z, N); ISOException.throwIt(N);",
+    "by_one_shot": "RandomData.OneShot.open((byte) 2).nextBytes(b, Z, N);" + SET,
+    "from_a_tag": "((AEADCipher) Cipher.getInstance(b[2], false)).retrieveTag(b, Z, N);" + SET,
     "half_drawn": "random.generateData(b, H, H); Util.arrayCopy(b, N, b, Z, H);" + SET,
     "through_a_result": DRAW + EACH + "work[i] = mix(b[i], b[20]); setWork();",
     "through_a_getter": DRAW + EACH + "work[i] = at(b, i); setWork();",
