@@ -8,6 +8,7 @@ import pytest
 from ifverifier import api
 from ifverifier.certificate.format import Section
 from ifverifier.errors import InputError
+from ifverifier.images.cap.contracts import cap_contracts
 from ifverifier.images.statuses import Status
 from ifverifier.loader.checker import CapChecker
 from ifverifier.loader.device import CardDevice
@@ -46,7 +47,10 @@ def listing(card, expected):
 
 
 def test_it_agrees_with_the_host(card):
-    files, twin = load_files(), CapChecker(store=card.image())
+    files, twin = (
+        load_files(),
+        CapChecker(store=card.image(), contracts=cap_contracts(has_ranges=False)),
+    )
     for name in ("meter", "careless", "tools", "lamp", "meter", "lamp"):
         assert card.load(files[name]) == twin.load(files[name])
     for name in ("tools", "lamp", "lamp", "meter"):
@@ -101,7 +105,7 @@ def test_tampered_load_files(card, count):
         card.board.reset()
         data = bytearray(load_files()[chance.choice(["meter", "lamp"])])
         data[chance.randrange(len(data))] ^= chance.choice([1 << chance.randrange(8), 0xFF])
-        twin = CapChecker(store=card.image(), small=True)
+        twin = CapChecker(store=card.image(), contracts=cap_contracts(has_ranges=False), small=True)
         outcome = card.load(bytes(data))
         assert (outcome, card.image()) == (twin.load(bytes(data)), twin.image()), data.hex()
         assert listing(card, 256).word == Word.OK
