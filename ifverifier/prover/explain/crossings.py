@@ -73,6 +73,8 @@ class Navigator:
             earlier._entries if earlier else {}
         )
         self._left = _MOST_WORK
+        self.worked = 0
+        """Over all stages."""
         self.untraced: list[Leak] = []
         """Those that were not followed to the end, since the work was spent."""
 
@@ -82,6 +84,7 @@ class Navigator:
 
     def spend(self, work: int) -> None:
         self._left -= work
+        self.worked += work
 
     def renew(self) -> None:
         self._left = _MOST_WORK

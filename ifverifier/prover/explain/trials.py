@@ -29,8 +29,8 @@ _LEAST_WORK = 150_000
 _WORK_AN_INSTRUCTION = 2
 """A round of trials may step over so many instructions, and so many more for each one of the
 program. The bound is not the clock, so that every machine offers the same remedies."""
-_WORK_A_CROSSING = 6
-"""Finding its cause again takes about as long as so many steps."""
+_WORK_A_SITE = 2
+"""To look at a site, while finding the causes again, takes about as long as so many steps."""
 _MOST_MARKED = 8_000
 """Instructions, over all the trials that choose the marks anew. Each takes as long as a proof."""
 
@@ -196,11 +196,11 @@ class Trials:
             fixpoint.solve_again(altered, set(touched), above)
             if is_marked:
                 self._markable -= self._size
-                found = explained_by(Navigator(altered, holes.chosen_anew(altered), self.navigator))
+                navigator = Navigator(altered, holes.chosen_anew(altered), self.navigator)
             else:
-                found = explained_by(_Retracing(self, altered))
-            crossings = sum(len(cause.leads) for each in found for cause in each.causes)
-            self.spend(_WORK_A_CROSSING * crossings)
+                navigator = _Retracing(self, altered)
+            found = explained_by(navigator)
+            self.spend(_WORK_A_SITE * navigator.worked)
         except _SpentError:
             return None
         return found if are_traced(found) else None
