@@ -222,9 +222,7 @@ def _bare(lead: Lead) -> Finding:
         write, read = steps[len(lead.earlier) - 1 : len(lead.earlier) + 1]
         steps[len(lead.earlier) - 1 : len(lead.earlier) + 1] = (
             replace(write, text=f"{write.text}, which puts it in a buffer"),
-            step_at(
-                way[0], f"{read.text}, which reads it from there" if way[0].callee else _REREAD
-            ),
+            step_at(way[0], f"{read.text} on those bytes" if way[0].callee else _REREAD),
         )
     if lead.material and lead.material.is_source:
         setter = wording.line_name(lead.material.setter, lead.start.trace.body)

@@ -99,11 +99,11 @@ def test_the_encryption_is_released_and_not_the_key(applet):
     assert found.remedies[0].statement.startswith("declassify javacardx.crypto.Cipher.doFinal in")
 
 
-def test_with_no_time_to_try_it_the_encryption_is_only_pointed_out(applet, monkeypatch):
+def test_a_trial_that_keeps_the_marks_finds_that_release_too(applet, monkeypatch):
     monkeypatch.setattr(trials, "_MOST_MARKED", 0)
     (found,) = applet("Wrapped").findings
-    (pointer,) = (each for each in found.remedies if "doFinal" in each.text)
-    assert pointer.statement is None and found.remedies[0].statement is None
+    assert applet("Wrapped", found.remedies[0].statement.replace("...", "a backup")).ok
+    assert "doFinal" in found.remedies[0].statement
 
 
 @pytest.mark.parametrize("name", ["HalfWiped", "Unguarded", "Forgetful", "Wrapped", "Peeking"])
