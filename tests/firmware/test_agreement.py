@@ -13,6 +13,7 @@ from support.cases import all_cases
 from support.devices import from_case, from_example, outcomes
 
 RAM_BUDGET = {"avr": 1024}
+RAM_BUDGET_WITH_RANGES = {"avr": 1280}
 FLASH_BUDGET = {"avr": 48 * 1024, "cortex-m0": 34 * 1024}
 AREAS = sorted({case.area for case in all_cases()})
 
@@ -23,7 +24,9 @@ def compare(target, policy, classes, *, sections=(), may_pass_a_bound=False):
     with DeviceChecker(target, policy, buckets=64, sections=sections) as device:
         twin = HostChecker(store=device.image())
         on_device = outcomes(device, classes)
-        assert device.usage()["peak_ram"] <= RAM_BUDGET.get(target, device.board.image.ram - 1)
+        budgets = RAM_BUDGET_WITH_RANGES if Section.RANGES in sections else RAM_BUDGET
+        peak, budget = device.usage()["peak_ram"], budgets.get(target, device.board.image.ram - 1)
+        assert peak <= budget
         statuses = [outcome.status for outcome in on_device]
         if not (may_pass_a_bound and any(each.name.startswith("TOO_MANY") for each in statuses)):
             assert list(map(place, on_device)) == list(map(place, on_host))
@@ -53,7 +56,8 @@ def test_flash_is_within_the_budget(target):
 @pytest.mark.parametrize("example", ["wallet", pytest.param("purse", marks=pytest.mark.slow)])
 def test_the_examples(target, example, version, tmp_path):
     program = from_example(example, version, tmp_path)
-    statuses = compare(target, program.policy, files(program))
+    sections = sections_of(program) if version == "leaking" else ()  # Mended, it needs flows alone.
+    statuses = compare(target, program.policy, files(program), sections=sections)
     assert (set(statuses) == {Status.OK}) == (version == "mended")
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from ifverifier import api
+from ifverifier.certificate.envelope import has_section
 from ifverifier.certificate.format import Section
 from ifverifier.errors import InputError
 from ifverifier.images.cap.contracts import cap_contracts
@@ -17,12 +18,14 @@ from ifverifier.loader.device.board import layout
 from ifverifier.loader.device.card import CLA, CardInstruction, loading
 from ifverifier.loader.device.link import Word, exchange
 from ifverifier.loader.device.variants import VARIANTS
+from ifverifier.packages import read_packages
 from support.cards import kept_files, load_files, meaning, with_ballast
 from support.converter import aid_of, convert
 from support.devices import ROOT, expanded, require
 from support.java import compile_java, jcardsim_jar
 
 RAM_BUDGET = {"avr": 1024}
+RAM_BUDGET_WITH_RANGES = {"avr": 1280}
 ROM_BYTES, CONTRACTS_BUDGET = 128 * 1024, 20 * 1024
 RANGE_SIGNATURE_BYTES = 4608
 """By so much the contracts miss their budget, on a card that checks ranges."""
@@ -36,6 +39,11 @@ def card(target):
         yield card
 
 
+def twin_of(card, **options):
+    """The host's checker, with the store and the contracts of a card that checks no ranges."""
+    return CapChecker(store=card.image(), contracts=cap_contracts(has_ranges=False), **options)
+
+
 def load(card, *files):
     assert [card.load(each).status for each in files] == [Status.OK] * len(files)
 
@@ -47,10 +55,7 @@ def listing(card, expected):
 
 
 def test_it_agrees_with_the_host(card):
-    files, twin = (
-        load_files(),
-        CapChecker(store=card.image(), contracts=cap_contracts(has_ranges=False)),
-    )
+    files, twin = load_files(), twin_of(card)
     for name in ("meter", "careless", "tools", "lamp", "meter", "lamp"):
         assert card.load(files[name]) == twin.load(files[name])
     for name in ("tools", "lamp", "lamp", "meter"):
@@ -90,7 +95,11 @@ def test_check_runs_the_wallet_on_the_image_with_access_rules(target, form, tmp_
     api.prove([WALLET / f"{form}.cap"], policy=policy, output=proved, force=True, target=target)
     on_card, on_host = (api.check([proved], policy=policy, target=t) for t in (target, "host"))
     assert (on_card.ok, on_card.rejections) == (form == "mended", on_host.rejections)
-    assert on_card.usage["peak_ram"] <= RAM_BUDGET.get(target, 2048)
+    classes = read_packages([proved]).classes.values()
+    has_ranges = any(has_section(cls, Section.RANGES) for cls in classes)
+    assert has_ranges == (form == "leaking")  # Only a leak makes the prover try them.
+    budgets = RAM_BUDGET_WITH_RANGES if has_ranges else RAM_BUDGET
+    assert on_card.usage["peak_ram"] <= budgets.get(target, 2048)
     with CardDevice(target) as smallest:
         assert on_card.usage["flash"] > smallest.usage()["flash"]
 
@@ -105,7 +114,7 @@ def test_tampered_load_files(card, count):
         card.board.reset()
         data = bytearray(load_files()[chance.choice(["meter", "lamp"])])
         data[chance.randrange(len(data))] ^= chance.choice([1 << chance.randrange(8), 0xFF])
-        twin = CapChecker(store=card.image(), contracts=cap_contracts(has_ranges=False), small=True)
+        twin = twin_of(card, small=True)
         outcome = card.load(bytes(data))
         assert (outcome, card.image()) == (twin.load(bytes(data)), twin.image()), data.hex()
         assert listing(card, 256).word == Word.OK
