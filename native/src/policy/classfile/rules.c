@@ -100,8 +100,10 @@ void ifv_admit_field(checker *c, const pair *p, address field) {
         REQUIRE(c, !label, WHY_SEEN_FIELD_SECRET);
         return;
     }
+#ifdef IFV_RANGES
     for (address rule = 0; (rule = next_rule_about(c, rule, c->class, &p->member));)
         ifv_admit_slices(c, rule, p->actual.owner, p->actual.item);
+#endif
     if (!(roles & ROLE_LENGTH) && ifv_has_contents(c, p->member.type)) least = LABEL_CONTENTS;
     else ifv_check_unclaimed(c, field);
     /* Rule [bare-keys]. What the keys or PINs in an array hold is secret by their contracts. */
