@@ -1,4 +1,5 @@
 // The copy stays in a public array, and the policy says that it may.
+// policy: declassify AESKey.setKey in cases.ReleasedSetter.process because "it is never sent";
 package cases;
 
 import javacard.framework.*;
