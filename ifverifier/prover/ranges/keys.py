@@ -23,7 +23,7 @@ from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
 from ifverifier.prover.ranges.sought import Sought
 from ifverifier.prover.ranges.states import Site
 
-_MOST_STEPS = 400_000
+_MOST_STEPS = 2_000_000
 
 Start = tuple[Event, Sought]
 """What to seek, and before which instruction."""
@@ -42,7 +42,10 @@ class Keys:
         self.staged: list[Site] = []
         """The operands that hold a key after it has been set."""
         self._steps = _MOST_STEPS
-        self._through: dict[object, list[Sought]] = {}
+        self._through: dict[object, tuple[list[Sought], int]] = {}
+        """What a search through a callee has left, and the places that it found filled."""
+        self._begun: set[Start] = set()
+        self._in_earlier: set[Sought] = set()
         self._entered: set[Method] = set()
         self._events = [e for each in self._numbers.methods.values() for e in each.events.values()]
         self._runs: dict[Event, list[Method]] = {}
@@ -109,7 +112,7 @@ class Keys:
 
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
         self._setter, self._found = Site(event.method.body, event.offset, slot), False
-        self._through.clear()
+        self._begun.clear()
         self._filled = 0
         places = self._places.of(event.method, event.operands[slot].reference)
         left = self._upwards((event, Sought.of(event, item, places)) for item in items)
@@ -119,7 +122,9 @@ class Keys:
         earlier = dict.fromkeys(each.bare._replace(parameter=None) for each in left)
         for sought in (each for each in earlier if each.places & stale):
             sought = sought._replace(places=sought.places & ~(APDU_BUFFER | UNFOLLOWED))
-            self._upwards((each, sought) for each in self._ends())
+            if sought not in self._in_earlier:
+                self._in_earlier.add(sought)
+                self._upwards((each, sought) for each in self._ends())
         if self._steps <= 0:
             self._take_all_for_sources()
 
@@ -279,8 +284,8 @@ class Keys:
                 start = load, Sought.of(load, item, places)
                 if load.method is method:
                     own.append(start)
-                elif start not in self._through:
-                    self._through[start] = []
+                elif start not in self._begun:
+                    self._begun.add(start)
                     self._upwards([start])
         return own
 
@@ -296,9 +301,12 @@ class Keys:
             key = inner, inside, has_failed, tuple(passed.values())
             if key not in self._through and inner not in self._entered:
                 self._entered.add(inner)
-                self._through[key] = self._from_exits(inner, inside, passed, has_failed)
+                outer, self._filled = self._filled, 0
+                left = self._from_exits(inner, inside, passed, has_failed)
+                self._through[key], self._filled = (left, self._filled), outer
                 self._entered.remove(inner)
-            left = self._through.get(key, [inside])
+            left, filled = self._through.get(key, ([inside], 0))
+            self._filled |= filled
             stops &= inside not in left
             more += ((call, self._in_caller(call, inner, e, given)) for e in left if e != inside)
         return stops, more
