@@ -18,7 +18,9 @@ from ifverifier.prover.ranges.marking import Marker, Marking, Toured
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places
 from ifverifier.prover.ranges.slices import Slices
+from ifverifier.prover.ranges.values import StackHeightError
 from ifverifier.prover.solve.progress import Progress, begin
+from ifverifier.prover.solve.walker import ILL_FORMED
 
 
 class Ranges:
@@ -43,7 +45,11 @@ class Ranges:
         if not (self._sets_keys or any(flows.judge.leaks())):
             return
         self._first = self._first or flows
-        if self._places is None:
+        try:
+            if self._places is None:
+                return
+        except StackHeightError as error:
+            program.refuse_method(error.body.method, ILL_FORMED)
             return
         begin(self._progress, "following ranges")
         for member, cause in self._slices.refusals():

@@ -24,6 +24,13 @@ _MOST_SWEEPS = 6
 """After so many, every guess is dropped."""
 
 
+class StackHeightError(Exception):
+    """The flow analysis does not see this in a handler that nothing can reach."""
+
+    def __init__(self, body: Body) -> None:
+        self.body = body
+
+
 @dataclass
 class _Head:
     """A loop's, in one sweep."""
@@ -62,6 +69,9 @@ class Values:
             stepper = Stepper(method, block, self._scope, self._known)
             for edge in stepper.run(layout.code[offset], layout.falls.get(offset)):
                 waiting[edge.target].append(edge)
+                first = waiting[edge.target][0]
+                if not method.body.routine.max_locals <= len(edge.slots) == len(first.slots):
+                    raise StackHeightError(method.body)
 
     def _entry(self, given: Signature) -> Block:
         method = self.method

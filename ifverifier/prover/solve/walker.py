@@ -15,12 +15,15 @@ class Walked(NamedTuple, Generic[State]):
     """How many instructions were stepped over."""
 
 
+ILL_FORMED = "its code does not pass the JVM's own verification"
+
+
 def walk(analysis: MethodAnalysis[State]) -> Walked[State]:
     """Raises Unresolved if the code is ill-formed."""
     try:
         return _Walker(analysis).run()
     except (IndexError, ValueError):
-        raise Unresolved("its code does not pass the JVM's own verification") from None
+        raise Unresolved(ILL_FORMED) from None
 
 
 class _Walker(Generic[State]):
