@@ -2,6 +2,8 @@
 
 It forges well-formed certificates, no two the same, for the programs in tests/programs that leak.
 With the program's policy as its floor, the checker must never accept all of its classes.
+
+One that leaks only key material is left out, since it is the prover that decides what that is.
 """
 
 import argparse
@@ -27,9 +29,14 @@ def cap_liars(case, seed):
     return [CapLiar(str(case), program, seed)] if program and not program.rules().books else []
 
 
+def leaks_only_key_material(case):
+    return all("the key material" in each.secret for each in case.compiled().analysis.findings)
+
+
 def results(number, seed=0, cases=None, liars_of=class_liars):
     """So many lies, spread over the programs; fewer only if they run out."""
     leaking = [case for case in all_cases() if case.leaks] if cases is None else cases
+    leaking = [case for case in leaking if not (case.on_card and leaks_only_key_material(case))]
     liars = [liar for case in leaking for liar in liars_of(case, seed)]
     while number and liars:
         share, left = -(-number // len(liars)), []

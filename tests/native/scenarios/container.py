@@ -81,6 +81,15 @@ def with_local_assumptions(count):
     return draft.with_parts(body=lambda b: b[:3] + bytes((count,)) + b[4:6] * count + b[6:])
 
 
+def with_contract(*, is_own):
+    """Only the class may say that a call has the platform's contract."""
+    draft = Draft()
+    index = draft.pool.member(Tag.METHOD, "java/lang/Math", "abs", "(I)I")
+    draft.certificate.assumptions[index] = contract = Assumption(Mode.EXACT, None)
+    code = "iconst_0; invokestatic java/lang/Math abs (I)I; pop; return"
+    return draft.method(code=code, local={index: contract} if is_own else None)
+
+
 def with_regions(count):
     return code("goto end; end:; return", frames={"end": frame(regions=[("exit", "")] * count)})
 
@@ -260,6 +269,8 @@ CERTIFICATES = {
             "guarded": signature("R", guard=1),
         }.items()
     },
+    "a contract that the class assumes": Scenario(S.OK, with_contract(is_own=False)),
+    "a contract that one method assumes": Scenario(S.BAD_CERTIFICATE, with_contract(is_own=True)),
     "the most assumptions of one method": Scenario(
         S.OK, with_local_assumptions(MAX_LOCAL_ASSUMPTIONS)
     ),
