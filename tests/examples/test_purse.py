@@ -54,6 +54,7 @@ def test_the_checker_rejects_the_leaking_card(run, compiled, tmp_path):
     assert "rejected com.example.purse.PurseApplet" in verdict
 
 
+@pytest.mark.slow
 def test_each_command_of_the_tutorial_ends_as_it_says(run, tmp_path):
     folder = shutil.copytree(PURSE, tmp_path / "purse", ignore=shutil.ignore_patterns("build"))
     page = (ROOT / "docs/tutorial-sharing.md").read_text()

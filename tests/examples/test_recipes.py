@@ -25,6 +25,7 @@ def project(tmp_path):
     return shutil.copytree(WALLET, tmp_path / "wallet", ignore=built)
 
 
+@pytest.mark.slow
 @needs("ant")
 @both_forms
 def test_ant(run, project, form, status):
@@ -60,6 +61,7 @@ def test_the_ci_step_leaves_reports_either_way(run, compiled, project, form, sta
     assert "</html>" in (project / "build/reports/ifverifier.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_ci_step_fails_only_on_findings_that_the_baseline_lacks(run, compiled, project):
     classes = compiled("wallet", "leaking")
     accept = ["--write-baseline", "ifverifier.baseline"]

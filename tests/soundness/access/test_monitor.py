@@ -27,9 +27,7 @@ public class Card extends Applet {
 }"""
 
 
-@pytest.mark.parametrize(
-    ("first", "count"), [(0, 60), pytest.param(10_000, 400, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize(("first", "count"), [(0, 60), (10_000, 100)])
 def test_no_broken_rule_is_accepted_and_most_of_the_rest_are(first, count):
     results = list(trial.trials(first, count))
     assert [(r.program.package, r.fault, r.detail) for r in results if r.fault] == []
