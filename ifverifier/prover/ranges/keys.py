@@ -23,7 +23,9 @@ from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
 from ifverifier.prover.ranges.sought import Sought
 from ifverifier.prover.ranges.states import Site
 
-_MOST_STEPS = 2_000_000
+_MOST_STEPS = 400_000
+_MOST_PARTS = 16
+"""Of one copy's source. A copy within one array would else shift the cells sought without end."""
 
 Start = tuple[Event, Sought]
 """What to seek, and before which instruction."""
@@ -44,6 +46,7 @@ class Keys:
         self._steps = _MOST_STEPS
         self._through: dict[object, tuple[list[Sought], int]] = {}
         """What a search through a callee has left, and the places that it found filled."""
+        self._parts: dict[Event, set[Sought]] = {}
         self._begun: set[Start] = set()
         self._in_earlier: set[Sought] = set()
         self._entered: set[Method] = set()
@@ -265,7 +268,10 @@ class Keys:
             reads = ranges.signature.saying(Says.READ)
             for each in reads:
                 source = Sought.of(event, each, self._of(method, event.subject(each.symbol), given))
-                more.append((event, sought.shifted(source, written)))
+                part, parts = sought.shifted(source, written), self._parts.setdefault(event, set())
+                if len(parts) < _MOST_PARTS:
+                    parts.add(part.bare)
+                more.append((event, part if part.bare in parts else source))
             loads = [] if reads else self._origins.loads(event)
             more += self._loaded(method, loads, given)
             self._filled |= places * bool(reads or loads)
