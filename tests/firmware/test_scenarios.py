@@ -20,7 +20,7 @@ from support.devices import require
 pytestmark = [pytest.mark.device, pytest.mark.slow]
 
 BUCKETS = 64
-RAM_BUDGET = 1024
+RAM_BUDGET, RAM_BUDGET_WITH_RANGES = 1024, 1280
 
 
 class Inexpressible(Exception):
@@ -39,9 +39,14 @@ class Unsteerable:
     tear_with = allow_writes
 
 
+def is_about_ranges(run):
+    return run.name.startswith("range_")
+
+
 class Device(DeviceChecker, Unsteerable):
     def __init__(self, run):
         sections = [each for each in Section if run.name.startswith(f"{each.name.lower()}:")]
+        sections += [Section.RANGES] * is_about_ranges(run)
         super().__init__("avr", buckets=1, sections=sections)
 
     def format(self, policy=b""):
@@ -62,7 +67,7 @@ class Card(CardDevice, Unsteerable):
     def __init__(self, run):
         if run.scenario.sizes["contracts"] != cap_contracts():
             raise Inexpressible("other contracts")
-        super().__init__("avr", buckets=1, sections=[Section.ACCESS])
+        super().__init__("avr", buckets=1, sections=[Section.ACCESS], contracts=cap_contracts())
 
     def format(self, policy=b""):
         data = BUCKETS.to_bytes(2) + policy
@@ -84,7 +89,8 @@ def play(run, kind):
             before = dictionaries(device.image())
             run.finish(device)
             assert dictionaries(device.image()) == before, "a rejection changed the store"
-        assert device.board.peak_ram <= RAM_BUDGET
+        peak = device.board.peak_ram
+        assert peak <= (RAM_BUDGET_WITH_RANGES if is_about_ranges(run) else RAM_BUDGET)
 
 
 @pytest.mark.parametrize(("bounds", "kind", "least"), [("small", Device, 1300), ("cap", Card, 400)])
