@@ -101,6 +101,7 @@ def test_a_finding_names_every_command_that_comes_unguarded(tmp_path, policy):
     assert finding.commands == ("INS 50", "INS 88")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "html"])
 def test_every_format_has_the_finding_and_the_trusted_tests(token, policy, form):
     def printed(text, status):
@@ -152,6 +153,7 @@ def test_the_page_has_the_view_by_command_for_an_applet_only(token, vault, polic
     assert prove(vault.leaking, by_command=True).commands == []
 
 
+@pytest.mark.slow
 def test_a_baseline_accepts_one_command_and_not_another(token, policy, tmp_path):
     rule = policy("require Signature.sign in token.Token.sign after token.Token.pin;")
     options = ["-p", rule, "--baseline", tmp_path / "known.json"]

@@ -53,6 +53,7 @@ def test_gradle(run, project, tmp_path, form, status):
     assert ("leaking/com/example/wallet/Receipt.java:16: value leak" in log) == bool(status)
 
 
+@pytest.mark.slow
 @both_forms
 def test_the_ci_step_leaves_reports_either_way(run, compiled, project, form, status):
     run("sh", "ci.sh", compiled("wallet", form), "wallet.policy", cwd=project, status=status)

@@ -36,6 +36,7 @@ def test_it_runs_and_checks_its_result(classes, name):
     assert java_run(classes, f"{name}.{MAINS[name]}").stdout.endswith(f"{name}: ok\n")
 
 
+@pytest.mark.slow
 @each_workload
 def test_it_is_proved_and_accepted_and_still_runs(run, classes, name, tmp_path):
     proved = tmp_path / "proved"
@@ -44,6 +45,7 @@ def test_it_is_proved_and_accepted_and_still_runs(run, classes, name, tmp_path):
     assert java_run(proved, f"{name}.{MAINS[name]}").stdout.endswith(f"{name}: ok\n")
 
 
+@pytest.mark.slow
 @each_workload
 def test_its_secret_reaches_the_output_without_the_releases(run, classes, name, tmp_path):
     policy = tmp_path / "no-releases.policy"
