@@ -20,12 +20,12 @@ def program(tmp_path_factory):
 
 
 def test_usage_follows_what_is_loaded(target, program):
-    clock = {"avr": "cycles", "cortex-m0": "instructions"}[target]
+    clocks = {"avr": ["cycles", "line_cycles"], "cortex-m0": ["instructions"]}[target]
     with DeviceChecker(target) as device:
         empty = device.usage()
         assert device.load(program["Service"]).status is Status.OK
         loaded, dictionaries = device.usage(), len(device.image())
-    growing = {"peak_ram", "storage_used", "storage_written", clock}
+    growing = {"peak_ram", "storage_used", "storage_written", *clocks}
     assert loaded.keys() == growing | {"flash", "contracts"}
     assert {key for key in loaded if loaded[key] > empty[key]} == growing
     assert loaded["contracts"] == len(contracts_image())
