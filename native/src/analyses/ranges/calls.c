@@ -117,7 +117,7 @@ static bool is_of_sort(uint8_t sort, uint8_t range) {
 APART void ifv_name_result(checker *c, range_walk *r) {
     walker *w = &r->walker;
     cell named = ifv_hint(c, r);
-    uint16_t symbol = SYMBOL_IN(named);
+    uint16_t name = SYMBOL_IN(named);
     uint24 colours = ifv_declared_colours(c, &r->called, INDEX_RESULT);
     bool fits = w->at.gives == 1;
     item equals;
@@ -136,12 +136,12 @@ APART void ifv_name_result(checker *c, range_walk *r) {
     } else {
         uint24 own = ifv_colours(c, r, named);
         r->bound[INDEX_RESULT] = 0;
-        fits = fits && named == ifv_fresh(c, r, symbol);
+        fits = fits && named == ifv_fresh(c, r, name);
         r->bound[INDEX_RESULT] = named;
         if (r->called.flags & FLAG_MAKES) r->made = named;
-        if (SORT_OF(symbol) != SORT_REFERENCE)
+        if (SORT_OF(name) != SORT_REFERENCE)
             fits = fits && !(colours & COLOUR_CLOSED) &&
-                   is_of_sort(SORT_OF(symbol), ifv_given_range(c, &w->at));
+                   is_of_sort(SORT_OF(name), ifv_given_range(c, &w->at));
         else fits = fits && (r->called.flags & FLAG_MAKES ? own & colours : !(colours & ~own));
     }
     REQUIRE(c, fits, WHY_RESULT_NAME);

@@ -32,8 +32,8 @@ void ifv_establish(checker *c, range_walk *r, const item *goal) {
 }
 
 /* A symbol is to stand for a cell, so the cell must be all that the symbol's sort says. */
-void ifv_bind(checker *c, range_walk *r, uint16_t symbol, uint24 colours, cell named) {
-    uint8_t sort = SORT_OF(symbol);
+void ifv_bind(checker *c, range_walk *r, uint16_t name, uint24 colours, cell named) {
+    uint8_t sort = SORT_OF(name);
     if (sort != SORT_REFERENCE) colours = COLOUR_ANY;
     REQUIRE(c, !(ifv_colours(c, r, named) & ~colours), WHY_OTHER_COLOURS);
     if (sort == SORT_REFERENCE || sort <= WORD_SORT) return;

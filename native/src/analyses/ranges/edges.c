@@ -54,25 +54,25 @@ static bool is_renamed(checker *c, const range_walk *r, const item *each) {
 /* Only one slot may name a symbol, and another that claims it must be known to hold the same. Two
  * slots of which nothing is known have equal cells, but not equal values. */
 static void check_cell(checker *c, range_walk *r, slot_index slot, cell claimed, bool is_named) {
-    uint16_t symbol = SYMBOL_IN(claimed);
+    uint16_t name = SYMBOL_IN(claimed);
     cell present = r->walker.slot[slot];
     bool fits;
     if (claimed == CELL_UNUSED || present == CELL_UNUSED) {
         fits = claimed == CELL_UNUSED && !is_named;
     } else if (is_named) {
-        fits = claimed == CELL_OF(symbol) && SYMBOL_INDEX(symbol) >= INDEX_LOCAL &&
-               ifv_naming_slot(c, r, symbol) == slot;
-        ifv_bind(c, r, symbol, ifv_colours(c, r, claimed), present);
+        fits = claimed == CELL_OF(name) && SYMBOL_INDEX(name) >= INDEX_LOCAL &&
+               ifv_naming_slot(c, r, name) == slot;
+        ifv_bind(c, r, name, ifv_colours(c, r, claimed), present);
     } else if (KIND_OF(claimed) == CELL_REFERENCE) {
-        fits = claimed == CELL_OF(symbol) && present &&
-               ifv_meaning(c, r, symbol, SCOPE_FRAME) == present;
+        fits = claimed == CELL_OF(name) && present &&
+               ifv_meaning(c, r, name, SCOPE_FRAME) == present;
     } else {
         fits = KIND_OF(present) == KIND_OF(claimed);
         ifv_start_sum(r, 0);
         ifv_add_cell(c, r, present, -1);
         if (claimed & CELL_NUMBER) ifv_add_cell(c, r, claimed, 1);
         else if (claimed & CELL_SYMBOL)
-            ifv_add_cell(c, r, ifv_meaning(c, r, symbol, SCOPE_FRAME), 1);
+            ifv_add_cell(c, r, ifv_meaning(c, r, name, SCOPE_FRAME), 1);
         else ifv_add_term(c, r, r->pool + TERM_OF(claimed), SCOPE_FRAME, 1);
         ifv_require_zero(c, r);
     }
@@ -138,9 +138,9 @@ bool ifv_is_excused(checker *c, range_walk *r, const item *hole, bool has_frame)
 }
 
 /* What holds on one edge is put aside afterwards, since the walk goes on along another. */
-static void begin_edge(checker *c, range_walk *r, uint24 key) {
+static void begin_edge(checker *c, range_walk *r, uint24 tag) {
     ifv_open_script(c, r, r->walker.at.offset, PART_OF_EDGES);
-    ifv_find_item(c, &r->script, key, false);
+    ifv_find_item(c, &r->script, tag, false);
     for (uint8_t number = 0; number < REGISTERS; number++) r->saved[number] = r->known[number];
 }
 
@@ -148,8 +148,8 @@ static void end_edge(range_walk *r) {
     for (uint8_t number = 0; number < REGISTERS; number++) r->known[number] = r->saved[number];
 }
 
-static void begin_failure(checker *c, range_walk *r, uint24 key) {
-    begin_edge(c, r, key);
+static void begin_failure(checker *c, range_walk *r, uint24 tag) {
+    begin_edge(c, r, tag);
     if (r->is_late) ifv_take_holes(c, r, WHEN_THROWN);
     ifv_run_commands(c, r, 0);
 }

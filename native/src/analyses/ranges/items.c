@@ -7,8 +7,8 @@ static int32_t signed_at(checker *c, address *cursor) {
 }
 
 static uint16_t symbol_at(checker *c, address *cursor) {
-    uint24 symbol = ifv_number(c, cursor);
-    return REQUIRE(c, symbol < SYMBOL(INDEX_END, 0), WHY_SYMBOL) ? (uint16_t)symbol : 0;
+    uint24 name = ifv_number(c, cursor);
+    return REQUIRE(c, name < SYMBOL(INDEX_END, 0), WHY_SYMBOL) ? (uint16_t)name : 0;
 }
 
 void ifv_open_term(checker *c, addends *t, address term) {
@@ -93,20 +93,20 @@ uint24 ifv_declared_colours(checker *c, const range_signature *s, uint16_t index
     return COLOUR_ANY;
 }
 
-bool ifv_terms_mention(checker *c, address term, uint8_t count, uint16_t symbol) {
+bool ifv_terms_mention(checker *c, address term, uint8_t count, uint16_t name) {
     addends t;
     for (t.next = term; count--;) {
         for (ifv_open_term(c, &t, t.next); ifv_next_addend(c, &t);) {
-            if (t.symbol == symbol) return true;
+            if (t.symbol == name) return true;
         }
     }
     return false;
 }
 
-bool ifv_item_mentions(checker *c, const item *each, uint16_t symbol) {
-    return (has_symbol(each->says) && each->symbol == symbol) ||
-           (each->says == SAYS_FIELD && each->other == symbol) ||
-           ifv_terms_mention(c, each->terms, each->count, symbol);
+bool ifv_item_mentions(checker *c, const item *each, uint16_t name) {
+    return (has_symbol(each->says) && each->symbol == name) ||
+           (each->says == SAYS_FIELD && each->other == name) ||
+           ifv_terms_mention(c, each->terms, each->count, name);
 }
 
 /* Rule [range-default]. With no bytes, it may do anything to any array. */
@@ -145,15 +145,15 @@ void ifv_open_table(checker *c, address class, span *list) {
 
 /* Returns the key of a table's next entry. */
 uint24 ifv_next_listed(checker *c, span *list, span *bytes) {
-    uint24 key = ifv_number(c, &list->at), length = ifv_number(c, &list->at);
+    uint24 tag = ifv_number(c, &list->at), length = ifv_number(c, &list->at);
     ifv_spend(c, 1);
     bytes->at = list->at;
     bytes->end = list->at += length;
-    return key;
+    return tag;
 }
 
 /* What a loaded class says of one of its methods, fields or constants. */
-void ifv_listed_bytes(checker *c, address class, uint24 key, span *out) {
+void ifv_listed_bytes(checker *c, address class, uint24 tag, span *out) {
     ifv_open_table(c, class, out);
-    ifv_find_item(c, out, key, false);
+    ifv_find_item(c, out, tag, false);
 }

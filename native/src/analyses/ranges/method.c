@@ -31,14 +31,14 @@ bool ifv_has_range_signature(checker *c) {
     return bytes.at < bytes.end;
 }
 
-static bool is_declared(checker *c, const range_walk *r, uint16_t symbol) {
+static bool is_declared(checker *c, const range_walk *r, uint16_t name) {
     item each;
-    if (SORT_OF(symbol) == SORT_REFERENCE &&
-        (SYMBOL_INDEX(symbol) == INDEX_APDU || SYMBOL_INDEX(symbol) == INDEX_STATICS))
+    if (SORT_OF(name) == SORT_REFERENCE &&
+        (SYMBOL_INDEX(name) == INDEX_APDU || SYMBOL_INDEX(name) == INDEX_STATICS))
         return true;
     for (ifv_first_item(&each, &r->own, SCOPE_OWN); ifv_next_item(c, &r->own, &each);) {
-        if (each.says == SAYS_COLOURS && each.symbol == symbol)
-            return SYMBOL_INDEX(symbol) <= INDEX_RESULT;
+        if (each.says == SAYS_COLOURS && each.symbol == name)
+            return SYMBOL_INDEX(name) <= INDEX_RESULT;
     }
     return false;
 }
@@ -118,25 +118,25 @@ APART void ifv_ranges_enter(checker *c, walker *w, const declaration *method) {
 /* Holds a value that is returned or stored to what a signature says of its result. `range` is that
  * of the type, to which the VM would cut the value down. Null has no length to speak of, so a store
  * of it need show none. */
-APART void ifv_give(checker *c, range_walk *r, const range_signature *s, cell value, uint8_t range,
+APART void ifv_give(checker *c, range_walk *r, const range_signature *s, cell held, uint8_t range,
                     uint8_t scope) {
-    bool is_bound = false, is_null = scope == SCOPE_CALL && !ifv_colours(c, r, value);
+    bool is_bound = false, is_null = scope == SCOPE_CALL && !ifv_colours(c, r, held);
     item each;
     for (ifv_first_item(&each, s, scope); ifv_next_item(c, s, &each);) {
         uint8_t sort = SORT_OF(each.symbol);
         if (each.says == SAYS_COLOURS && SYMBOL_INDEX(each.symbol) == INDEX_RESULT) {
-            ifv_bind(c, r, each.symbol, each.other, value);
+            ifv_bind(c, r, each.symbol, each.other, held);
             is_bound = true;
-            if ((sort == SORT_REFERENCE) != (KIND_OF(value) == CELL_REFERENCE)) continue;
+            if ((sort == SORT_REFERENCE) != (KIND_OF(held) == CELL_REFERENCE)) continue;
             REQUIRE(c, sort == SORT_REFERENCE || range <= sort, WHY_MAY_BE_CUT);
-            r->bound[INDEX_RESULT] = value;
+            r->bound[INDEX_RESULT] = held;
         } else if (each.when == WHEN_RETURNED && each.says != SAYS_HOLE &&
                    !(is_null && each.says == SAYS_FACT) &&
                    !(scope == SCOPE_CALL && each.says > SAYS_HOLE)) { /* a new array's slices */
             ifv_establish(c, r, &each);
         }
     }
-    if (!is_bound) ifv_bind(c, r, THIS_SYMBOL, COLOUR_ANY, value);
+    if (!is_bound) ifv_bind(c, r, THIS_SYMBOL, COLOUR_ANY, held);
 }
 
 /* Rule [hole]. Each is clean again, or is in the signature; or with no `when`, in the frame. */

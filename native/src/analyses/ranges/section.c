@@ -19,8 +19,8 @@ static void take_identity(checker *c, uint32_t identity) {
     ifv_seal(c, record, (uint16_t)identity);
 }
 
-static bool holds_of(const addends *fact, int32_t value) {
-    return fact->constant + (int64_t)fact->coefficient * value >= 0;
+static bool holds_of(const addends *said, int32_t held) {
+    return said->constant + (int64_t)said->coefficient * held >= 0;
 }
 
 /* Rule [field-claim]. Its facts must hold of what the field starts with, so they cannot contradict
@@ -85,17 +85,17 @@ APART static void check_table(checker *c, const unit *u) {
     declaration field;
     span list, bytes;
     for (ifv_open_table(c, c->class, &list); list.at < list.end && OK(c);) {
-        uint24 key = ifv_next_listed(c, &list, &bytes);
-        uint8_t refers_to = key & 3 ? REFERS_TO_METHOD : ifv_refers_to(c, (uint16_t)(key >> 2));
+        uint24 tag = ifv_next_listed(c, &list, &bytes);
+        uint8_t refers_to = tag & 3 ? REFERS_TO_METHOD : ifv_refers_to(c, (uint16_t)(tag >> 2));
         REQUIRE(c,
-                key >= least && key >> 2 <= 0xFFFF && bytes.at < bytes.end &&
+                tag >= least && tag >> 2 <= 0xFFFF && bytes.at < bytes.end &&
                     bytes.end <= list.end &&
                     (refers_to == REFERS_TO_METHOD || refers_to == REFERS_TO_FIELD) &&
-                    ((key & 3) != LISTED_FIELD || key >> 2 < count),
+                    ((tag & 3) != LISTED_FIELD || tag >> 2 < count),
                 WHY_TABLE);
-        least = key + 1;
-        if ((key & 3) != LISTED_FIELD) continue;
-        for (; passed <= key >> 2 && OK(c); passed++) ifv_read_field(c, &fields, &field);
+        least = tag + 1;
+        if ((tag & 3) != LISTED_FIELD) continue;
+        for (; passed <= tag >> 2 && OK(c); passed++) ifv_read_field(c, &fields, &field);
         ifv_open_ranges(c, &bytes, &claim);
         if (OK(c)) check_claim(c, &claim, &field);
     }

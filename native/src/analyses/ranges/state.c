@@ -37,30 +37,30 @@ void ifv_drop_items(checker *c, range_walk *r, uint8_t says, uint24 colours) {
 
 /* Rule [range-frame]. A frame's cell may name a symbol afresh: it is then whatever the slot holds.
  * Returns the first slot that does. */
-uint16_t ifv_naming_slot(checker *c, const range_walk *r, uint16_t symbol) {
+uint16_t ifv_naming_slot(checker *c, const range_walk *r, uint16_t name) {
     for (address at = r->frame_cells.at; at < r->frame_cells.end && OK(c);) {
         uint16_t slot = ifv_short(c, &at), claimed = ifv_short(c, &at);
         ifv_spend(c, 1);
-        if (slot & 1 && claimed == CELL_OF(symbol)) return slot >> 1;
+        if (slot & 1 && claimed == CELL_OF(name)) return slot >> 1;
     }
     return IFV_NOWHERE;
 }
 
-static cell frame_meaning(checker *c, const range_walk *r, uint16_t symbol) {
-    uint16_t slot = ifv_naming_slot(c, r, symbol);
-    if (slot == IFV_NOWHERE) return CELL_OF(symbol);
+static cell frame_meaning(checker *c, const range_walk *r, uint16_t name) {
+    uint16_t slot = ifv_naming_slot(c, r, name);
+    if (slot == IFV_NOWHERE) return CELL_OF(name);
     return slot < r->walker.top ? r->walker.slot[slot] : 0;
 }
 
 /* The cell that a symbol stands for, or 0 if that is not exactly known or is of the other sort. */
-cell ifv_meaning(checker *c, const range_walk *r, uint16_t symbol, uint8_t scope) {
-    uint16_t index = SYMBOL_INDEX(symbol);
-    cell named = CELL_OF(symbol);
-    if (scope == SCOPE_FRAME) named = frame_meaning(c, r, symbol);
+cell ifv_meaning(checker *c, const range_walk *r, uint16_t name, uint8_t scope) {
+    uint16_t index = SYMBOL_INDEX(name);
+    cell named = CELL_OF(name);
+    if (scope == SCOPE_FRAME) named = frame_meaning(c, r, name);
     else if (scope == SCOPE_CALL ? index < INDEX_APDU
                                  : scope == SCOPE_EXIT && index == INDEX_RESULT)
         named = r->bound[index];
-    return KIND_OF(named) == KIND_OF(CELL_OF(symbol)) ? named : 0;
+    return KIND_OF(named) == KIND_OF(CELL_OF(name)) ? named : 0;
 }
 
 /* The reference that an item is about, or 0. */
@@ -111,34 +111,34 @@ bool ifv_is_not_null(checker *c, const range_walk *r, cell named) {
 }
 
 /* Rule [field-identity]. */
-bool ifv_knows_field(checker *c, const range_walk *r, cell value, cell holder, uint32_t identity) {
+bool ifv_knows_field(checker *c, const range_walk *r, cell held, cell holder, uint32_t identity) {
     item each;
     for (uint8_t next = 0; next_known(c, r, &next, &each);) {
-        if (each.says == SAYS_FIELD && CELL_OF(each.symbol) == value &&
+        if (each.says == SAYS_FIELD && CELL_OF(each.symbol) == held &&
             CELL_OF((uint16_t)each.other) == holder && ifv_identity(c, &each) == identity)
             return true;
     }
     return false;
 }
 
-static bool cell_mentions(checker *c, const range_walk *r, cell named, uint16_t symbol) {
+static bool cell_mentions(checker *c, const range_walk *r, cell named, uint16_t name) {
     if (!named || named & CELL_NUMBER) return false;
-    if (named & CELL_SYMBOL) return SYMBOL_IN(named) == symbol;
-    return ifv_terms_mention(c, r->pool + TERM_OF(named), 1, symbol);
+    if (named & CELL_SYMBOL) return SYMBOL_IN(named) == name;
+    return ifv_terms_mention(c, r->pool + TERM_OF(named), 1, name);
 }
 
 /* Rule [fresh-symbol]. In a loop, what was known of the last value would pass for this one's. */
-cell ifv_fresh(checker *c, const range_walk *r, uint16_t symbol) {
-    bool is_fresh = SYMBOL_INDEX(symbol) >= INDEX_LOCAL && SYMBOL_INDEX(symbol) < INDEX_END &&
-                    CELL_OF(symbol) != r->making;
+cell ifv_fresh(checker *c, const range_walk *r, uint16_t name) {
+    bool is_fresh = SYMBOL_INDEX(name) >= INDEX_LOCAL && SYMBOL_INDEX(name) < INDEX_END &&
+                    CELL_OF(name) != r->making;
     item each;
     ifv_spend(c, r->walker.top);
     for (uint8_t number = 0; number < REGISTERS; number++) {
-        if (ifv_register(c, r, number, &each)) is_fresh &= !ifv_item_mentions(c, &each, symbol);
+        if (ifv_register(c, r, number, &each)) is_fresh &= !ifv_item_mentions(c, &each, name);
     }
     for (slot_index slot = 0; slot < r->walker.top; slot++)
-        is_fresh &= !cell_mentions(c, r, r->walker.slot[slot], symbol);
+        is_fresh &= !cell_mentions(c, r, r->walker.slot[slot], name);
     for (uint8_t index = 0; index < INDEX_APDU; index++)
-        is_fresh &= !cell_mentions(c, r, r->bound[index], symbol);
-    return REQUIRE(c, is_fresh, WHY_STALE_SYMBOL) ? CELL_OF(symbol) : 0;
+        is_fresh &= !cell_mentions(c, r, r->bound[index], name);
+    return REQUIRE(c, is_fresh, WHY_STALE_SYMBOL) ? CELL_OF(name) : 0;
 }

@@ -22,12 +22,12 @@ void ifv_start_sum(range_walk *r, int32_t constant) {
     r->addends = 0;
 }
 
-static void add_symbol(checker *c, range_walk *r, uint16_t symbol, int32_t times) {
+static void add_symbol(checker *c, range_walk *r, uint16_t name, int32_t times) {
     uint8_t at = 0;
-    while (at < r->addends && r->symbol[at] != symbol) at++;
+    while (at < r->addends && r->symbol[at] != name) at++;
     if (at == r->addends) {
         if (!REQUIRE(c, at < MOST_ADDENDS, WHY_LONG_SUM)) return;
-        r->symbol[r->addends++] = symbol;
+        r->symbol[r->addends++] = name;
         r->coefficient[at] = 0;
     }
     if ((r->coefficient[at] = small(c, r->coefficient[at] + times))) return;
@@ -67,13 +67,13 @@ void ifv_require_zero(checker *c, const range_walk *r) {
 
 /* A fact is in a register, or is one that the method was given. */
 static void subtract_fact(checker *c, range_walk *r, uint16_t which, int32_t times) {
-    item fact;
+    item said;
     bool holds = which < REGISTERS
-                     ? ifv_register(c, r, (uint8_t)which, &fact)
-                     : ifv_nth_item(c, &r->own, which - REGISTERS, SCOPE_OWN, &fact) &&
-                           fact.when == WHEN_GIVEN;
-    if (REQUIRE(c, holds && fact.says == SAYS_FACT, WHY_NO_FACT))
-        ifv_add_term(c, r, fact.terms, SCOPE_OWN, -times);
+                     ? ifv_register(c, r, (uint8_t)which, &said)
+                     : ifv_nth_item(c, &r->own, which - REGISTERS, SCOPE_OWN, &said) &&
+                           said.when == WHEN_GIVEN;
+    if (REQUIRE(c, holds && said.says == SAYS_FACT, WHY_NO_FACT))
+        ifv_add_term(c, r, said.terms, SCOPE_OWN, -times);
 }
 
 /* The sum is a whole number, so it is enough that `scale` times it is above `-scale`. */

@@ -10,12 +10,12 @@ static int32_t next_ranked(checker *c, span *list, uint32_t *identity) {
     item each;
     if (!list->at) ifv_open_table(c, c->class, list);
     while (list->at < list->end && OK(c)) {
-        uint24 key = ifv_next_listed(c, list, &bytes);
-        if ((key & 3) != LISTED_FIELD) continue;
+        uint24 tag = ifv_next_listed(c, list, &bytes);
+        if ((tag & 3) != LISTED_FIELD) continue;
         ifv_open_ranges(c, &bytes, &claim);
         if (!ifv_find_saying(c, &claim, SAYS_NOT_NULL, &each)) continue;
         *identity = ifv_find_saying(c, &claim, SAYS_FIELD, &each) ? ifv_identity(c, &each) : 0;
-        return (int32_t)(key >> 2);
+        return (int32_t)(tag >> 2);
     }
     return -1;
 }
@@ -54,7 +54,7 @@ void ifv_declare_unset(checker *c, const unit *u) {
 }
 
 static void follow_new(checker *c, range_walk *r) {
-    key made;
+    tag made;
     uint24 ranks;
     ifv_resolve_constant(c, r->walker.at.operand, &made);
     ranks = unset_ranks(c, ifv_listed_fields(c), false, made.class);
