@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from ifverifier.analyses.flow.nodes import R
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.containers.classfile import ClassFile
+from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.buffers import AllMarks
 from ifverifier.prover.ranges.callees import Scope
@@ -18,7 +19,7 @@ from ifverifier.prover.ranges.marking import Marker, Marking, Toured
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places
 from ifverifier.prover.ranges.slices import Slices
-from ifverifier.prover.ranges.values import StackHeightError
+from ifverifier.prover.ranges.values import SideEntryError, StackHeightError
 from ifverifier.prover.solve.progress import Progress, begin
 from ifverifier.prover.solve.walker import ILL_FORMED
 
@@ -29,6 +30,7 @@ class Ranges:
     def __init__(self, libraries: Mapping[str, ClassFile], progress: Progress | None) -> None:
         self._libraries, self._progress = libraries, progress
         self._first: Flows | None = None
+        self._refused: tuple[Body, str] | None = None
         self._sets_keys: bool | None = None
         self._whole: Program | None = None
         self._toured: Toured = {}
@@ -45,11 +47,9 @@ class Ranges:
         if not (self._sets_keys or any(flows.judge.leaks())):
             return
         self._first = self._first or flows
-        try:
-            if self._places is None:
-                return
-        except StackHeightError as error:
-            program.refuse_method(error.body.method, ILL_FORMED)
+        if self._places is None:
+            if self._refused:
+                program.refuse_method(self._refused[0].method, self._refused[1])
             return
         begin(self._progress, "following ranges")
         for member, cause in self._slices.refusals():
@@ -76,7 +76,16 @@ class Ranges:
             return None
         begin(self._progress, "finding bounds")
         links = (link for each in scope.program.references.values() for link in each.links.values())
-        return Places(Numbers(scope, {link for link in links if signatures[link].row(R) is None}))
+        try:
+            numbers = Numbers(scope, {link for link in links if signatures[link].row(R) is None})
+        except StackHeightError as error:
+            self._refused = error.body, ILL_FORMED
+            return None
+        except SideEntryError as error:
+            if self._sets_keys:  # Without ranges, key material would go unseen.
+                self._refused = error.body, "it jumps into the middle of a loop"
+            return None
+        return Places(numbers)
 
     @cached_property
     def _slices(self) -> Slices:

@@ -31,6 +31,13 @@ class StackHeightError(Exception):
         self.body = body
 
 
+class SideEntryError(Exception):
+    """A loop is entered only past its head, which javac never does."""
+
+    def __init__(self, body: Body) -> None:
+        self.body = body
+
+
 @dataclass
 class _Head:
     """A loop's, in one sweep."""
@@ -72,6 +79,9 @@ class Values:
                 first = waiting[edge.target][0]
                 if not method.body.routine.max_locals <= len(edge.slots) == len(first.slots):
                     raise StackHeightError(method.body)
+        walked = {block.offset for block in method.blocks}
+        if any(edges and offset not in walked for offset, edges in waiting.items()):
+            raise SideEntryError(method.body)
 
     def _entry(self, given: Signature) -> Block:
         method = self.method
