@@ -54,7 +54,7 @@ void ifv_declare_unset(checker *c, const unit *u) {
 }
 
 static void follow_new(checker *c, range_walk *r) {
-    tag made;
+    key made;
     uint24 ranks;
     ifv_resolve_constant(c, r->walker.at.operand, &made);
     ranks = unset_ranks(c, ifv_listed_fields(c), false, made.class);
