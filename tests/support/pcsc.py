@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -14,6 +15,11 @@ READER = "Virtual PCD 00 00"
 CONFIGURATION = Path("/etc/reader.conf.d/vpcd")
 _PATH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 _START = 'ip link set lo up && mount --bind "$0" /run && exec pcscd --foreground --config "$1"'
+
+
+def _heed_interrupts():
+    """A shell's background job ignores them, and so would all that it starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @contextmanager
@@ -44,7 +50,7 @@ def card_in_reader(arguments, folder):
             time.sleep(0.05)
         beside = ["nsenter", f"--target={daemon.pid}", "--user", "--net", "--preserve-credentials"]
         command = [*beside, sys.executable, "-m", "ifverifier", "card", *arguments]
-        with _running(command, stderr=subprocess.PIPE) as card:
+        with _running(command, stderr=subprocess.PIPE, preexec_fn=_heed_interrupts) as card:
             said = []
             while "the card is in the reader" not in (line := card.stderr.readline()):
                 assert line, "".join(said)
