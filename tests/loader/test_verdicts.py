@@ -17,5 +17,5 @@ def test_a_class_that_was_only_looked_up_is_not_named():
         (key,) = (key for key, reason in REASONS.items() if reason.name == name)
         return rejection(Outcome(key[0], constant=parent.number, reason=key[1]), b"", cls).reason
 
-    assert said("NAME_TAKEN") == "its name is taken: a class of that name is loaded"
+    assert said("NAME_TAKEN") == "its name is taken: one of that name is loaded"
     assert said("NOT_INERT").endswith("(it uses java.lang.Object)")

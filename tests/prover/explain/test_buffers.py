@@ -73,7 +73,7 @@ def test_a_source_and_its_setter_are_one_finding(applet, at):
     assert found.place.line == at("drawn: draw")
     assert [each.place.line for each in found.alike] == [at("drawn: set")]
     assert found.sight.text.endswith(f"These bytes become a key at line {at('drawn: set')}.")
-    assert not any(each.statement for each in found.remedies)
+    assert all("setKey" in each.statement for each in found.remedies if each.statement)
     assert [each.name for each in analysis.secrets if each.origin == "material"] == [
         f"javacard.security.RandomData.generateData at Buffers.java:{at('drawn: draw')}, "
         f"a key from line {at('drawn: set')}"

@@ -82,7 +82,7 @@ APART static void check_table(checker *c, const unit *u) {
     uint16_t count = ifv_count_members(c, &fields), passed = 0;
     uint24 least = 1;
     range_signature claim;
-    declaration field;
+    declaration field = {0};
     span list, bytes;
     for (ifv_open_table(c, c->class, &list); list.at < list.end && OK(c);) {
         uint24 tag = ifv_next_listed(c, &list, &bytes);
