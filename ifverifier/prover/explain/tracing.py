@@ -110,10 +110,15 @@ class Trace(FlowRules):
         self._found: dict[tuple[int, int], tuple[int, int, int]] = {}
         self.calls: dict[int, dict[Link, Applied]] = {}
         self._terms: dict[tuple[int, int | None], list[Term]] = {}
-        self._behind: dict[int, tuple[list[int], int]] = {}
+        self._behind: dict[int, list[int]] = {}
         super().__init__(heap, callees)
         self.steps = walk(self).steps
 
+        self._about: dict[int, int] = {}
+        """The decisions, by their secrets."""
+        for offset, node in self._deciding.items():
+            secrets = self._found[offset, CONDITION][0] & self.secret & DEPENDS
+            self._about[secrets] = self._about.get(secrets, 0) | node
         self._writes: dict[int | None, list[Write]] = {None: []}
         self.decisions: dict[int, Write] = {}
         for (offset, target), (value, through, pc) in sorted(self._found.items()):
@@ -212,22 +217,26 @@ class Trace(FlowRules):
     def writes(self, target: int | None = None) -> list[Write]:
         return self._writes.get(target, [])
 
-    def _decisions_in(self, value: int) -> tuple[list[int], int]:
-        """Their offsets, and the secrets that they are about."""
+    def _decisions_in(self, value: int) -> list[int]:
+        """Their offsets."""
         value &= self._decided
         if value not in self._behind:
-            offsets, secrets = sorted(self._offsets(value)), 0
-            for offset in offsets:
-                secrets |= self._found[offset, CONDITION][0]
-            self._behind[value] = offsets, secrets & self.secret & DEPENDS
+            self._behind[value] = sorted(self._offsets(value))
         return self._behind[value]
 
     def _whole(self, value: int) -> int:
-        return value | self._decisions_in(value)[1] if value & self._decided else value
+        """With the secrets that its decisions are about."""
+        for secrets, decisions in self._about.items():
+            value |= secrets if value & decisions else 0
+        return value
+
+    def decided(self, value: int) -> int:
+        """The bits of its decisions."""
+        return value & self._decided
 
     def decisions_behind(self, write: Write, bits: int) -> Iterator[Write]:
         """Those by which some secrets came into a write."""
-        found = map(self.decisions.__getitem__, self._decisions_in(write.value)[0])
+        found = map(self.decisions.__getitem__, self._decisions_in(write.value))
         return (each for each in found if each.direct & bits)
 
     def terms(self, offset: int, target: int | None, bits: int) -> list[Term]:
