@@ -24,6 +24,8 @@ from ifverifier.prover.solve.walker import walk
 CONDITION = -4
 """The target of a `Write` that stands for a branch."""
 
+_MOST_DECISIONS = 256
+
 
 class Write(NamedTuple):
     offset: int
@@ -106,6 +108,7 @@ class Trace(FlowRules):
         self._marked: list[int] = []
         self._marks: dict[int, int] = {}
         self._deciding: dict[int, int] = {}
+        self._latest: dict[int, int] = {}
         self._decided = 0
         self._found: dict[tuple[int, int], tuple[int, int, int]] = {}
         self.calls: dict[int, dict[Link, Applied]] = {}
@@ -189,15 +192,19 @@ class Trace(FlowRules):
         kept = condition & self.real & DEPENDS
         if secret := kept & self.secret:
             self.wrote(CONDITION, condition, 0)
-            kept = kept ^ secret | self._decision(offset)
+            kept = kept ^ secret | self._decision(offset, secret)
         elif (kept | state.pc) & self._decided != state.pc & self._decided:
             kept = self.mark(condition)
         super().branch(offset, state, kept)
 
-    def _decision(self, offset: int) -> int:
+    def _decision(self, offset: int, secret: int) -> int:
+        """The work grows with the square of their number. So past a limit, a branch is taken to
+        go on with the last decision on the same secrets."""
+        if len(self._deciding) >= _MOST_DECISIONS and secret in self._latest:
+            self._deciding.setdefault(offset, self._latest[secret])
         if offset not in self._deciding:
             node = self._new_node()
-            self._deciding[offset] = node & DEPENDS
+            self._deciding[offset] = self._latest[secret] = node & DEPENDS
             self._decided |= node & DEPENDS
             self.real |= node
             self.heap.riders ^= node
@@ -229,10 +236,6 @@ class Trace(FlowRules):
         for secrets, decisions in self._about.items():
             value |= secrets if value & decisions else 0
         return value
-
-    def decided(self, value: int) -> int:
-        """The bits of its decisions."""
-        return value & self._decided
 
     def decisions_behind(self, write: Write, bits: int) -> Iterator[Write]:
         """Those by which some secrets came into a write."""

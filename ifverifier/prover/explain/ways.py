@@ -16,14 +16,13 @@ from ifverifier.program import ir
 from ifverifier.prover.commands.dispatch import providers_of
 from ifverifier.prover.explain.crossings import CallPath, Navigator, Site, is_known_secret
 from ifverifier.prover.explain.holes import Spot
-from ifverifier.prover.explain.tracing import Term, Trace, Write
+from ifverifier.prover.explain.tracing import Term, Trace
 from ifverifier.prover.link.body import FieldUse
 
 _MOST_HOLDERS = 8
 _MOST_MAKERS = 24
 """Writes and calls that are looked at, to find where a secret in a buffer came from."""
 _SECRET = nodes.explicit(nodes.SEC)
-_MANY_DECISIONS = 256
 _WORK_A_SITE = 4
 """To follow a value back through a method takes about as long as to look at so many sites."""
 
@@ -129,7 +128,6 @@ class Ways:
         self._stores: dict[Trace, list[tuple[Stop, set[int]]]] = {}
         """Each write of a field, with the offsets that its value has come through."""
         self._earlier: dict[Stop, Way] = {}
-        self._listed: dict[tuple[Trace, int], int] = {}
 
     def _secret_terms(self, trace: Trace, offset: int, bits: int) -> list[Term]:
         terms = trace.terms(offset, None, bits)
@@ -229,7 +227,7 @@ class Ways:
                 continue
             trace, write, bits = at
             self.navigator.spend(_WORK_A_SITE)
-            for branch in trace.decisions_behind(self._unlisted(at), bits & nodes.DEPENDS):
+            for branch in trace.decisions_behind(write, bits & nodes.DEPENDS):
                 decision = Site(trace, branch, branch.direct & bits & nodes.DEPENDS)
                 yield Decided(decision, at, way)
             if not write.direct & bits:
@@ -244,18 +242,6 @@ class Ways:
                 if not (inner and all(inner)):
                     found.append((None, start))
             pending += reversed(found)
-
-    def _unlisted(self, site: Site) -> Write:
-        """In a long run of decisions each has all the earlier ones behind it. So where there are
-        very many, those that have been given before are left out."""
-        trace, write, bits = site
-        decisions = trace.decided(write.value)
-        if decisions.bit_count() <= _MANY_DECISIONS:
-            return write
-        listed = self._listed.get((trace, bits), 0)
-        self._listed[trace, bits] = listed | decisions
-        # One stays, so that the site still has a cause to follow.
-        return write._replace(value=decisions & ~listed | decisions & -decisions)
 
     def _sources(self, site: Site, way: Way, is_crossing: bool) -> list[tuple[Way, list[Term]]]:
         """Where a site's own method gets the secret, and if from a call, by which terms."""

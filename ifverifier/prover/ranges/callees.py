@@ -30,6 +30,8 @@ from ifverifier.prover.solve.components import components
 
 MOST_INSTRUCTIONS = 40_000
 """Of the methods that are analysed. A larger program keeps the flow analysis's own answers."""
+_MOST_TARGETS = 1000
+"""Of one method's jumps. The work grows with their square."""
 _PROCESS = "process"
 _APDU = "javacard/framework/APDU"
 
@@ -105,9 +107,9 @@ class Scope:
             bodies = reachable(program, self.entries)
         inputs = set(program.inputs)
         bodies = [each for each in bodies if each.method.owner in inputs]
-        self.bodies = dict.fromkeys(
-            bodies if is_needed or _size(bodies) <= MOST_INSTRUCTIONS else ()
-        )
+        is_small = all(len(each.routine.targets) <= _MOST_TARGETS for each in bodies)
+        is_small = is_small and _size(bodies) <= MOST_INSTRUCTIONS
+        self.bodies = dict.fromkeys(bodies if is_needed or is_small else ())
         self.is_card = any(cls.flags & (Is.APPLET | Is.SHAREABLE) for cls in program.classes)
         self.is_card |= program.hierarchy.by_words
         self.open: set[Provider] = set()
