@@ -76,12 +76,13 @@ class _Writer:
         self._marking, self._marks, self._flows = marking, marks, flows
         buffers = Buffers(marking.slices, marking.colours, marks, marking.is_total, marking.helpers)
         marking.colours.is_used = bool(buffers.active)
-        tours = Tours()
+        tours = Tours(marking.walks)
         tours.run(buffers)
+        walks = tours.walks()
         self.needs, self._scope = Needs(buffers), buffers.numbers.scope
         self._classes = {cls.name: cls for cls in self._scope.program.inputs}
         self._plans = {
-            body: Plan(self.needs, tours.walk_of(body), flows.methods[twin].on_this)
+            body: Plan(self.needs, walks[body], flows.methods[twin].on_this)
             for body, twin in marking.twins.items()
         }
         rank = {body: position for position, body in enumerate(self._scope.order)}

@@ -49,8 +49,8 @@ class Instructions(Arguments, ABC):
         self.unset: Mapping[object, frozenset[Field]] = {}
 
     @abstractmethod
-    def failures(self, event: Event) -> list[Token]:
-        """The scripts of the edges on which it fails."""
+    def failures(self, event: Event, failing: State | None) -> list[Token]:
+        """The scripts of the edges on which it errs, and of those on which it fails if it can."""
 
     def instruction(self, event: Event) -> list[Token]:
         if event.signature is None:
@@ -59,10 +59,11 @@ class Instructions(Arguments, ABC):
         trail = self.walk.trails[event]
         after = self._afterwards(event) if event.completes else []
         self._spare(event)
-        late = self.failures(event) if trail.is_late and not is_faultless else []
+        is_late, failing = (False, None) if is_faultless else (trail.is_late, trail.failing)
+        late = self.failures(event, failing) if is_late else []
         self._spare(event)
         touches = self._touches(event)
-        early = [] if trail.is_late or is_faultless else self.failures(event)
+        early = [] if is_late else self.failures(event, failing)
         self._spare(event)
         safe, needed = self._safety(event, Safe.TOTAL if is_faultless else trail.safe)
         signature = self._spelt(event)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from ifverifier.analyses.ranges.format import Says
 from ifverifier.analyses.ranges.items import Item, fact
 from ifverifier.analyses.ranges.terms import Linear, Term, is_reference
-from ifverifier.prover.ranges.facts import Facts, floor_of
+from ifverifier.prover.ranges.facts import Facts
+from ifverifier.prover.ranges.weakening import floor_of
 
 _WAYS_GUESSED_FROM = 3
-_FACTS_GUESSED_FROM = 8
+_FACTS_GUESSED_FROM = 5
 
 
 class Way(NamedTuple):
@@ -67,7 +68,7 @@ def guesses(way: Way, is_shared: Callable[[int], bool]) -> Iterator[Linear]:
             for bound in (way.facts.lower(term, is_shared), way.facts.upper(term, is_shared)):
                 yield from both_signs(own.minus(bound)) if bound else ()
     for inner in lone:
-        for linear in way.facts.about(inner)[-_FACTS_GUESSED_FROM:]:
+        for linear in way.facts.latest_about(inner, _FACTS_GUESSED_FROM):
             if len(linear) > 1 and all(name in lone or is_shared(name) for name, _ in linear):
                 yield tuple(sorted((lone.get(name, name), each) for name, each in linear))
     for (one, first), (other, second) in combinations(terms.items(), 2):

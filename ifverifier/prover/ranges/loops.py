@@ -12,8 +12,8 @@ from ifverifier.analyses.ranges.terms import Linear, Term, is_reference
 from ifverifier.program import ir
 from ifverifier.program.control import live_locals
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.ranges.facts import floor_of
 from ifverifier.prover.ranges.joins import Way, both_signs, guesses
+from ifverifier.prover.ranges.weakening import floor_of
 
 ENTRY = -1
 

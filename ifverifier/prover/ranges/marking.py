@@ -28,6 +28,7 @@ from ifverifier.prover.ranges.slices import Slices
 from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Sites
 from ifverifier.prover.ranges.tours import Tours
+from ifverifier.prover.ranges.walks import Walk
 from ifverifier.prover.solve import fixpoint
 
 _MOST_ROUNDS = 24
@@ -67,6 +68,7 @@ class Marking:
     helpers: set[Body] = field(default_factory=set)
     exposed: dict[Site, Exposure] = field(default_factory=dict)
     dirty: Mapping[Site, Sites] = field(default_factory=dict)
+    walks: Mapping[Body, Walk] = field(default_factory=dict)
     seen: set[tuple[Site, Site]] = field(default_factory=set)
     """Each read and write that were in `dirty` in some round, though it be exposed since."""
 
@@ -286,6 +288,7 @@ class Marker:
                 else:
                     marking.exposed[site] = exposure
         marking.dirty, shown = found.dirty, 0
+        marking.walks = self._tours.walks() if buffers.active else {}
         views = dict(self._views)
         for site in found.dirty:
             views[site] = views.get(site, NATURAL)._replace(read=View.HIDDEN)

@@ -94,6 +94,9 @@ class Edge:
     imports: dict[Item, Item] = field(default_factory=dict)
     fits: list[Fit] = field(default_factory=list)
     is_failure: bool = False
+    """It leads to a handler, with what is thrown or with a fault."""
+    is_error: bool = False
+    """It leads to one with an error of linking or of memory, even if the instruction is safe."""
 
     @property
     def may_fit(self) -> bool:

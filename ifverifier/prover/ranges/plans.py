@@ -72,7 +72,8 @@ class Plan(Instructions):
         self.live, self.needed = {}, set()
         scripts: list[tuple[int, Part, Tokens]] = []
         if block.falls:
-            scripts.append((block.falls.target, Part.ARRIVE, self._edge(block.falls)))
+            arrival = self._edge(block.falls, self.walk.states[block.falls])
+            scripts.append((block.falls.target, Part.ARRIVE, arrival))
         for event in reversed(block.events):
             if isinstance(event.at, ir.Branch):
                 test = test_of(event.at, False)
@@ -126,18 +127,15 @@ class Plan(Instructions):
 
     def _jump(self, edge: Edge) -> Aside:
         after, self.live = self.live, {}
-        tokens = self._edge(edge)
+        tokens = self._edge(edge, self.walk.states[edge])
         self.live |= after
         return Aside(edge.target + 1, tokens)
 
-    def _edge(self, edge: Edge) -> Tokens:
+    def _edge(self, edge: Edge, state: State) -> Tokens:
         """Its commands, and what shows that the frame holds."""
         block = self._at[edge.target]
         frame, meanings = self.frames[block], block.meanings(edge)
-        state, trail = (
-            self.walk.states[edge],
-            self.walk.trails.get(edge.event) if edge.event else None,
-        )
+        trail = self.walk.trails.get(edge.event) if edge.event else None
         commands: list[Token] = []
         tokens: list[Token] = []
         for slot in sorted(frame.cells):
@@ -176,15 +174,17 @@ class Plan(Instructions):
         cells = Cutter(facts, self.walk.colours).cells
         return [1, *self.establish(facts, item, meaning_by(meanings), cells, state.cleans)]
 
-    def failures(self, event: Event) -> list[Token]:
+    def failures(self, event: Event, failing: State | None) -> list[Token]:
         trail, asides = self.walk.trails[event], list[Token]()
-        if trail.failing is None:
-            return asides
-        for edge in (*(each for each in event.edges if each.is_failure), *[None] * event.escapes):
+        for edge in (*event.edges, *[None] * event.escapes):
             after, self.live = self.live, {}
-            tokens = self._edge(edge) if edge else [0, self._escape(event, trail.failing)]
-            left = self.left_holes(event, When.THROWN) if trail.is_late else []
-            asides.append(Aside(edge.target + 1 if edge else 0, [*left, *tokens]))
+            key = edge.target + 1 if edge else 0
+            if failing and (edge is None or edge.is_failure):
+                tokens = self._edge(edge, failing) if edge else [0, self._escape(event, failing)]
+                left = self.left_holes(event, When.THROWN) if trail.is_late else []
+                asides.append(Aside(key, [*left, *tokens]))
+            elif edge and edge.is_error:
+                asides.append(Aside(key, self._edge(edge, trail.erring)))
             self.live |= after
         return asides
 

@@ -165,14 +165,19 @@ class Meeting:
                     yield Item(clean.says, subject, (low, high))
 
     def cleans(
-        self, ways: Sequence[Arrival], facts: Facts, refuted: Container[Item] = ()
+        self,
+        ways: Sequence[Arrival],
+        facts: Facts,
+        refuted: Container[Item] = (),
+        known: Iterable[Item] = (),
     ) -> tuple[Item, ...]:
-        """`facts` are those of the place. One that a loop has `refuted` must not oust a smaller."""
+        """`facts` are those of the place. One that a loop has `refuted` must not oust a smaller.
+        Those that are `known` from another walk are tried too."""
         guesses = (
             g for way in ways[:4] for each in way.state.cleans for g in self._narrowed(way, each)
         )
         kept: list[Item] = []
-        for guess in dict.fromkeys(guesses):
+        for guess in dict.fromkeys((*guesses, *known)):
             if guess in refuted or any(_contains(facts, each, guess) for each in kept):
                 continue
             if not facts.is_below(guess.high, guess.low) and all(w.covers(guess) for w in ways):

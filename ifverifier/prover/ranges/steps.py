@@ -44,6 +44,8 @@ _PLAIN: dict[type[ir.Instruction], Builtin] = {
     ir.Get: _B.FIELD,
     ir.Put: _B.FIELD,
 }
+_TAKE_MEMORY = ir.Invoke, ir.Dynamic, ir.New, ir.NewArray, ir.Throw, ir.Cast, ir.Monitor
+_LINK = ir.FieldAccess, ir.InstanceOf, ir.Constant, ir.ObjectConstant
 _SORTS = {"byte": Sort.BYTE, "boolean": Sort.BYTE, "short": Sort.SHORT}
 SMALL_NUMBERS = range(-0x1000, 0x1000)
 """A cell holds one of these itself."""
@@ -349,15 +351,22 @@ class Stepper:
         if isinstance(at, ir.FieldAccess | ir.Return):
             faults = not at.is_static if isinstance(at, ir.FieldAccess) else bool(covering)
         event.can_fail = event.escapes = throws or faults
-        if not (event.can_fail and covering):
+        if not covering:
             return
         way = route(covering, throws, faults, False)
         is_plain = not initialises and not event.signature.flags & Flag.THROWS
         is_stopped = is_plain and any(each.stops_faults for each in covering)
         event.escapes = (way.throws or way.faults) and not is_stopped
+        errs = isinstance(at, _TAKE_MEMORY) or (
+            not self._method.is_narrow and isinstance(at, _LINK)
+        )
+        failed = [target for target, _, _ in way.handlers]
+        erred = [target for target, _, _ in route(covering, False, False, errs or faults).handlers]
         slots = self._slots[: body.routine.max_locals]
-        for target in dict.fromkeys(target for target, _, _ in way.handlers):
-            self._edge(target, event, self._facts, [*slots, UNKNOWN]).is_failure = True
+        for target in dict.fromkeys((*failed, *erred)):
+            edge = self._edge(target, event, self._facts, [*slots, UNKNOWN])
+            edge.is_failure = target in failed
+            edge.is_error = target in erred and (errs or not edge.is_failure)
 
     def _jump(self, event: Event, at: ir.Jump) -> None:
         for target in at.targets:

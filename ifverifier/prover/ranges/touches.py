@@ -70,6 +70,11 @@ class Trail:
     is_late: bool = True
     failing: State | None = None
 
+    @property
+    def erring(self) -> State:
+        """Rule [range-frame]: an error's edge carries no hole."""
+        return self.before._replace(holes={})
+
 
 def view_of(marks: Marks, item: Item) -> tuple[View, View]:
     """For reading and for writing."""

@@ -3,6 +3,7 @@ again only if something that it depends on has changed."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ifverifier.analyses.ranges.items import DEFAULT
@@ -25,13 +26,15 @@ class _Walked(NamedTuple):
 class Tours:
     """Under one choice of colours."""
 
-    def __init__(self) -> None:
+    def __init__(self, models: Mapping[Body, Walk] | None = None) -> None:
+        self._models = models or {}
         self._walked: dict[Body, _Walked] = {}
         self._earlier: dict[Body, list[_Walked]] = {}
         self._callees: dict[Body, list[Body]] = {}
 
-    def walk_of(self, body: Body) -> Walk:
-        return self._walked[body].walk
+    def walks(self) -> dict[Body, Walk]:
+        """Of the last tour."""
+        return {body: each.walk for body, each in self._walked.items()}
 
     def run(self, buffers: Buffers) -> Found:
         scope, found = buffers.numbers.scope, Found()
@@ -49,7 +52,7 @@ class Tours:
         for old in reversed(earlier):
             if old.given == self._given(buffers, old.walk):
                 return old
-        walk = Walk(buffers, buffers.numbers.methods[body])
+        walk = Walk(buffers, buffers.numbers.methods[body], self._models.get(body))
         earlier.append(_Walked(walk, buffers.found, self._given(buffers, walk)))
         del earlier[:-_MOST_KEPT]
         return earlier[-1]

@@ -51,6 +51,7 @@ class Values:
     def __init__(self, body: Body, scope: Scope, known: Known) -> None:
         self.method, self._scope, self._known = Method(body), scope, known
         self._layout = Layout(body)
+        self._no_facts = Facts.empty()
         self._guesses: dict[int, Guesses] = {}
         self._heads: dict[int, _Head] = {}
 
@@ -92,7 +93,7 @@ class Values:
             slots[named >> 2] = value
         items = [each for each in given.items if each.when is When.GIVEN]
         items += [Item(Says.NOT_NULL, THIS)] * (not method.body.method.is_static)
-        return Block(ENTRY, slots, Facts.empty().adding(items), {}, 0)
+        return Block(ENTRY, slots, self._no_facts.adding(items), {}, 0)
 
     def _frame(self, offset: int, incoming: list[Edge]) -> Block:
         """`incoming` gains the edges that come back to it, as they are found."""

@@ -20,7 +20,7 @@ from ifverifier.prover.ranges.states import Arrival, Holes, Meeting, Site, State
 from ifverifier.prover.ranges.touches import Cutter, Read, Sites, Summary, Trail, gained, view_of
 
 _MOST_GHOSTS = Index.RESULT - Index.GHOST
-_MOST_SWEEPS = 8
+_MOST_SWEEPS = 12
 _AFTER_HEADER = Term(5)
 """Rule [key-material]. A setter leaves the command's header public."""
 
@@ -35,7 +35,10 @@ class _Loop:
 
 
 class Walk:
-    def __init__(self, buffers: Buffers, method: Method) -> None:
+    def __init__(self, buffers: Buffers, method: Method, model: Walk | None = None) -> None:
+        """What a `model` found clean under more hidden writes is clean here, but might not be
+        guessed."""
+        self._model = model
         self._buffers, self.method, self._body = buffers, method, method.body
         self._scope = buffers.numbers.scope
         self._marks: Mapping[int, Marks] = buffers.marks.get(method.body, {})
@@ -53,7 +56,7 @@ class Walk:
             buffers.found = Found()  # Only the last sweep counts: it knows what the loops clean.
             self._sweep()
             guessed = self._guessed()
-            if not sum(self._revise(*each, sweep >= _MOST_SWEEPS) for each in self._loops.items()):
+            if not sum(self._revise(*each, sweep) for each in self._loops.items()):
                 break
             if self._guessed() > guessed:  # Some of the holes that went round may now be clean.
                 for loop in self._loops.values():
@@ -103,7 +106,8 @@ class Walk:
         if loop is None and not any(way.state.holes or way.state.cleans for way in ways):
             return State(is_unsent=is_unsent)
         meeting = self._meeting(block)
-        cleans = meeting.cleans(ways, block.facts, loop.refuted if loop else ())
+        known = self._model.states.get(block, State()).cleans if self._model else ()
+        cleans = meeting.cleans(ways, block.facts, loop.refuted if loop else (), known)
         if loop:
             grown = [each for each in loop.guesses if all(way.covers(each) for way in ways)]
             cleans = tuple(
@@ -117,7 +121,9 @@ class Walk:
         for hole, origins, facts in meeting.lost:
             self._buffers.expose(origins, Exposure(Why.LOST, self._body, offset).of(hole, facts))
 
-    def _revise(self, block: Block, loop: _Loop, gives_up: bool) -> bool:
+    def _revise(self, block: Block, loop: _Loop, sweep: int) -> bool:
+        """It stops guessing some sweeps before it gives up, so that its guesses can settle."""
+        may_guess, gives_up = sweep < _MOST_SWEEPS // 2, sweep >= _MOST_SWEEPS
         head = self.states.get(block)
         if head is None:
             return False
@@ -133,7 +139,7 @@ class Walk:
         loop.holes, loop.is_unsent = holes if holes != head.holes else loop.holes, is_unsent
         loop.refuted |= refuted
         # A range from before the loop may hide what a round adds, until it has been refuted.
-        grown = [e for e in self._grown(block, ways) if e not in loop.guesses and not gives_up]
+        grown = [e for e in self._grown(block, ways) if e not in loop.guesses and may_guess]
         loop.guesses |= dict.fromkeys(grown)
         return changed or bool(grown)
 
@@ -176,13 +182,15 @@ class Walk:
             trail.before = state = self._anywhere(event, state, unseen, DEFAULT.flags)
         state = self._anywhere(event, state, summary, flags)
         state = self._touch(event, state, summary, marks, trail)
+        self.states |= {edge: trail.erring for edge in event.edges if edge.is_error}
         if event.can_fail:
             self._fail(event, state, summary, marks, trail)
         if event.completes and (summary.holes or summary.cleans):
             state = self._complete(event, state, summary, marks, trail)
         for shown, claimed in self._buffers.slices.of_read(event, Says.SHOWN).items():
             state = Cutter(event.after, self.colours).gain(state, shown, claimed, trail)
-        self.states |= {edge: state for edge in event.edges if not edge.is_failure}
+        if isinstance(event.at, ir.Jump):
+            self.states |= dict.fromkeys(event.edges, state)
         return state
 
     def _anywhere(self, event: Event, state: State, summary: Summary, flags: int) -> State:
@@ -448,8 +456,11 @@ class Walk:
             self.summary.holes |= {hole._replace(when=when): each for hole, each in holes.items()}
             if when is When.RETURNED and exits and not self._is_open:
                 ways = [way._replace(meanings=_numbers(way.meanings)) for way in exits.values()]
+                promised = self._model.summary.cleans if self._model else ()
+                known = (each._replace(when=When.ALWAYS) for each in promised)
+                known = (each for each in known if has_array(each.symbol))
                 cleans = Meeting(has_array, self._is_parameter).cleans(
-                    ways, self.method.blocks[0].facts
+                    ways, self.method.blocks[0].facts, (), known
                 )
                 self.summary.cleans = [each._replace(when=when) for each in cleans]
         if self._is_open and not takes_commands:

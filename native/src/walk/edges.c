@@ -98,9 +98,8 @@ static void enter_handler(checker *c, walker *w, uint16_t target, bool is_fault)
 /* Rule [handler]. What is thrown may reach any handler that covers the instruction, up to one that
  * catches everything. A fault reaches only handlers of the platform's classes. So does an error of
  * linking or of memory, which carries no flow; but its handler can run, so it must be checked. */
-APART void ifv_follow_handlers(checker *c, walker *w, bool may_fail_to_link,
-                               uint16_t thrown_class) {
-    bool errs = may_fail_to_link || w->faults; /* Making the exception takes memory. */
+APART void ifv_follow_handlers(checker *c, walker *w, uint16_t thrown_class) {
+    bool errs = w->errs || w->faults; /* Making the exception takes memory. */
     for (uint16_t position = 0; position < w->code.handlers && OK(c); position++) {
         handler h;
         uint8_t note = read_covering(c, w, position, &h);

@@ -54,6 +54,7 @@ typedef struct {
     cell result;
     bool alive; /* it may complete */
     bool throws, faults;
+    bool errs;     /* it may fail to link, or run out of memory */
     bool is_exact; /* set by the analysis on a `new`, to have the class followed to a `throw` */
     /* The slots: the locals, then the stack. */
     slot_index locals, top, limit;
@@ -103,6 +104,6 @@ void ifv_await_frame(checker *c, walker *w, uint16_t frame);
 void ifv_reach_frame(checker *c, walker *w);
 void ifv_follow_jumps(checker *c, walker *w);
 uint8_t ifv_covering(checker *c, const walker *w);
-void ifv_follow_handlers(checker *c, walker *w, bool may_fail_to_link, uint16_t thrown_class);
+void ifv_follow_handlers(checker *c, walker *w, uint16_t thrown_class);
 
 #endif

@@ -39,9 +39,14 @@ static bool may_fault(checker *c, const walker *w) {
     }
 }
 
-/* The actions from ACTION_GET on name a class, and so do these two. */
-static bool may_fail_to_link(const instruction *i) {
+/* The actions from ACTION_GET on name a class, and so do these two. A load file is linked as it
+ * loads, so there only a call or a new object can err, for want of memory. */
+static bool may_err(const instruction *i) {
+#ifdef IFV_CAP
+    return i->action >= ACTION_INVOKE;
+#else
     return i->action >= ACTION_GET || i->action == ACTION_TEST || i->action == ACTION_CONSTANT;
+#endif
 }
 
 /* Sets all that the instruction could do. Its operands have been taken. */
@@ -52,6 +57,7 @@ static void foresee(checker *c, walker *w) {
     w->initialises = may_initialise(c, i);
     w->throws = is_call || w->initialises || i->action == ACTION_THROW;
     w->faults = is_call || may_fault(c, w);
+    w->errs = w->code.handlers && may_err(i);
     w->alive = i->action != ACTION_RETURN && i->action != ACTION_THROW;
     w->is_exact = false;
     w->result = 0;
@@ -73,8 +79,7 @@ static void execute(checker *c, walker *w) {
         w->exact_slot = w->top - 1;
     }
     if (i->action >= ACTION_BRANCH && i->action <= ACTION_RESUME) ifv_follow_jumps(c, w);
-    else if (w->throws || w->faults || (w->code.handlers && may_fail_to_link(i)))
-        ifv_follow_handlers(c, w, may_fail_to_link(i), thrown_class);
+    else if (w->throws || w->faults || w->errs) ifv_follow_handlers(c, w, thrown_class);
 }
 
 static bool only_moves(const instruction *i) {

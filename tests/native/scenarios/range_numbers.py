@@ -117,6 +117,13 @@ def locking(own="", flags=0):
     return method(code, own, head=head, handlers=handlers, frames={"caught": ""})
 
 
+def erring(frame="; fact s0", script="- 1 by:1 own:3"):
+    """Only an error of linking leads to the handler."""
+    code = "aload_2; test:; instanceof B; end:; pop; return; caught:; pop; return"
+    proof = {"frames": {"caught": frame}, "steps": {"test > caught": script}}
+    return method(code, f"{NUMBERS}; given fact s0", handlers=[("test", "end", "caught")], **proof)
+
+
 def returning(colours="ANY"):
     return method("aload_2; areturn", f"colours a2 {colours}", "(SI[B)[B")
 
@@ -124,6 +131,13 @@ def returning(colours="ANY"):
 STEPS = {
     **lies(
         "a reference that is returned", returning, closed=lie("OTHER_COLOURS", colours="CLOSED")
+    ),
+    **lies(
+        "the handler of an error",
+        erring,
+        that_claims_too_much=lie("NOT_SHOWN", frame="; fact s0-1"),
+        with_no_proof=lie("NOT_CARRIED", script=""),
+        that_is_said_to_be_dead=lie("NOT_THROUGH", frame=f"head:{Frame.THROUGH}"),
     ),
     **lies("two new values", naming_twice, with_one_symbol=lie("STALE_SYMBOL", second="i24")),
     **lies(

@@ -59,7 +59,7 @@ def _seen(card, commands):
 def _command(chance, numbers):
     def number():
         near, small, any_short = (
-            chance.choice(numbers),
+            chance.choice(numbers or [0]),
             chance.randrange(17),
             chance.getrandbits(16),
         )

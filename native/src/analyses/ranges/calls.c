@@ -82,8 +82,8 @@ static void fail_here(checker *c, range_walk *r) {
     span script = r->script;
     uint8_t stage = r->stage;
     r->stage = WHEN_STARTED;
-    if (w->throws || w->faults) ifv_follow_handlers(c, w, false, 0);
-    w->throws = w->faults = false;
+    if (w->throws || w->faults || w->errs) ifv_follow_handlers(c, w, 0);
+    w->throws = w->faults = w->errs = false;
     r->script = script;
     r->stage = stage;
 }

@@ -164,15 +164,12 @@ static void learn_test(checker *c, range_walk *r, bool is_taken) {
 
 APART void ifv_ranges_edge(checker *c, walker *w, const edge *e) {
     range_walk *r = RANGE_WALK(w);
-    uint24 head;
-    /* The promise leaves out errors of linking and of memory. */
-    if (e->kind == EDGE_ERROR) return;
-    head = e->kind == EDGE_PASS ? 0 : open_range_frame(c, r, e->target);
+    uint24 head = e->kind == EDGE_PASS ? 0 : open_range_frame(c, r, e->target);
     if (head & FRAME_THROUGH) {
         r->fell_through = REQUIRE(c, e->kind == EDGE_NEXT, WHY_NOT_THROUGH);
         return;
     }
-    if (e->kind == EDGE_HANDLER) {
+    if (e->kind == EDGE_HANDLER || e->kind == EDGE_ERROR) {
         begin_failure(c, r, e->target + 1ul);
     } else {
         r->null = 0;
@@ -188,7 +185,8 @@ APART void ifv_ranges_edge(checker *c, walker *w, const edge *e) {
             WHY_FRAME_HEAD);
     check_cells(c, r);
     check_items(c, r);
-    ifv_leave_holes(c, r, 0);
+    /* Even a wipe may err, so the promise leaves out a hole that is open at that moment. */
+    if (e->kind != EDGE_ERROR) ifv_leave_holes(c, r, 0);
     if (e->kind != EDGE_NEXT) end_edge(r);
 }
 

@@ -1,0 +1,18 @@
+// policy: secret IndexSetOnAnError.secret; entry IndexSetOnAnError.run; sink Out.put;
+public class IndexSetOnAnError {
+    static int secret;
+    private static int start;
+
+    static class Extra {}
+
+    public static void run() {
+        Object found = null;
+        try {
+            found = Extra.class;
+        } catch (NoClassDefFoundError e) {
+            start = 4;
+        }
+        byte[] table = new byte[8];
+        table[start + (secret & 3)] = 1;
+    }
+}
