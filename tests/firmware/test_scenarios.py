@@ -67,7 +67,8 @@ class Card(CardDevice, Unsteerable):
     def __init__(self, run):
         if run.scenario.sizes["contracts"] != cap_contracts():
             raise Inexpressible("other contracts")
-        super().__init__("avr", buckets=1, sections=[Section.ACCESS], contracts=cap_contracts())
+        sections = [Section.ACCESS, *[Section.RANGES] * is_about_ranges(run)]
+        super().__init__("avr", buckets=1, sections=sections, contracts=cap_contracts())
 
     def format(self, policy=b""):
         data = BUCKETS.to_bytes(2) + policy
