@@ -6,6 +6,7 @@ From each setter it searches backwards, through the writes that may reach the ce
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.analyses.ranges.items import Item
@@ -15,20 +16,37 @@ from ifverifier.platform.ranges import Ranges
 from ifverifier.program import ir
 from ifverifier.program.names import INITIALISER
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.graph import Contract, Provider
 from ifverifier.prover.link.program import Program
+from ifverifier.prover.ranges.deeds import deed_of
 from ifverifier.prover.ranges.model import Block, Event, Method
 from ifverifier.prover.ranges.origins import Origins
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
 from ifverifier.prover.ranges.sought import Sought
 from ifverifier.prover.ranges.states import Site
 
-_MOST_STEPS = 400_000
+_MOST_STEPS = 60_000
 _MOST_PARTS = 16
 """Of one copy's source. A copy within one array would else shift the cells sought without end."""
 
 Start = tuple[Event, Sought]
 """What to seek, and before which instruction."""
+
+
+@dataclass
+class _Met:
+    """What a search has met on its way."""
+
+    filled: int = 0
+    """The places in which the setter's own command has put data that is sought."""
+    is_handed_in: bool = False
+    """Whether code that is not followed may have put those bytes in the APDU buffer."""
+    copies: dict[Site, None] = field(default_factory=dict)
+    """The operands to which they are copied from there before they are set."""
+
+    def add(self, other: _Met) -> None:
+        self.filled |= other.filled
+        self.is_handed_in |= other.is_handed_in
+        self.copies |= other.copies
 
 
 def sets_keys(program: Program) -> bool:
@@ -44,28 +62,38 @@ class Keys:
         self.staged: list[Site] = []
         """The operands that hold a key after it has been set."""
         self._steps = _MOST_STEPS
-        self._through: dict[object, tuple[list[Sought], int]] = {}
-        """What a search through a callee has left, and the places that it found filled."""
+        self._through: dict[object, tuple[list[Sought], _Met]] = {}
+        """What a search through a callee has left, and what it met."""
         self._parts: dict[Event, set[Sought]] = {}
         self._begun: set[Start] = set()
         self._in_earlier: set[Sought] = set()
         self._entered: set[Method] = set()
         self._events = [e for each in self._numbers.methods.values() for e in each.events.values()]
-        self._runs: dict[Event, list[Method]] = {}
+        methods = self._numbers.methods
+        self._deeds = {each: deed_of(each, methods) for each in self._events if each.signature}
+        self._runs = {event: each.runs for event, each in self._deeds.items() if each.runs}
+        self._writers = {event for event, each in self._deeds.items() if each.may_write}
+        self._spots = {
+            event: (block, position)
+            for method in methods.values()
+            for block in method.blocks
+            for position, event in enumerate(block.events)
+        }
         self.calls: dict[Method, list[Event]] = {}
         """All that may run each method."""
-        self._link()
-        self._origins = Origins(self._runs, self.calls)
+        for event, runs in self._runs.items():
+            for each in runs:
+                self.calls.setdefault(each, []).append(event)
+        self._origins = Origins(self._events, self._runs, self.calls)
         self._variable = self._variable_places()
         self._many = self._places_of_many_arrays()
         self._setter = Site(self._numbers.scope.order[0], 0, None)
         self._found = False
-        """Whether the setter's own method makes the bytes."""
-        self._filled = 0
-        """The places in which the setter's own command has put data that is sought."""
-        for event in self._events:
-            for slot, items in _kept(event):
-                self._from_setter(event, slot, items)
+        """Whether the setter's own method makes the bytes, or code that is not followed."""
+        self._met = _Met()
+        for event, deed in self._deeds.items():
+            if kept := deed.kept:
+                self._from_setter(event, *kept)
 
     def marks(self) -> dict[Body, dict[int, Marks]]:
         marks: dict[Body, dict[int, Marks]] = {}
@@ -79,16 +107,6 @@ class Keys:
     def is_stage(self, places: int) -> bool:
         """Whether a key that is set from there stays secret there, whoever made it."""
         return bool(places & (UNFOLLOWED | self._variable & ~APDU_BUFFER))
-
-    def _link(self) -> None:
-        """Unlike a proof of ranges, the search goes into every method that a call may run."""
-        methods = self._numbers.methods
-        for event in self._events:
-            bodies = (e for e in _providers(event) if isinstance(e, Body) and e in methods)
-            if runs := [methods[each] for each in bodies]:
-                self._runs[event] = runs
-            for each in runs:
-                self.calls.setdefault(each, []).append(event)
 
     def _variable_places(self) -> int:
         """The others are tables: only constants are ever stored in them."""
@@ -116,12 +134,15 @@ class Keys:
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
         self._setter, self._found = Site(event.method.body, event.offset, slot), False
         self._begun.clear()
-        self._filled = 0
+        self._met = _Met()
         places = self._places.of(event.method, event.operands[slot].reference)
         left = self._upwards((event, Sought.of(event, item, places)) for item in items)
+        if self._met.is_handed_in:
+            self._found = True
+            self.sources |= dict.fromkeys(self._met.copies, self._setter) | self.sources
         self._stage(event, slot, set())
         # What this command has not put in an array, an earlier one has left there.
-        stale = self._variable & ~(APDU_BUFFER | UNFOLLOWED | self._filled)
+        stale = self._variable & ~(APDU_BUFFER | UNFOLLOWED | self._met.filled)
         earlier = dict.fromkeys(each.bare._replace(parameter=None) for each in left)
         for sought in (each for each in earlier if each.places & stale):
             sought = sought._replace(places=sought.places & ~(APDU_BUFFER | UNFOLLOWED))
@@ -140,8 +161,8 @@ class Keys:
                 yield event
 
     def _take_all_for_sources(self) -> None:
-        for event in self._events:
-            for slot in {each.draws for each in _contracts(event)} - {None}:
+        for event, deed in self._deeds.items():
+            for slot in {each.draws for each in deed.contracts} - {None}:
                 self.sources.setdefault(Site(event.method.body, event.offset, slot), self._setter)
 
     def _upwards(self, starts: Iterable[Start]) -> list[Sought]:
@@ -192,10 +213,7 @@ class Keys:
 
     def _back(self, method: Method, starts: list[Start], given: Mapping[int, int]) -> list[Sought]:
         """Returns what is still sought at the method's entry. `given` has its arguments' places."""
-        blocks = {event: block for block in method.blocks for event in block.events}
-        pending: list[tuple[Block, int, Sought]] = [
-            (blocks[event], blocks[event].events.index(event), sought) for event, sought in starts
-        ]
+        pending = [(*self._spots[event], sought) for event, sought in starts]
         seen, left = set(pending), []
 
         def add(block: Block, position: int, sought: Sought) -> None:
@@ -205,21 +223,20 @@ class Keys:
 
         def add_before(starts: list[Start]) -> None:
             for start, each in starts:
-                add(blocks[start], blocks[start].events.index(start), each)
+                add(*self._spots[start], each)
 
         while pending and self._steps > 0:
             block, position, sought = pending.pop()
-            for event in reversed(block.events[:position]):
+            for event in filter(self._writers.__contains__, reversed(block.events[:position])):
                 self._steps -= 1
-                stops, more = self._over(event, sought, given) if event.signature else (False, [])
+                stops, more = self._over(event, sought, given)
                 add_before(more)
                 if stops:
                     break
             else:
                 left += [sought] * (not block.incoming)
                 for edge in block.incoming:
-                    events = edge.source.events
-                    end = events.index(edge.event) + 1 if edge.event else len(events)
+                    end = self._spots[edge.event][1] + 1 if edge.event else len(edge.source.events)
                     is_renamed = not block.named.keys().isdisjoint(sought.symbols)
                     arriving = sought.bare if is_renamed or block.is_loop else sought
                     if edge.is_failure and edge.event and edge.event in self._runs:
@@ -236,15 +253,23 @@ class Keys:
         self, event: Event, sought: Sought, given: Mapping[int, int]
     ) -> tuple[bool, list[Start]]:
         """Whether the instruction gives all the cells their values; and what else to seek."""
-        if type(event.at) is not ir.Invoke:
-            assert event.signature is not None
-            return self._written(event, Ranges(event.signature), sought, given)
-        outcomes = [self._written(event, each, sought, given) for each in _contracts(event)]
-        if event in self._runs:
+        deed = self._deeds[event]
+        outcomes = [self._written(event, each, sought, given) for each in deed.contracts]
+        if deed.runs:
             outcomes.append(self._into(event, sought, given, has_failed=False))
-        is_known = all(isinstance(each, Body | Contract) for each in _providers(event))
-        stops = bool(outcomes) and is_known and all(each for each, _ in outcomes)
+        if deed.fills:
+            outcomes.append((False, self._filled_unseen(event, sought, given)))
+        stops = bool(outcomes) and deed.is_known and all(each for each, _ in outcomes)
         return stops, [each for _, more in outcomes for each in more]
+
+    def _filled_unseen(self, call: Event, sought: Sought, given: Mapping[int, int]) -> list[Start]:
+        """Such code may make the bytes itself, or take them from any other array that it gets."""
+        deed, method = self._deeds[call], call.method
+        places = {s: self._of(method, call.operands[s].reference, given) for s in deed.arrays}
+        filled = [slot for slot in deed.fills if places[slot] & sought.places]
+        self._met.is_handed_in |= any(places[s] & sought.places & APDU_BUFFER for s in filled)
+        others = (slot for slot in deed.arrays if filled and filled != [slot])
+        return [(call, Sought.whole(call, slot, places[slot])) for slot in others]
 
     def _written(
         self, event: Event, ranges: Ranges, sought: Sought, given: Mapping[int, int]
@@ -257,13 +282,14 @@ class Keys:
                 continue
             written = Sought.of(event, item, places)
             if sought.is_apart(written):
+                self._note_copy(event, ranges, slot, sought, given)
                 continue
             if places == sought.places and not places & (UNFOLLOWED | self._many):
                 rest = list(filter(None, (each.before(written) for each in rest)))
             if ranges.draws == slot:
                 self.sources.setdefault(Site(method.body, event.offset, slot), self._setter)
                 self._found |= method.body is self._setter.body
-                self._filled |= places
+                self._met.filled |= places
                 continue
             reads = ranges.signature.saying(Says.READ)
             for each in reads:
@@ -274,10 +300,21 @@ class Keys:
                 more.append((event, part if part.bare in parts else source))
             loads = [] if reads else self._origins.loads(event)
             more += self._loaded(method, loads, given)
-            self._filled |= places * bool(reads or loads)
+            self._met.filled |= places * bool(reads or loads)
         if rest == [sought]:
             return False, more
         return True, [*more, *((event, each) for each in rest)]
+
+    def _note_copy(
+        self, event: Event, ranges: Ranges, slot: int, sought: Sought, given: Mapping[int, int]
+    ) -> None:
+        """The flow analysis follows only the copies that are made once the bytes are secret."""
+        if sought.places & APDU_BUFFER and ranges.draws is None:
+            for each in ranges.signature.saying(Says.READ):
+                places = self._of(event.method, event.subject(each.symbol), given)
+                is_given = each.symbol >> 2 < Index.GHOST and places == APDU_BUFFER
+                if is_given and not sought.is_apart(Sought.of(event, each, places)):
+                    self._met.copies[Site(event.method.body, event.offset, slot)] = None
 
     def _loaded(self, method: Method, loads: list[Event], given: Mapping[int, int]) -> list[Start]:
         """Those of other methods are searched for at once."""
@@ -307,12 +344,12 @@ class Keys:
             key = inner, inside, has_failed, tuple(passed.values())
             if key not in self._through and inner not in self._entered:
                 self._entered.add(inner)
-                outer, self._filled = self._filled, 0
+                outer, self._met = self._met, _Met()
                 left = self._from_exits(inner, inside, passed, has_failed)
-                self._through[key], self._filled = (left, self._filled), outer
+                self._through[key], self._met = (left, self._met), outer
                 self._entered.remove(inner)
-            left, filled = self._through.get(key, ([inside], 0))
-            self._filled |= filled
+            left, met = self._through.get(key) or ([inside], _Met())
+            self._met.add(met)
             stops &= inside not in left
             more += ((call, self._in_caller(call, inner, e, given)) for e in left if e != inside)
         return stops, more
@@ -325,24 +362,3 @@ class Keys:
         for each in filter(self._runs.__contains__, exits):
             starts += self._into(each, sought, given, has_failed=True)[1]
         return list(dict.fromkeys(self._back(method, starts, given)))
-
-
-def _providers(event: Event) -> list[Provider]:
-    """Whatever else the call may run, and whatever the platform may call back."""
-    call = event.method.body.calls.get(event.offset)
-    found = call.link.implementations if call and call.link else ()
-    return list(dict.fromkeys(each.provider for each in found if not each.wrapping))
-
-
-def _contracts(event: Event) -> list[Ranges]:
-    if event.callee and event.callee.contract:
-        return [event.callee.contract]
-    members = (each.member for each in _providers(event) if isinstance(each, Contract))
-    return list(dict.fromkeys(each.ranges for each in members if each))
-
-
-def _kept(event: Event) -> Iterator[tuple[int, list[Item]]]:
-    for ranges in _contracts(event):
-        if ranges.keeps is not None:
-            yield ranges.keeps, ranges.signature.saying(Says.READ)
-            return

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ifverifier.analyses.ranges.format import Says
 from ifverifier.program import ir
@@ -11,9 +11,16 @@ from ifverifier.prover.ranges.model import Event, Method, Value
 
 class Origins:
     def __init__(
-        self, runs: Mapping[Event, Sequence[Method]], calls: Mapping[Method, Sequence[Event]]
+        self,
+        events: Iterable[Event],
+        runs: Mapping[Event, Sequence[Method]],
+        calls: Mapping[Method, Sequence[Event]],
     ) -> None:
         self._runs, self._calls = runs, calls
+        self._stores: dict[object, list[Event]] = {}
+        for each in events:
+            if type(each.at) is ir.Put:
+                self._stores.setdefault(_field_of(each), []).append(each)
         self._makers: dict[Method, dict[Value, Event]] = {}
         self._loads: dict[Event, list[Event]] = {}
 
@@ -39,6 +46,9 @@ class Origins:
                 exits = (each for inner in self._runs[maker] for each in inner.returns())
                 more = [(each.method, each.operands[0], True) for each in exits]
                 more += [(method, each, is_result) for each in maker.operands]
+            elif type(maker.at) is ir.Get:
+                stores = self._stores.get(_field_of(maker), ())
+                more = [(each.method, each.operands[-1], False) for each in stores]
             elif maker.signature and maker.signature.saying(Says.READ):
                 yield maker
                 continue
@@ -61,6 +71,11 @@ class Origins:
             makers |= {f.new: makers[f.old] for e in events for f in e.fits if f.old in makers}
             self._makers[method] = makers
         return self._makers[method]
+
+
+def _field_of(event: Event) -> object:
+    use = event.method.body.fields[event.offset]
+    return use.declaring, use.symbol.key
 
 
 def _merged(method: Method, value: Value) -> Iterator[Value]:

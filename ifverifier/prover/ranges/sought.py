@@ -39,6 +39,12 @@ class Sought(NamedTuple):
         parameter = array if array in event.method.parameters else None
         return Sought(places, least, end, sure_end, parameter, low, high, facts)
 
+    @staticmethod
+    def whole(event: Event, slot: int, places: int) -> Sought:
+        """All the cells of an operand."""
+        array = event.operands[slot].reference
+        return Sought(places, 0, LONGEST, 0, array if array in event.method.parameters else None)
+
     @property
     def bare(self) -> Sought:
         return Sought(self.places, self.least, self.end, self.sure_end, self.parameter)

@@ -11,9 +11,12 @@ APPLET = """package %s;
 import javacard.framework.*;
 import javacard.security.*;
 import javacardx.crypto.*;
+import javacardx.framework.util.ArrayLogic;
+import org.globalplatform.*;
 
 public class A extends Applet {
     interface Step { void run(A a, byte[] b, short at); }
+    public interface Other extends Shareable { void fill(byte[] b); }
     static class Idle implements Step { public void run(A a, byte[] b, short at) {} }
     static class Draw implements Step {
         public void run(A a, byte[] b, short at) { a.random.generateData(b, at, N); }
@@ -25,6 +28,8 @@ public class A extends Applet {
     static final short Z = 0, H = 8, N = 16;
     final byte[] work = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
     final byte[] one = make(), other = make();
+    final byte[] log = new byte[N];
+    byte held;
     final RandomData random = RandomData.getInstance(RandomData.ALG_SECURE_RANDOM);
     final AESKey key =
         (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, KeyBuilder.LENGTH_AES_128, false);
@@ -36,6 +41,11 @@ public class A extends Applet {
     static void put(byte[] b, short i, byte value) { b[i] = value; }
     static void wipe(byte[] b) { Util.arrayFillNonAtomic(b, Z, N, (byte) 0); }
 
+    static Other other() {
+        return (Other) JCSystem.getAppletShareableInterfaceObject(null, (byte) 0);
+    }
+    static SecureChannel channel() { return GPSystem.getSecureChannel(); }
+    static void unwrap(byte[] b) { channel().unwrap(b, Z, (short) 40); }
     void drawAgain(byte[] b) { random.generateData(b, Z, N); if (b[16]-- > 0) drawAgain(b); }
     void setAgain(byte[] b, short n) { if (n > 0) setAgain(b, --n); else key.setKey(b, Z); }
     void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
@@ -73,8 +83,18 @@ LEAKING = {
     "arrays_of_one_maker": DRAW
     + "Util.arrayCopy(b, Z, one, Z, N); wipe(other);"
     + "try { key.setKey(one, Z); } finally { wipe(one); }",
+    "through_a_field": DRAW + EACH + "{ held = b[i]; work[i] = held; } setWork();",
+    "repacked": DRAW + "ArrayLogic.arrayCopyRepackNonAtomic(b, Z, N, work, Z); setWork();",
+    "from_another_applet": "other().fill(b); key.setKey(b, H);",
+    "unwrapped": "unwrap(b); key.setKey(b, H);",
+    "unwrapped_and_copied": "unwrap(b); Util.arrayCopy(b, N, log, Z, N); key.setKey(b, N);",
+    "unwrapped_and_wrapped": "unwrap(b); key.setKey(b, H); channel().wrap(b, Z, N); wipe(b);",
 }
 PASSING = {
+    "unwrapped_beyond_the_reply": "unwrap(b); if (b[5] == 1) key.setKey(b, N);",
+    "unwrapped_beside_a_copy": "unwrap(b); Util.arrayCopy(b, H, log, Z, H); key.setKey(b, N);",
+    "unwrapped_and_answered": "unwrap(b); key.setKey(b, N); channel().wrap(b, Z, H); wipe(b);",
+    "only_read_by_the_platform": "Checksum.getInstance(b[2], false).update(b, Z, N);" + SET,
     "nonce_beside_interface": STEP % "Set" + "step.run(this, b, N);" + DRAW,
     "nonce_before_interface": STEP % "Set" + DRAW + "step.run(this, b, N);",
     "nonce_in_the_same_array": "if (b[1] == 2) {"
@@ -97,6 +117,13 @@ public class L {
     }
 }
 """
+GLOBAL_PLATFORM = {
+    "GPSystem": "public class GPSystem { public static native SecureChannel getSecureChannel(); }",
+    "SecureChannel": """public interface SecureChannel extends javacard.framework.Shareable {
+        short wrap(byte[] b, short at, short length);
+        short unwrap(byte[] b, short at, short length);
+    }""",
+}
 BY_LIBRARY = {
     "set_by_library": DRAW + "lib.L.set(key, b, Z);",
     "drawn_by_library": "lib.L.draw(random, b);" + SET,
@@ -113,6 +140,11 @@ def classes(tmp_path_factory):
     sources = tmp_path_factory.mktemp("keys")
     (sources / "lib").mkdir()
     (sources / "lib/L.java").write_text(LIBRARY)
+    (sources / "org/globalplatform").mkdir(parents=True)
+    for name, text in GLOBAL_PLATFORM.items():
+        (sources / f"org/globalplatform/{name}.java").write_text(
+            "package org.globalplatform;" + text
+        )
     for name, body in (LEAKING | PASSING | BY_LIBRARY | IMPORTED).items():
         (sources / name).mkdir()
         (sources / name / "A.java").write_text(APPLET % (name, body))
