@@ -31,7 +31,7 @@ extern "C" {
 #define IFV_MAX_SUPERTYPES 32 /* of one class */
 #define IFV_FLIGHT_BYTES 240  /* for the values computed since the last frame */
 #ifdef IFV_CAP
-#define IFV_STATE_BYTES (245 + 46 * sizeof(void *))
+#define IFV_STATE_BYTES (246 + 46 * sizeof(void *))
 #else
 #define IFV_STATE_BYTES (248 + 40 * sizeof(void *))
 #endif
