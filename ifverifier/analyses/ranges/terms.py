@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from ifverifier.analyses.ranges.format import MOST_CONSTANT, MOST_FACTOR, Index, Sort
@@ -31,6 +32,7 @@ APDU = symbol(Index.APDU, Sort.REFERENCE)
 STATICS = symbol(Index.STATICS, Sort.REFERENCE)
 
 
+@lru_cache(1 << 14)
 def combined(first: Linear, times: int, second: Linear, more: int) -> Linear:
     merged = {name: each * times for name, each in first}
     for name, each in second:
@@ -83,13 +85,16 @@ class Term(NamedTuple):
 
     def mapped(self, meaning: Callable[[int], Term | None]) -> Term | None:
         """None if some symbol has no meaning."""
-        result = Term(self.constant)
+        constant, linear = self.constant, ZERO.linear
         for name, each in self.linear:
             term = meaning(name)
             if term is None:
                 return None
-            result = result.plus(term, each)
-        return result
+            constant += term.constant * each
+            if term.linear:
+                is_same = each == 1 and not linear
+                linear = term.linear if is_same else combined(linear, 1, term.linear, each)
+        return Term(constant, linear)
 
     def replaced(self, terms: Mapping[int, Term | None]) -> Term | None:
         """A symbol that is not listed stays."""

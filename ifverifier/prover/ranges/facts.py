@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ifverifier.analyses.ranges.format import Says
 from ifverifier.analyses.ranges.items import Item
-from ifverifier.analyses.ranges.terms import Linear, Term, is_reference
+from ifverifier.analyses.ranges.terms import Linear, Term, combined, is_reference
 from ifverifier.prover.ranges.weakening import Forms, Rest, Sides, floor_of, side_of, weakened
 
 _VAGUE = 0x7000
@@ -124,9 +124,10 @@ class Facts:
         return self._search(term.linear, -term.constant).bound + term.constant >= 0
 
     def is_below(self, low: Term, high: Term) -> bool:
+        gap = low.constant - high.constant
         if low.linear == high.linear:
-            return low.constant <= high.constant
-        return self.holds(high.minus(low))
+            return gap <= 0
+        return self._search(combined(high.linear, 1, low.linear, -1), gap).bound >= gap
 
     def is_within(self, term: Term, least: int, greatest: int) -> bool:
         return self.holds(term.moved(-least)) and self.holds(term.times(-1).moved(greatest))

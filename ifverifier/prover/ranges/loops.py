@@ -45,6 +45,20 @@ class Layout:
         self.live = live_locals(routine, routine.targets) if routine.targets else {}
         self.loops = _loops(self.order, successors)
         """The code of each, by its head."""
+        self.stretches = _stretches(self.order, self.loops)
+        """`order`, cut wherever no loop goes back across. Each is settled before the next."""
+
+
+def _stretches(order: list[int], loops: dict[int, set[int]]) -> list[list[int]]:
+    rank = {block: position for position, block in enumerate(order)}
+    stretches: list[list[int]] = []
+    end = -1
+    for position, block in enumerate(order):
+        if position > end:
+            stretches.append([])
+        stretches[-1].append(block)
+        end = max(end, position, *(rank[each] for each in loops.get(block, ())))
+    return stretches
 
 
 def _reverse_post_order(successors: dict[int, dict[int, None]]) -> list[int]:

@@ -239,6 +239,8 @@ class Method:
         self.is_narrow = body.method.owner.by_words
         self.blocks: list[Block] = []
         """The first is the entry's, and each comes after those that lead to it but by a loop."""
+        self.stretches: list[list[Block]] = []
+        """The same, cut wherever no loop goes back across."""
         self.events: dict[int, Event] = {}
         self.held: dict[int, Held] = {}
         self.parameters: dict[int, Value] = {}

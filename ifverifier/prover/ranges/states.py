@@ -173,16 +173,29 @@ class Meeting:
     ) -> tuple[Item, ...]:
         """`facts` are those of the place. One that a loop has `refuted` must not oust a smaller.
         Those that are `known` from another walk are tried too."""
-        guesses = (
-            g for way in ways[:4] for each in way.state.cleans for g in self._narrowed(way, each)
-        )
-        kept: list[Item] = []
+        kept = [each for each in ways[0].state.cleans if self._is_common(each, ways, refuted)]
+        moves = any(way.meanings for way in ways)
+        seeds = ((way, each) for way in ways[:4] for each in way.state.cleans)
+        guesses = (g for way, e in seeds if moves or e not in kept for g in self._narrowed(way, e))
+        order = list(ways)
         for guess in dict.fromkeys((*guesses, *known)):
-            if guess in refuted or any(_contains(facts, each, guess) for each in kept):
+            if guess in refuted or guess in kept:
                 continue
-            if not facts.is_below(guess.high, guess.low) and all(w.covers(guess) for w in ways):
+            if failed := next((way for way in order if not way.covers(guess)), None):
+                order.sort(key=lambda way: way is not failed)  # The next may well fail there too.
+            elif not facts.is_below(guess.high, guess.low) and not any(
+                _contains(facts, each, guess) for each in kept
+            ):
                 kept = [each for each in kept if not _contains(facts, guess, each)] + [guess]
         return tuple(kept[-MOST_CLEAN:])
+
+    def _is_common(self, clean: Item, ways: Sequence[Arrival], refuted: Container[Item]) -> bool:
+        return (
+            clean not in refuted
+            and self._has_array(clean.symbol)
+            and all(self._is_shared(name) for term in clean.terms for name in term.symbols)
+            and all(clean in way.state.cleans for way in ways)
+        )
 
 
 def _contains(facts: Facts, outer: Item, inner: Item) -> bool:

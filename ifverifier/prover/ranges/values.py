@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 
 from ifverifier.analyses.ranges.format import Cell, Flag, Index, Says, Sort, When
 from ifverifier.analyses.ranges.items import Item, Signature
@@ -22,6 +23,9 @@ from ifverifier.prover.ranges.steps import Known, Stepper
 
 _MOST_SWEEPS = 6
 """After so many, every guess is dropped."""
+
+_Waiting = dict[int, list[Edge]]
+"""The edges that have been found, by their target."""
 
 
 class StackHeightError(Exception):
@@ -58,31 +62,42 @@ class Values:
     def run(self, given: Signature) -> None:
         """`given` declares the parameters."""
         self._guesses = {head: Guesses() for head in self._layout.loops}
-        sweeps = 0
-        while True:
-            self._sweep(given)
-            sweeps += 1
-            if not sum(self._revise(head, sweeps >= _MOST_SWEEPS) for head in self._heads.values()):
-                return
+        method, waiting = self.method, {offset: list[Edge]() for offset in self._layout.order}
+        method.blocks, method.stretches, method.events = [], [], {}
+        for stretch in self._layout.stretches:
+            for sweeps in count(1):
+                blocks, gives_up = self._sweep(stretch, given, waiting), sweeps >= _MOST_SWEEPS
+                if not sum(self._revise(head, gives_up) for head in self._heads.values()):
+                    break
+                self._forget(blocks, waiting)
+            method.blocks += blocks
+            method.stretches.append(blocks)
+        walked = {block.offset for block in method.blocks}
+        if any(edges and offset not in walked for offset, edges in waiting.items()):
+            raise SideEntryError(method.body)
 
-    def _sweep(self, given: Signature) -> None:
-        method, layout = self.method, self._layout
-        method.blocks, method.events, self._heads = [], {}, {}
-        waiting: dict[int, list[Edge]] = {offset: [] for offset in layout.order}
-        for offset in layout.order:
+    def _sweep(self, stretch: list[int], given: Signature, waiting: _Waiting) -> list[Block]:
+        method, layout, blocks = self.method, self._layout, list[Block]()
+        self._heads = {}
+        for offset in stretch:
             if offset != ENTRY and not waiting[offset]:
                 continue
             block = self._entry(given) if offset == ENTRY else self._frame(offset, waiting[offset])
-            method.blocks.append(block)
+            blocks.append(block)
             stepper = Stepper(method, block, self._scope, self._known)
             for edge in stepper.run(layout.code[offset], layout.falls.get(offset)):
                 waiting[edge.target].append(edge)
                 first = waiting[edge.target][0]
                 if not method.body.routine.max_locals <= len(edge.slots) == len(first.slots):
                     raise StackHeightError(method.body)
-        walked = {block.offset for block in method.blocks}
-        if any(edges and offset not in walked for offset, edges in waiting.items()):
-            raise SideEntryError(method.body)
+        return blocks
+
+    def _forget(self, blocks: list[Block], waiting: _Waiting) -> None:
+        sources = set(blocks)
+        for offset, edges in waiting.items():
+            waiting[offset] = [each for each in edges if each.source not in sources]
+        for event in (each for block in blocks for each in block.events):
+            del self.method.events[event.offset]
 
     def _entry(self, given: Signature) -> Block:
         method = self.method

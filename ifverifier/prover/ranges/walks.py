@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ifverifier.analyses.ranges.format import Colour, Flag, Index, Safe, Says, View, When
@@ -52,23 +52,44 @@ class Walk:
         self.summary = Summary()
         self.consulted = 0
         """The colours of which it has asked whether they have marks."""
-        for sweep in range(_MOST_SWEEPS + len(self._loops) * _MOST_SWEEPS):
-            buffers.found = Found()  # Only the last sweep counts: it knows what the loops clean.
-            self._sweep()
-            guessed = self._guessed()
-            if not sum(self._revise(*each, sweep) for each in self._loops.items()):
-                break
-            if self._guessed() > guessed:  # Some of the holes that went round may now be clean.
-                for loop in self._loops.values():
-                    loop.holes = {}
+        buffers.found = Found()
+        for stretch in method.stretches:
+            if loops := {each: self._loops[each] for each in stretch if each.is_loop}:
+                self._settle(stretch, loops)
+            else:
+                self._sweep(stretch)
         self._leave()
 
-    def _guessed(self) -> int:
-        return sum(len(loop.guesses) for loop in self._loops.values())
+    def _settle(self, stretch: list[Block], loops: Mapping[Block, _Loop]) -> None:
+        """Only the last sweep counts: it knows what the loops clean."""
+        buffers, found, summary = self._buffers, self._buffers.found, self.summary
 
-    def _sweep(self) -> None:
-        self.states, self.trails, self.summary = {}, {}, Summary()
-        for block in self.method.blocks:
+        def guessed() -> int:
+            return sum(len(loop.guesses) for loop in loops.values())
+
+        for sweep in range(_MOST_SWEEPS + len(loops) * _MOST_SWEEPS):
+            self._forget(stretch)
+            buffers.found = Found()
+            self.summary = replace(summary, reads=dict(summary.reads), writes=dict(summary.writes))
+            self._sweep(stretch)
+            before = guessed()
+            if not sum(self._revise(*each, sweep) for each in loops.items()):
+                break
+            if guessed() > before:  # Some of the holes that went round may now be clean.
+                for loop in loops.values():
+                    loop.holes = {}
+        found.add(buffers.found)
+        buffers.found = found
+
+    def _forget(self, stretch: list[Block]) -> None:
+        for block in stretch:
+            for each in (block, block.falls, *(edge for e in block.events for edge in e.edges)):
+                self.states.pop(each or block, None)
+            for event in block.events:
+                self.trails.pop(event, None)
+
+    def _sweep(self, stretch: list[Block]) -> None:
+        for block in stretch:
             state = self._arrive(block) if block.incoming else State()
             if state is None:
                 continue

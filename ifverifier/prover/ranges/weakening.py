@@ -35,10 +35,9 @@ class Form:
 
     def __init__(self, linear: Linear) -> None:
         self.linear, self.floor = linear, floor_of(linear)
-        self.sides = [
-            (name, side_of(name, each), dict[Form, Step | None]()) for name, each in linear
+        self.sides: list[tuple[int, int, dict[Form, Step | None]]] = [
+            (name, side_of(name, each), {}) for name, each in reversed(linear)
         ]
-        self.sides.reverse()
 
 
 class Forms(dict[Linear, Form]):
