@@ -43,6 +43,8 @@ class Material(NamedTuple):
     slot: int
     setter: Spot
     is_source: bool
+    is_guessed: bool = False
+    """The search was cut short, so the call may have nothing to do with the setter."""
 
 
 class Holes:
@@ -58,7 +60,9 @@ class Holes:
         for site in keys.staged if keys else ():
             self.material[self._spot(site)] = Material(site.slot or 0, self._spot(site), False)
         for site, setter in keys.sources.items() if keys else ():
-            self.material[self._spot(site)] = Material(site.slot or 0, self._spot(setter), True)
+            is_guessed = keys is not None and site in keys.guessed
+            material = Material(site.slot or 0, self._spot(setter), True, is_guessed)
+            self.material[self._spot(site)] = material
 
     def _spot(self, site: Site) -> Spot:
         return self._twins[site.body], site.offset

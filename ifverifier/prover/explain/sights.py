@@ -85,7 +85,7 @@ def sight_of(lead: Lead) -> Sight | None:
         deed = "puts key material in" if material.is_source else "leaves key material in"
     text = f"{_named(write, body)} {deed} {_cells(exposed)}{where}"
     text += f", and {_filled(words.clause, exposed, body)}."
-    if material and material.is_source:
+    if material and material.is_source and not material.is_guessed:
         text += f" These bytes become a key at {line_name(material.setter, body)}."
     return Sight(words.kind, place_of(*exposed.at), exposed.first, exposed.last, text)
 

@@ -4,7 +4,9 @@ Unlike a proof of ranges, that search goes into every method that a call may run
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.nodes import public_node
@@ -12,10 +14,14 @@ from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.platform.ranges import Ranges
 from ifverifier.program import ir
+from ifverifier.program.names import INITIALISER
 from ifverifier.program.types import OBJECT_TYPE
 from ifverifier.prover.link.body import Body, Call
 from ifverifier.prover.link.graph import Contract, Implementation, Published
 from ifverifier.prover.ranges.model import Event, Method
+from ifverifier.prover.ranges.places import Places
+
+_SECURE_CHANNEL = "org/globalplatform/SecureChannel"
 
 
 class Deed(NamedTuple):
@@ -25,6 +31,8 @@ class Deed(NamedTuple):
     """The operands that code which is not followed may fill, as another applet does."""
     arrays: list[int]
     """All the operands of a call that may be arrays."""
+    is_foreign: bool = False
+    """Whether it may run code that is not followed, and that has bytes of its own to give."""
     is_known: bool = True
     """Whether it runs nothing but `contracts` and `runs`."""
 
@@ -35,13 +43,75 @@ class Deed(NamedTuple):
         )
 
     @property
+    def reads(self) -> list[Item]:
+        return [item for each in self.contracts for item in each.signature.saying(Says.READ)]
+
+    @property
     def kept(self) -> tuple[int, list[Item]] | None:
         """The operand that becomes a key, and the cells of it."""
         setters = (each for each in self.contracts if each.keeps is not None)
         return next(((e.keeps or 0, e.signature.saying(Says.READ)) for e in setters), None)
 
 
-def deed_of(event: Event, methods: Mapping[Body, Method]) -> Deed:
+class Deeds(dict[Event, Deed]):
+    """Of a whole program, and what they show of its arrays."""
+
+    def __init__(self, places: Places) -> None:
+        methods, self.places = places.numbers.methods, places
+        self.events = [each for method in methods.values() for each in method.events.values()]
+        super().__init__((e, _deed_of(e, methods)) for e in self.events if e.signature)
+        self.runs = {event: each.runs for event, each in self.items() if each.runs}
+        self.calls: dict[Method, list[Event]] = {}
+        """All that may run each method."""
+        for event, runs in self.runs.items():
+            for each in runs:
+                self.calls.setdefault(each, []).append(event)
+        self.variable = self._variable()
+        """The other places are tables: only constants are ever stored in them."""
+        self.many = self._made_often()
+        """The places of several arrays, where a write to one leaves the others as they were."""
+        self.records = self._of(
+            (each, each.operands[-1].reference)
+            for each in self.events
+            if type(each.at) is ir.ArrayStore and not each.at.element
+        )
+        """The places of the arrays that are kept in other arrays."""
+
+    def _of(self, arrays: Iterable[tuple[Event, int | None]]) -> int:
+        return reduce(or_, (self.places.of(event.method, array) for event, array in arrays), 0)
+
+    def _variable(self) -> int:
+        arrays: list[tuple[Event, int | None]] = []
+        for event, deed in self.items():
+            is_variable = event.method.body.method.name != INITIALISER
+            term = event.operands[-1].term if type(event.at) is ir.ArrayStore else None
+            if is_variable and event.signature and not (term and not term.linear):
+                arrays += (
+                    (event, event.subject(e.symbol)) for e in event.signature.saying(Says.WRITE)
+                )
+            arrays += ((event, event.operands[slot].reference) for slot in deed.fills)
+            if deed.runs and not event.inner:  # What it does with an array is not followed.
+                arrays += ((event, each.reference) for each in event.operands if each.reference)
+        return self._of(arrays)
+
+    def _made_often(self) -> int:
+        looping = {
+            event
+            for method in self.places.numbers.methods.values()
+            for stretch in method.stretches
+            if stretch and stretch[0].is_loop
+            for block in stretch
+            for event in block.events
+        }
+        often = [m for m, calls in self.calls.items() if len(calls) > 1 or calls[0] in looping]
+        for method in often:
+            called = (each for e in method.events.values() for each in self.runs.get(e, ()))
+            often += [each for each in dict.fromkeys(called) if each not in often]
+        makers = (e for e in self if e.makes and (e in looping or e.method in often))
+        return self._of((each, each.result.reference) for each in makers if each.result)
+
+
+def _deed_of(event: Event, methods: Mapping[Body, Method]) -> Deed:
     assert event.signature is not None
     call = event.method.body.calls.get(event.offset)
     if type(event.at) is not ir.Invoke or call is None or call.link is None:
@@ -58,24 +128,31 @@ def deed_of(event: Event, methods: Mapping[Body, Method]) -> Deed:
         if not ways or any(_may_fill(each, position, call.link.domain) for each in ways)
     ]
     is_known = all(isinstance(each, Body | Contract) for each in providers)
-    return Deed(contracts, runs, fills, list(arrays), is_known)
+    is_foreign = not ways or any(_is_foreign(each, call.link.domain) for each in ways)
+    return Deed(contracts, runs, fills, list(arrays), is_foreign, is_known)
 
 
 def _arrays(call: Call) -> Iterator[tuple[int, int]]:
     """The slot of each, and its position among the arguments."""
     for position, (slot, declared) in enumerate(call.arguments):
-        if (declared.dimensions or declared == OBJECT_TYPE) and slot < Index.GHOST:
+        is_object = declared == OBJECT_TYPE and position >= call.has_receiver
+        if (declared.dimensions or is_object) and slot < Index.GHOST:
             yield slot, position
 
 
-def _may_fill(way: Implementation, position: int, domain: str | None) -> bool:
+def _is_foreign(way: Implementation, domain: str | None) -> bool:
     """The code of a library has a search of its own: see `libraries.py`."""
     provider, member = way.provider, way.provider.member
-    if isinstance(provider, Body):
-        return False
     if isinstance(provider, Published):
         return way.domain not in (None, domain)
-    if isinstance(provider, Contract) and member and member.contract:
+    if isinstance(provider, Contract) and member:
+        return member.is_outside or member.owner.name.startswith(_SECURE_CHANNEL)
+    return not isinstance(provider, Body)
+
+
+def _may_fill(way: Implementation, position: int, domain: str | None) -> bool:
+    member = way.provider.member
+    if isinstance(way.provider, Contract) and member and member.contract:
         is_unlisted = bool(member.ranges.signature.writes)
         return is_unlisted and bool(member.is_outside or member.contract.row(public_node(position)))
-    return True
+    return _is_foreign(way, domain)

@@ -2,37 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
-from ifverifier.analyses.ranges.format import Says
 from ifverifier.program import ir
+from ifverifier.prover.ranges.deeds import Deeds
 from ifverifier.prover.ranges.model import Event, Method, Value
+from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
 
 class Origins:
-    def __init__(
-        self,
-        events: Iterable[Event],
-        runs: Mapping[Event, Sequence[Method]],
-        calls: Mapping[Method, Sequence[Event]],
-    ) -> None:
-        self._runs, self._calls = runs, calls
+    def __init__(self, deeds: Deeds) -> None:
+        self._deeds, self._runs, self._calls = deeds, deeds.runs, deeds.calls
         self._stores: dict[object, list[Event]] = {}
-        for each in events:
+        for each in deeds:
             if type(each.at) is ir.Put:
                 self._stores.setdefault(_field_of(each), []).append(each)
         self._makers: dict[Method, dict[Value, Event]] = {}
-        self._loads: dict[Event, list[Event]] = {}
+        self._loads: dict[tuple[Method, Value], list[Event]] = {}
 
-    def loads(self, store: Event) -> list[Event]:
-        if store not in self._loads:
-            self._loads[store] = list(self._search(store))
-        return self._loads[store]
+    def loads(self, method: Method, value: Value) -> list[Event]:
+        """And the calls that give it, if they are not followed."""
+        if (method, value) not in self._loads:
+            self._loads[method, value] = list(self._search(method, value))
+        return self._loads[method, value]
 
-    def _search(self, store: Event) -> Iterator[Event]:
+    def _search(self, method: Method, value: Value) -> Iterator[Event]:
         """Each value goes with whether it was reached through its method's result. The arguments
         of just that call are followed then, and not those of every call."""
-        pending = dict.fromkeys([(store.method, store.operands[-1], False)])
+        pending = dict.fromkeys([(method, value, False)])
         seen = set(pending)
         while pending:
             (method, value, is_result), _ = pending.popitem()
@@ -49,9 +46,16 @@ class Origins:
             elif type(maker.at) is ir.Get:
                 stores = self._stores.get(_field_of(maker), ())
                 more = [(each.method, each.operands[-1], False) for each in stores]
-            elif maker.signature and maker.signature.saying(Says.READ):
+            elif (deed := self._deeds.get(maker)) and (
+                deed.reads or deed.arrays or deed.is_foreign
+            ):
                 yield maker
-                continue
+                # What a table gives, such as a digit, tells the index.
+                array = maker.operands[0].reference if type(maker.at) is ir.ArrayLoad else None
+                is_table = not self._deeds.places.of(method, array) & (
+                    self._deeds.variable | UNFOLLOWED | APDU_BUFFER
+                )
+                more = [(method, each, is_result) for each in maker.operands if is_table]
             elif isinstance(maker.at, ir.Compute | ir.Divide | ir.Increment | ir.Invoke):
                 more = [(method, each, is_result) for each in maker.operands]
             else:

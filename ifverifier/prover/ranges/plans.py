@@ -184,7 +184,7 @@ class Plan(Instructions):
                 left = self.left_holes(event, When.THROWN) if trail.is_late else []
                 asides.append(Aside(key, [*left, *tokens]))
             elif edge and edge.is_error:
-                asides.append(Aside(key, self._edge(edge, trail.erring)))
+                asides.append(Aside(key, self._edge(edge, trail.erring(event.at))))
             self.live |= after
         return asides
 

@@ -11,6 +11,7 @@ from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import UNFOLLOWED
 
 LONGEST = 1 << 16
+_SHORTEST_KEY = 8
 
 
 class Sought(NamedTuple):
@@ -65,9 +66,10 @@ class Sought(NamedTuple):
         pairs = ((self.high, other.low), (other.high, self.low))
         return any(self.facts and a and b and self.facts.is_below(a, b) for a, b in pairs)
 
-    def before(self, written: Sought) -> Sought | None:
-        """What is left to seek before a write to the same array. A key that starts where an output
-        starts is taken to be that output, unless it is known to be longer."""
+    def before(self, written: Sought, is_drawn: bool) -> Sought | None:
+        """What is left to seek before a write to the same array. A key that starts where the write
+        starts is taken to be what that wrote, unless it is known to be longer, or the write is a
+        prefix."""
         if written.is_fixed:
             if written.least <= self.least and self.end <= written.end:
                 return None
@@ -76,6 +78,11 @@ class Sought(NamedTuple):
                 return self._replace(end=end, sure_end=written.least)
             if written.least <= self.least < written.end < self.sure_end:
                 return self._replace(least=written.end, low=written.high)
+        if (
+            written.end - written.least < (3 if is_drawn else _SHORTEST_KEY)
+            and self.end > written.end
+        ):
+            return self
         if written.low and written.low == self.low:
             return None if written.end - written.least > 2 else self
         starts = bool(written.low and not written.low.linear) and written.least == self.least

@@ -112,8 +112,23 @@ class Meeting:
         if not all(map(may_stay, low.symbols)):
             low = renamed(low) or way.facts.lower(low, may_stay) or ZERO
         if not all(map(may_stay, high.symbols)):
-            high = renamed(high) or way.facts.upper(high, may_stay) or Term.of(subject)
+            fixed = renamed(high) or way.facts.upper(high, may_stay) or Term.of(subject)
+            high = self._cursor(way, hole) or fixed
         return Item(Says.HOLE, subject, (low, high))
+
+    def _cursor(self, way: Arrival, hole: Item) -> Term | None:
+        """A loop that parses a buffer leaves its holes behind the offset that it reads on from.
+        One that steps by a single cell is a copy, whose end is the better bound."""
+        for name, after in way.meanings.items():
+            is_past = after and name in after.symbols and name in hole.high.symbols
+            if (
+                after
+                and is_past
+                and after.moved(-1) != hole.low
+                and way.facts.is_below(hole.high, after)
+            ):
+                return Term.of(name)
+        return None
 
     def holes(self, ways: Sequence[Arrival], known: Holes, *, trims: bool = True) -> Holes:
         """`known`, and whatever more the ways need."""

@@ -44,8 +44,19 @@ _PLAIN: dict[type[ir.Instruction], Builtin] = {
     ir.Get: _B.FIELD,
     ir.Put: _B.FIELD,
 }
-_TAKE_MEMORY = ir.Invoke, ir.Dynamic, ir.New, ir.NewArray, ir.Throw, ir.Cast, ir.Monitor
-_LINK = ir.FieldAccess, ir.InstanceOf, ir.Constant, ir.ObjectConstant
+_ERR = (
+    ir.FieldAccess,
+    ir.Invoke,
+    ir.Dynamic,
+    ir.New,
+    ir.NewArray,
+    ir.Throw,
+    ir.Cast,
+    ir.Monitor,
+    ir.InstanceOf,
+    ir.Constant,
+    ir.ObjectConstant,
+)
 _SORTS = {"byte": Sort.BYTE, "boolean": Sort.BYTE, "short": Sort.SHORT}
 SMALL_NUMBERS = range(-0x1000, 0x1000)
 """A cell holds one of these itself."""
@@ -357,9 +368,7 @@ class Stepper:
         is_plain = not initialises and not event.signature.flags & Flag.THROWS
         is_stopped = is_plain and any(each.stops_faults for each in covering)
         event.escapes = (way.throws or way.faults) and not is_stopped
-        errs = isinstance(at, _TAKE_MEMORY) or (
-            not self._method.is_narrow and isinstance(at, _LINK)
-        )
+        errs = isinstance(at, _ERR)
         failed = [target for target, _, _ in way.handlers]
         erred = [target for target, _, _ in route(covering, False, False, errs or faults).handlers]
         slots = self._slots[: body.routine.max_locals]

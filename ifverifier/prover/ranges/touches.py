@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ifverifier.analyses.ranges.format import Colour, Index, Says, View
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.marks import Marks
+from ifverifier.program import ir
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.chains import Cells, find_chain, links_of
 from ifverifier.prover.ranges.facts import Facts
@@ -70,10 +71,9 @@ class Trail:
     is_late: bool = True
     failing: State | None = None
 
-    @property
-    def erring(self) -> State:
-        """Rule [range-frame]: an error's edge carries no hole."""
-        return self.before._replace(holes={})
+    def erring(self, at: ir.Instruction) -> State:
+        """Rule [range-frame]: an error's edge carries holes only from a store to a field."""
+        return self.before if type(at) is ir.Put else self.before._replace(holes={})
 
 
 def view_of(marks: Marks, item: Item) -> tuple[View, View]:

@@ -203,7 +203,7 @@ class Walk:
             trail.before = state = self._anywhere(event, state, unseen, DEFAULT.flags)
         state = self._anywhere(event, state, summary, flags)
         state = self._touch(event, state, summary, marks, trail)
-        self.states |= {edge: trail.erring for edge in event.edges if edge.is_error}
+        self.states |= {edge: trail.erring(event.at) for edge in event.edges if edge.is_error}
         if event.can_fail:
             self._fail(event, state, summary, marks, trail)
         if event.completes and (summary.holes or summary.cleans):
@@ -329,7 +329,7 @@ class Walk:
     def _write(self, event: Event, state: State, item: Item, marks: Marks, trail: Trail) -> State:
         cells, view = self.cells(event, item), view_of(marks, item)[1]
         is_keyed = marks.keyed == item.symbol >> 2 and cells.subject == APDU
-        if is_keyed and not (cells.low and event.started.is_below(_AFTER_HEADER, cells.low)):
+        if is_keyed and not (cells.low and _is_placed(event.started, cells.low)):
             cells = cells._replace(low=_AFTER_HEADER)
         origins = frozenset({Site(self._body, event.offset, item.symbol >> 2)})
         state, trail.writes[item] = Cutter(event.started, self.colours).write(
@@ -486,6 +486,11 @@ class Walk:
                 self.summary.cleans = [each._replace(when=when) for each in cleans]
         if self._is_open and not takes_commands:
             self._buffers.expose(self.summary.hides_reply, Exposure(Why.LATE, self._body, 0))
+
+
+def _is_placed(facts: Facts, low: Term) -> bool:
+    """Whether a key is known to start after the header, or to have been moved over it."""
+    return facts.is_below(_AFTER_HEADER, low) or facts.is_below(low.moved(1), _AFTER_HEADER)
 
 
 def _numbers(meanings: Mapping[int, Term | None]) -> dict[int, Term | None]:

@@ -39,14 +39,10 @@ static bool may_fault(checker *c, const walker *w) {
     }
 }
 
-/* The actions from ACTION_GET on name a class, and so do these two. A load file is linked as it
- * loads, so there only a call or a new object can err, for want of memory. */
+/* The actions from ACTION_GET on name a class, and so do these two. On a card, the firewall may
+ * stop any of them. */
 static bool may_err(const instruction *i) {
-#ifdef IFV_CAP
-    return i->action >= ACTION_INVOKE;
-#else
     return i->action >= ACTION_GET || i->action == ACTION_TEST || i->action == ACTION_CONSTANT;
-#endif
 }
 
 /* Sets all that the instruction could do. Its operands have been taken. */

@@ -3,7 +3,7 @@
 import pytest
 
 import ifverifier
-from ifverifier.prover.ranges import keys
+from ifverifier.prover.ranges import backwards
 from support.converter import convert
 from support.java import compile_java, jcardsim_jar
 
@@ -12,11 +12,12 @@ import javacard.framework.*;
 import javacard.security.*;
 import javacardx.crypto.*;
 import javacardx.framework.util.ArrayLogic;
+import javacardx.framework.util.intx.JCint;
 import org.globalplatform.*;
 
 public class A extends Applet {
     interface Step { void run(A a, byte[] b, short at); }
-    public interface Other extends Shareable { void fill(byte[] b); }
+    public interface Other extends Shareable { void fill(byte[] b); byte at(short i); }
     static class Idle implements Step { public void run(A a, byte[] b, short at) {} }
     static class Draw implements Step {
         public void run(A a, byte[] b, short at) { a.random.generateData(b, at, N); }
@@ -25,11 +26,20 @@ public class A extends Applet {
         public void run(A a, byte[] b, short at) { a.key.setKey(b, at); }
     }
 
+    static class Slot {
+        final byte[] data = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
+        void clear() { Util.arrayFillNonAtomic(data, Z, N, (byte) 0); }
+    }
+
+    static final byte[] DIGITS = {48, 49, 50, 51, 52, 53, 54, 55};
     static final short Z = 0, H = 8, N = 16;
     final byte[] work = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
     final byte[] one = make(), other = make();
     final byte[] log = new byte[N];
+    final Object[] records = {new byte[N]};
+    final Slot left = new Slot(), right = new Slot();
     byte held;
+    static byte[] saved;
     final RandomData random = RandomData.getInstance(RandomData.ALG_SECURE_RANDOM);
     final AESKey key =
         (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, KeyBuilder.LENGTH_AES_128, false);
@@ -63,6 +73,12 @@ STEP = "Step step = b[2] == 0 ? new Idle() : new %s();"
 EACH = "for (short i = 0; i < N; i++) "
 LATER = "if (b[1] == 2) { setWork(); return; } random.generateData(work, Z, N);"
 SHOW = "Util.arrayCopyNonAtomic(work, Z, b, Z, N);"
+OFFER = "if (b[1] == 1) { random.generateData(%s, Z, N); return; }"
+IMPORT = "unwrap(b); Util.arrayCopyNonAtomic(b, %s, work, Z, N);"
+PARSE = (
+    "unwrap(b); for (short at = 22;"
+    + "at < 70; at += %d) if (b[at] == 1) key.setKey(b, (short) (at + 1));"
+)
 LEAKING = {
     "drawn_by_interface": STEP % "Draw" + "step.run(this, b, Z);" + SET,
     "set_by_interface": STEP % "Set" + DRAW + "step.run(this, b, Z);",
@@ -89,8 +105,44 @@ LEAKING = {
     "unwrapped": "unwrap(b); key.setKey(b, H);",
     "unwrapped_and_copied": "unwrap(b); Util.arrayCopy(b, N, log, Z, N); key.setKey(b, N);",
     "unwrapped_and_wrapped": "unwrap(b); key.setKey(b, H); channel().wrap(b, Z, N); wipe(b);",
+    "unwrapped_and_relayed": IMPORT % "H" + "setWork();",
+    "unwrapped_and_moved": "unwrap(b); Util.arrayCopy(b, N, b, Z, N);"
+    + "key.setKey(b, Z); Util.arrayFillNonAtomic(b, (short) 5, N, (byte) 0);",
+    "relayed_and_copied": IMPORT % "N"
+    + "try { Util.arrayCopy(work, Z, log, Z, N); } finally { setWork(); }",
+    "unwrapped_and_repacked": "unwrap(b);"
+    + "ArrayLogic.arrayCopyRepack(b, N, N, log, Z); key.setKey(b, N);",
+    "unwrapped_into_a_record": "unwrap(b);"
+    + "Util.arrayCopy(b, N, (byte[]) records[0], Z, N); key.setKey(b, N);",
+    "unwrapped_for_later": "if (b[1] == 2) { setWork(); return; }" + IMPORT % "N",
+    "parsed_with_too_short_a_step": PARSE % 16,
+    "by_another_applets_results": EACH + "b[(short) (H + i)] = other().at(i); key.setKey(b, H);",
+    "mixed_into_an_earlier_draw": OFFER % "work" + EACH + "work[i] ^= b[i]; setWork();",
+    "earlier_draw_or_import": OFFER % "work"
+    + "if (b[2] == 0) Util.arrayCopy(b, N, work, Z, N); setWork();",
+    "earlier_half": OFFER % "work" + "Util.arrayCopy(b, N, work, Z, (short) 4); setWork();",
+    "earlier_through_a_getter": OFFER % "log" + EACH + "work[i] = at(log, i); setWork();",
+    "two_commands_earlier": OFFER % "log"
+    + "if (b[1] == 2) Util.arrayCopy(log, Z, work, Z, N); else setWork();",
+    "kept_in_a_record": OFFER % "(byte[]) records[0]"
+    + "Util.arrayCopy((byte[]) records[0], Z, work, Z, N); setWork();",
+    "arrays_of_one_class": DRAW
+    + "Util.arrayCopy(b, Z, left.data, Z, N); right.clear();"
+    + "try { key.setKey(left.data, Z); } finally { left.clear(); }",
+    "through_a_table": DRAW + EACH + "work[i] = DIGITS[b[i] & 7]; setWork();",
+    "through_an_int": DRAW + "JCint.setInt(work, Z, JCint.getInt(b, Z)); setWork();",
+    "under_a_short_fill": DRAW
+    + "Util.arrayFillNonAtomic(b, Z, (short) (b[40] & 7), (byte) 0);"
+    + SET,
+    "in_the_handler_of_a_store": "try { saved = b; } catch (SecurityException e) {"
+    + DRAW
+    + SET
+    + "}",
 }
 PASSING = {
+    "relayed_beyond_the_reply": IMPORT % "N" + "setWork();",
+    "parsed_in_a_loop": PARSE % 17,
+    "unwrapped_and_locked": "unwrap(b); key.setKey(b, N); GPSystem.lockCard();",
     "unwrapped_beyond_the_reply": "unwrap(b); if (b[5] == 1) key.setKey(b, N);",
     "unwrapped_beside_a_copy": "unwrap(b); Util.arrayCopy(b, H, log, Z, H); key.setKey(b, N);",
     "unwrapped_and_answered": "unwrap(b); key.setKey(b, N); channel().wrap(b, Z, H); wipe(b);",
@@ -118,7 +170,10 @@ public class L {
 }
 """
 GLOBAL_PLATFORM = {
-    "GPSystem": "public class GPSystem { public static native SecureChannel getSecureChannel(); }",
+    "GPSystem": """public class GPSystem {
+        public static native SecureChannel getSecureChannel();
+        public static native boolean lockCard();
+    }""",
     "SecureChannel": """public interface SecureChannel extends javacard.framework.Shareable {
         short wrap(byte[] b, short at, short length);
         short unwrap(byte[] b, short at, short length);
@@ -186,7 +241,7 @@ def test_a_library_may_set_what_the_terminal_sent(classes, library):
 
 @pytest.mark.slow
 def test_a_package_hides_no_key(classes, tmp_path):
-    names = "set_by_interface", "set_by_next_command", "set_by_library"
+    names = "set_by_interface", "set_by_next_command", "set_by_library", "in_the_handler_of_a_store"
     caps = convert([classes / each for each in ("lib", *names)], tmp_path)
     assert ifverifier.prove(caps["lib"], output=tmp_path / "proved.cap").ok
     for name in names:
@@ -196,5 +251,6 @@ def test_a_package_hides_no_key(classes, tmp_path):
 def test_a_search_that_is_cut_short_takes_all_that_is_drawn_for_keys(
     classes, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(keys, "_MOST_STEPS", 1)
-    assert ifverifier.prove(classes / "half_drawn", output=tmp_path / "out").findings
+    monkeypatch.setattr(backwards, "_MOST_STEPS", 1)
+    (found, *_) = ifverifier.prove(classes / "half_drawn", output=tmp_path / "out").findings
+    assert "could not rule out" in found.trace[0].text

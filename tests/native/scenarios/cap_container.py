@@ -208,6 +208,13 @@ def handling(*handlers, **more):
     return draft.method(code=text, flows=FAULTS, handlers=handlers, frames=frames, **more)
 
 
+def guarding_a_store(frames):
+    """The firewall stops a store of a global array, so the handler can run."""
+    code = "start:; aconst_null; putstatic_a @0; end:; return; catch:; pop; return"
+    handlers = [("start", "end", "catch", None)]
+    return Cap().cls().method(code=code, flows="R; Static", handlers=handlers, frames=frames)
+
+
 def handlers_apart():
     """The handler of another method is put between the two of this one."""
     any_ = ("start", "end", "catch", None)
@@ -286,6 +293,8 @@ CODE = {
         "aconst_null",
     ),
     "a handler": card(OK, handling(ARITHMETIC, (*ALL, STOP))),
+    "the handler of a store": card(OK, guarding_a_store({"catch": frame("r:Static r:Deep")})),
+    "the handler of a store, left out": card("NO_FRAME", guarding_a_store({})),
     "a handler that stops before a later one": card("STOP_BIT", handling((*ARITHMETIC, STOP), ALL)),
     "a handler in the method before": card("HANDLER_OUTSIDE", handling(("start", "end", -3, None))),
     "a handler past its method": card("HANDLER_OUTSIDE", handling(("start", "end", 9, None))),

@@ -102,7 +102,21 @@ def reading_shown(first=SHOWS, then="nop"):
     return Ranged().calls("B f ()V").proved("m", "([B)V", code, says(LASTING), proof)
 
 
+def erring(what="getstatic A f I; pop"):
+    """Only an error leads to the handler, whose frame has no hole."""
+    draft = Ranged().claimed("f", "I", DEFAULT)
+    code = f"{store('hide')}; try:; {what}; end:; {store('wipe')}; return; caught:; pop; return"
+    proof = Proof({"hide": HIDES}, {"hide": HIDE, "wipe": WIPE}, {"caught": ""})
+    handlers = [("try", "end", "caught")]
+    return draft.proved("m", "([B)V", code, says(LASTING), proof, handlers=handlers)
+
+
 READS = {
+    **lies(
+        "a hole at an error",
+        erring,
+        of_a_store=lie("HOLE_NOT_CARRIED", what="iconst_0; putstatic A f I"),
+    ),
     **lies("a write after a wipe", wiping_first, hidden=lie("NO_LINK", again=HIDES)),
     **lies("a read beside a hole", reading, in_it=lie("NOT_SHOWN", index=0)),
     **lies("a hidden read of a hole", lambda: reading(0, views(View.HIDDEN), SAFELY)),

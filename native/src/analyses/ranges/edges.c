@@ -185,8 +185,9 @@ APART void ifv_ranges_edge(checker *c, walker *w, const edge *e) {
             WHY_FRAME_HEAD);
     check_cells(c, r);
     check_items(c, r);
-    /* Even a wipe may err, so the promise leaves out a hole that is open at that moment. */
-    if (e->kind != EDGE_ERROR) ifv_leave_holes(c, r, 0);
+    /* Even a wipe may err, so the promise leaves out a hole that is open at that moment.
+     * But code can count on a card to refuse a store of the APDU buffer in a field. */
+    if (e->kind != EDGE_ERROR || w->at.action == ACTION_PUT) ifv_leave_holes(c, r, 0);
     if (e->kind != EDGE_NEXT) end_edge(r);
 }
 
