@@ -31,7 +31,8 @@ _NO_READER = "a floor knows a reader by its AID, so give its CAP file or its exp
 def package_rejection(outcome: Outcome, image: bytes, package: Package) -> Rejection:
     """`image` is the store's, just after the outcome."""
     details = [*_used(outcome, package), _conflict(image, outcome.record or 0, package)]
-    if REASONS[outcome.status, outcome.reason].name == "READER" and _has_absent_reader(package):
+    exact = REASONS.get((outcome.status, outcome.reason))
+    if exact and exact.name == "READER" and _has_absent_reader(package):
         details.append(_NO_READER)
     reason = in_words(outcome, details, _HEADLINES.get(outcome.status, ""))
     if outcome.method is None or outcome.method >= len(package.members):

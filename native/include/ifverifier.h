@@ -33,7 +33,7 @@ extern "C" {
 #ifdef IFV_CAP
 #define IFV_STATE_BYTES (246 + 46 * sizeof(void *))
 #else
-#define IFV_STATE_BYTES (248 + 40 * sizeof(void *))
+#define IFV_STATE_BYTES (249 + 40 * sizeof(void *))
 #endif
 #ifdef IFV_RANGES
 #define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + IFV_STATE_BYTES + 16)

@@ -27,7 +27,7 @@ from support.java import compile_java, jcardsim_jar
 RAM_BUDGET = {"avr": 1024}
 RAM_BUDGET_WITH_RANGES = {"avr": 1280}
 ROM_BYTES, CONTRACTS_BUDGET = 128 * 1024, 20 * 1024
-RANGE_SIGNATURE_BYTES = 4608
+RANGE_SIGNATURE_BYTES = 4800
 """By so much the contracts miss their budget, on a card that checks ranges."""
 LINE_BAUD = 500_000
 WALLET = ROOT / "examples/wallet"
@@ -141,6 +141,16 @@ def test_a_full_card_refuses_until_something_is_deleted(card):
     assert card.delete(aid_of("lamp")).status is Status.FULL  # It has no room to move the store.
     assert [card.delete(aid_of(each)).status for each in ("meter", "lamp")] == [Status.OK] * 2
     load(card, meter, lamp)
+
+
+def test_check_says_that_a_file_does_not_fit(target, tmp_path, monkeypatch):
+    sent = CardDevice.load
+    monkeypatch.setattr(
+        CardDevice, "load", lambda card, data: sent(card, with_ballast(data, 65_500))
+    )
+    (tmp_path / "tools.ijc").write_bytes(load_files()["tools"])
+    (rejection,) = api.check([tmp_path / "tools.ijc"], target=target).rejections
+    assert "storage is full" in rejection.reason
 
 
 def test_what_cannot_fit_is_refused_at_its_first_block(card):

@@ -75,7 +75,8 @@ def sight_of(lead: Lead) -> Sight | None:
     write, exposed = lead.exposed
     holder, words = named_holder(lead.holders), _WORDS[exposed.why]
     where = "an array" if exposed.cells else "a digest"
-    if holder:
+    # The APDU buffer may keep a secret to the end, so then it is some other caller's array.
+    if holder and (holder.field or exposed.why not in (Why.RETURNS, Why.FAILS)):
         where = holder.field.symbol.name if holder.field else "the APDU buffer"
         where = where if exposed.cells else f"the digest {where}"
     body = lead.here.trace.body

@@ -9,7 +9,6 @@ from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.terms import is_reference
 from ifverifier.platform.ranges import Ranges
-from ifverifier.prover.ranges.callees import installs
 from ifverifier.prover.ranges.deeds import Deeds
 from ifverifier.prover.ranges.model import Block, Event, Method, Value
 from ifverifier.prover.ranges.origins import Origins
@@ -63,7 +62,8 @@ class Met:
 class Backwards:
     def __init__(self, deeds: Deeds) -> None:
         self._deeds, self._places, self._runs = deeds, deeds.places, deeds.runs
-        self._entries = set(deeds.places.numbers.scope.entries)
+        scope = deeds.places.numbers.scope
+        self._entries, self._shared = set(scope.entries), scope.program.entries.shared
         self._origins = Origins(deeds)
         self._writers = {event for event, each in deeds.items() if each.may_write}
         self._spots = {
@@ -101,8 +101,8 @@ class Backwards:
             for left in dict.fromkeys(self._back(method, pending.pop(method), {})):
                 if method.body in self._entries and left.parameter is None:
                     self._met.unfound[left.bare] = None
-                elif method.body in self._entries:  # Another applet's, or the card manager's.
-                    self._met.is_handed_in |= not installs(method.body)
+                elif method.body in self._shared:  # From another applet, or the card manager.
+                    self._met.is_handed_in = True
                 for call in self._deeds.calls.get(method, ()):
                     sought = self._in_caller(call, method, left, {})
                     if (call, sought.bare) not in seen:

@@ -304,7 +304,7 @@ class Scope:
     def identified(self) -> set[Field]:
         """Rule [field-identity]. The references that only installation or a constructor assigns,
         and the arrays that are only ever replaced by new ones."""
-        later = [e for e in self.entries if not (e.member and installs(e))]
+        later = [e for e in self.entries if not (e.member and _installs(e))]
         running = set(reachable(self.program, later))
         return {
             each
@@ -324,7 +324,7 @@ def _is_claimable(each: Field) -> bool:
     return starts_at_zero and declared.type.element in ("byte", "short", "int")
 
 
-def installs(entry: Provider) -> bool:
+def _installs(entry: Provider) -> bool:
     member = entry.member
     assert member is not None
     is_install = member.is_static and bool(member.owner.flags & Is.APPLET)

@@ -34,6 +34,8 @@ class Keys:
         """Each call that makes key material, with a setter that it reaches."""
         self.staged: list[Site] = []
         """The operands that hold a key after it has been set."""
+        self.recent: set[Site] = set()
+        """The sources whose output is set from the same array, in the same command."""
         self.guessed: set[Site] = set()
         """The sources that are such only because the search was cut short."""
         self._search = Backwards(self._deeds)
@@ -63,6 +65,9 @@ class Keys:
         )
         met = self._search.run((event, Sought.of(event, item, places)) for item in items)
         self._take(met, setter, lasts=False)
+        for draw, at in met.draws:
+            if self._places.of(draw.method, draw.operands[at].reference) & places:
+                self.recent.add(_site(draw, at))
         is_made = met.is_handed_in or any(each.method is event.method for each, _ in met.draws)
         pending = self._stale(met)
         for sought in pending:

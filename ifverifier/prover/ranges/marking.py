@@ -22,6 +22,7 @@ from ifverifier.prover.link.graph import Provider
 from ifverifier.prover.ranges.buffers import AllMarks, Buffers, Exposure, Found
 from ifverifier.prover.ranges.callees import Field
 from ifverifier.prover.ranges.heat import Heat
+from ifverifier.prover.ranges.keys import Keys
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.places import Colours, Places
 from ifverifier.prover.ranges.slices import Slices
@@ -80,17 +81,19 @@ def twins_of(places: Places, flows: Flows) -> dict[Body, Body]:
 
 class Marker:
     def __init__(
-        self, places: Places, slices: Slices, flows: Flows, keys: AllMarks, toured: Toured
+        self, places: Places, slices: Slices, flows: Flows, keys: Keys | None, toured: Toured
     ) -> None:
         """`flows` is solved, under the marks of `keys` alone. It is solved again in place."""
-        scope, self._flows, self._keys = places.numbers.scope, flows, keys
+        scope, self._flows = places.numbers.scope, flows
+        self._keys: AllMarks = keys.marks() if keys else {}
+        self._unwrapped = keys.recent if keys else set()
         self._numbers, self._scope = places.numbers, scope
         labelled = [each for each in scope.stores if self._is_labelled(each)]
         may_last = not scope.is_card and not flows.judge.is_open()
         self._colours = Colours(places, labelled, may_last)
         self._tours = toured.setdefault((self._colours.labelled_places, may_last), Tours())
         self.marking = Marking(
-            slices, self._colours, Totality(places), twins_of(places, flows), keys
+            slices, self._colours, Totality(places), twins_of(places, flows), self._keys
         )
         self.marking.helpers = set(self._helpers())
         self._walked: dict[Body, FlowRules] = {}
@@ -253,6 +256,8 @@ class Marker:
         # Its condition may be secret only because it reads what this very write would show.
         may_show = not (is_hot if hides else heat.is_value(twin, value))
         may_show &= site not in self._demoted
+        # Rule [key-material]. A key that is unwrapped into a secret array stays secret there.
+        may_show &= site not in self._unwrapped
         if self._scope.is_card and not colours & Colour.TRANSIENT:
             # The label of a lasting array speaks of whatever is put there, a PIN or a random key.
             call = twin.calls.get(event.offset)

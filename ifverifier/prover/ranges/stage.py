@@ -11,7 +11,6 @@ from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.containers.classfile import ClassFile
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
-from ifverifier.prover.ranges.buffers import AllMarks
 from ifverifier.prover.ranges.callees import Scope
 from ifverifier.prover.ranges.keys import Keys, sets_keys
 from ifverifier.prover.ranges.libraries import Libraries, with_libraries
@@ -61,8 +60,8 @@ class Ranges:
     def mark(self, flows: Flows) -> None:
         """As `sharpen`, for a program that has been through that under another policy."""
         assert self._places is not None
-        keys: AllMarks = self.keys.marks() if self.keys else {}
-        if keys or any(flows.judge.leaks()):
+        keys = self.keys
+        if (keys and (keys.sources or keys.staged)) or any(flows.judge.leaks()):
             self.markings[flows] = Marker(
                 self._places, self._slices, flows, keys, self._toured
             ).run()

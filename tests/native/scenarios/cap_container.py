@@ -212,7 +212,8 @@ def guarding_a_store(frames):
     """The firewall stops a store of a global array, so the handler can run."""
     code = "start:; aconst_null; putstatic_a @0; end:; return; catch:; pop; return"
     handlers = [("start", "end", "catch", None)]
-    return Cap().cls().method(code=code, flows="R; Static", handlers=handlers, frames=frames)
+    proof = {"handlers": handlers, "frames": frames, "catch": "Static"}
+    return Cap().cls().method(code=code, flows="R; Static", **proof)
 
 
 def handlers_apart():
@@ -294,7 +295,7 @@ CODE = {
     ),
     "a handler": card(OK, handling(ARITHMETIC, (*ALL, STOP))),
     "the handler of a store": card(OK, guarding_a_store({"catch": frame("r:Static r:Deep")})),
-    "the handler of a store, left out": card("NO_FRAME", guarding_a_store({})),
+    "the handler of a store, left out": card("NO_FRAME", guarding_a_store({"end": frame()})),
     "a handler that stops before a later one": card("STOP_BIT", handling((*ARITHMETIC, STOP), ALL)),
     "a handler in the method before": card("HANDLER_OUTSIDE", handling(("start", "end", -3, None))),
     "a handler past its method": card("HANDLER_OUTSIDE", handling(("start", "end", 9, None))),
