@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from ifverifier.analyses.ranges.format import Index, Says
+from ifverifier.analyses.ranges.format import Flag, Index, Says
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.terms import is_reference
 from ifverifier.platform.ranges import Ranges
@@ -45,8 +45,6 @@ class Met:
     """The copies by which the bytes have come."""
     taps: dict[Copy, None] = field(default_factory=dict)
     """Those that take them elsewhere too."""
-    filled: int = 0
-    """The places that get data at indexes which cannot be compared with those sought."""
     unfound: dict[Sought, None] = field(default_factory=dict)
     """What is still sought where an entry begins."""
 
@@ -55,7 +53,6 @@ class Met:
         self.is_handed_in |= other.is_handed_in
         self.relays |= other.relays
         self.taps |= other.taps
-        self.filled |= other.filled
         self.unfound |= other.unfound
 
 
@@ -100,7 +97,7 @@ class Backwards:
             method = next(iter(pending))
             for left in dict.fromkeys(self._back(method, pending.pop(method), {})):
                 if method.body in self._entries and left.parameter is None:
-                    self._met.unfound[left.bare] = None
+                    self._met.unfound |= {} if left.is_filled else {left.bare: None}
                 elif method.body in self._shared:  # From another applet, or the card manager.
                     self._met.is_handed_in = True
                 for call in self._deeds.calls.get(method, ()):
@@ -145,10 +142,36 @@ class Backwards:
                     end = self._spots[edge.event][1] + 1 if edge.event else len(edge.source.events)
                     is_renamed = not block.named.keys().isdisjoint(sought.symbols)
                     arriving = sought.bare if is_renamed or block.is_loop else sought
+                    if block.is_loop and self._is_filled_by_loop(block, arriving, given):
+                        arriving = arriving._replace(is_filled=True)
                     if edge.is_failure and edge.event and edge.event in self._runs:
                         add_before(self._into(edge.event, arriving, given, has_failed=True)[1])
                     add(edge.source, end, arriving)
         return left
+
+    def _is_filled_by_loop(self, head: Block, sought: Sought, given: Mapping[int, int]) -> bool:
+        """Such a loop is taken to run, though the way past it is searched too."""
+        for event in self._deeds.looped(head):
+            for ranges in self._deeds[event].contracts:
+                for item in ranges.signature.saying(Says.WRITE):
+                    written = self._cells(event, item, given)
+                    if written.places == sought.places and written.may_span(sought):
+                        sources = self._sources(event, ranges, given)
+                        if not (written.is_fixed or sources & written.places):
+                            return True
+        return False
+
+    def _sources(self, event: Event, ranges: Ranges, given: Mapping[int, int]) -> int:
+        """The places from which a write takes its values."""
+        reads = ranges.signature.saying(Says.READ)
+        loads = [event] if reads else self._origins.loads(event.method, event.operands[-1])
+        places = 0
+        for load in loads if ranges.draws is None else ():
+            for item in self._deeds[load].reads:
+                places |= self._cells(
+                    load, item, given if load.method is event.method else {}
+                ).places
+        return places
 
     def _of(self, method: Method, array: int | None, given: Mapping[int, int]) -> int:
         return (
@@ -185,7 +208,10 @@ class Backwards:
                 elif slot != target and cells.places & sought.places:
                     self._met.taps[Copy(call, slot, target, cells)] = None
             self._met.is_handed_in |= is_filled and deed.is_foreign
-            more += self._stored(call, call.operands, given)[1] if is_filled else ()
+            more += self._stored(call, call.operands, given) if is_filled else ()
+            for keeper in self._deeds.keepers if is_filled and call in self._deeds.keepers else ():
+                for cells in self._whole(keeper, {}).values() if keeper is not call else ():
+                    self._begin((keeper, cells))
         return more
 
     def _written(
@@ -205,19 +231,23 @@ class Backwards:
                 self._met.taps |= {e: None for e in overlapping if not sought.is_apart(e.cells)}
             if is_apart:
                 continue
-            if places == sought.places and not places & (UNFOLLOWED | self._deeds.many):
-                rest = list(filter(None, (each.before(written, is_drawn) for each in rest)))
-            is_filled = is_drawn or bool(copies)
+            is_fill = not (is_drawn or copies or ranges.signature.flags & Flag.EXTENT)
+            is_same = written.array is not None and written.array == sought.array
+            if is_same or (
+                places == sought.places and not places & (UNFOLLOWED | self._deeds.many)
+            ):
+                left = (each.before(written, is_drawn=is_drawn, is_fill=is_fill) for each in rest)
+                rest = list(filter(None, left))
+            if rest == [sought] and not is_fill and _may_cover(event, written, sought, is_drawn):
+                is_moved = self._sources(event, ranges, given) & places
+                rest = rest if is_moved else [sought._replace(is_filled=True)]
             if is_drawn:
                 self._met.draws[event, slot] = None
             elif copies:
                 self._met.relays |= dict.fromkeys(copies)
                 more += ((event, self._part(each, sought, written)) for each in copies)
             else:
-                sources, starts = self._stored(event, event.operands[-1:], given)
-                is_filled = bool(sources) and not sources & places
-                more += starts
-            self._met.filled |= places * (is_filled and rest == [sought])
+                more += self._stored(event, event.operands[-1:], given)
         if rest == [sought]:
             return False, more
         return True, [*more, *((event, each) for each in rest)]
@@ -237,24 +267,25 @@ class Backwards:
             parts.add(part.bare)
         return part if part.bare in parts else copy.cells
 
-    def _stored(
-        self, store: Event, values: list[Value], given: Mapping[int, int]
-    ) -> tuple[int, list[Start]]:
-        """The places that some numbers are computed from, and what to seek in the store's method.
-        What is read in other methods is searched for at once."""
-        places, own = 0, list[Start]()
+    def _stored(self, store: Event, values: list[Value], given: Mapping[int, int]) -> list[Start]:
+        """What to seek in the store's method, for the reads that some numbers are computed from.
+        Those of other methods are searched for at once."""
+        own: list[Start] = []
         for load in (each for value in values for each in self._origins.loads(store.method, value)):
             deed, known = self._deeds[load], given if load.method is store.method else {}
             self._met.is_handed_in |= deed.is_foreign
             reads = [self._cells(load, each, known) for each in deed.reads]
             for cells in reads or self._whole(load, known).values():
-                places |= cells.places
                 if load.method is store.method:
                     own.append((load, cells))
-                elif (load, cells) not in self._begun:
-                    self._begun.add((load, cells))
-                    self._upwards([(load, cells)])
-        return places, own
+                else:
+                    self._begin((load, cells))
+        return own
+
+    def _begin(self, start: Start) -> None:
+        if start not in self._begun:
+            self._begun.add(start)
+            self._upwards([start])
 
     def _into(
         self, call: Event, sought: Sought, given: Mapping[int, int], *, has_failed: bool
@@ -286,3 +317,14 @@ class Backwards:
         for each in filter(self._runs.__contains__, exits):
             starts += self._into(each, sought, given, has_failed=True)[1]
         return list(dict.fromkeys(self._back(method, starts, given)))
+
+
+def _may_cover(event: Event, written: Sought, sought: Sought, is_drawn: bool) -> bool:
+    """Whether a call is taken to give all the cells, though their indexes cannot be compared. That
+    is so of the copy that gathers a chain of commands, but a cipher may have begun in another."""
+    if written.places != sought.places:
+        return False
+    if sought.start and written.start:
+        return written.may_span(sought)
+    is_passed = written.low and all(e in event.method.parameters for e in written.low.symbols)
+    return bool(is_passed or not (is_drawn and sought.start))

@@ -14,13 +14,15 @@ from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.platform.ranges import Ranges
 from ifverifier.program import ir
-from ifverifier.program.names import INITIALISER
+from ifverifier.program.flags import Is
+from ifverifier.program.names import CONSTRUCTOR, INITIALISER
 from ifverifier.program.types import OBJECT_TYPE
 from ifverifier.prover.link.body import Body, Call
 from ifverifier.prover.link.graph import Contract, Implementation, Published
-from ifverifier.prover.ranges.model import Event, Method
+from ifverifier.prover.ranges.model import Block, Event, Method
 from ifverifier.prover.ranges.places import Places
 
+_CONTAINERS = "javacardx/framework/math/Big", "javacardx/framework/nio/", "javacardx/framework/tlv/"
 _SECURE_CHANNEL = "org/globalplatform/SecureChannel"
 
 
@@ -66,6 +68,15 @@ class Deeds(dict[Event, Deed]):
         for event, runs in self.runs.items():
             for each in runs:
                 self.calls.setdefault(each, []).append(event)
+        self.keepers = dict.fromkeys(e for e, deed in self.items() if deed.arrays and _may_keep(e))
+        """The calls of platform objects that may take bytes in one, and give them in another."""
+        self._stretches = {
+            block: stretch
+            for method in methods.values()
+            for stretch in method.stretches
+            for block in stretch
+            if block.is_loop
+        }
         self.variable = self._variable()
         """The other places are tables: only constants are ever stored in them."""
         self.many = self._made_often()
@@ -76,6 +87,10 @@ class Deeds(dict[Event, Deed]):
             if type(each.at) is ir.ArrayStore and not each.at.element
         )
         """The places of the arrays that are kept in other arrays."""
+
+    def looped(self, head: Block) -> Iterator[Event]:
+        """The instructions of a loop, and of those around it."""
+        return (each for block in self._stretches[head] for each in block.events if each in self)
 
     def _of(self, arrays: Iterable[tuple[Event, int | None]]) -> int:
         return reduce(or_, (self.places.of(event.method, array) for event, array in arrays), 0)
@@ -95,20 +110,26 @@ class Deeds(dict[Event, Deed]):
         return self._of(arrays)
 
     def _made_often(self) -> int:
-        looping = {
-            event
-            for method in self.places.numbers.methods.values()
-            for stretch in method.stretches
-            if stretch and stretch[0].is_loop
-            for block in stretch
-            for event in block.events
-        }
+        looping = {each for head in self._stretches for each in self.looped(head)}
         often = [m for m, calls in self.calls.items() if len(calls) > 1 or calls[0] in looping]
+        often = [each for each in often if not _makes_an_applet(each)]
         for method in often:
             called = (each for e in method.events.values() for each in self.runs.get(e, ()))
             often += [each for each in dict.fromkeys(called) if each not in often]
         makers = (e for e in self if e.makes and (e in looping or e.method in often))
         return self._of((each, each.result.reference) for each in makers if each.result)
+
+
+def _may_keep(call: Event) -> bool:
+    link = call.method.body.calls[call.offset].link
+    member = link.resolved if link else None
+    return bool(member and member.contract and member.owner.name.startswith(_CONTAINERS))
+
+
+def _makes_an_applet(method: Method) -> bool:
+    """A command sees the arrays of only one."""
+    member = method.body.method
+    return member.name == CONSTRUCTOR and bool(member.owner.flags & Is.APPLET)
 
 
 def _deed_of(event: Event, methods: Mapping[Body, Method]) -> Deed:

@@ -9,7 +9,7 @@ from ifverifier.analyses.ranges.marks import NONE, Marks
 from ifverifier.program import ir
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
-from ifverifier.prover.ranges.backwards import Backwards, Copy, Met
+from ifverifier.prover.ranges.backwards import Backwards, Met, Start
 from ifverifier.prover.ranges.deeds import Deeds
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
@@ -40,7 +40,7 @@ class Keys:
         """The sources that are such only because the search was cut short."""
         self._search = Backwards(self._deeds)
         self._in_earlier: set[Sought] = set()
-        self._handed_in: dict[Copy, bool] = {}
+        self._known: dict[Start, Met] = {}
         for event, deed in self._deeds.items():
             if kept := deed.kept:
                 self._from_setter(event, *kept)
@@ -68,14 +68,15 @@ class Keys:
         for draw, at in met.draws:
             if self._places.of(draw.method, draw.operands[at].reference) & places:
                 self.recent.add(_site(draw, at))
-        is_made = met.is_handed_in or any(each.method is event.method for each, _ in met.draws)
+        is_made = self._is_made(met, event)
         pending = self._stale(met)
         for sought in pending:
             if sought not in self._in_earlier:
                 self._in_earlier.add(sought)
                 met = self._search.run((each, sought) for each in self._ends)
                 self._take(met, setter, lasts=True)
-                pending += self._stale(met)
+                # A scratch array holds something of every command, so only a store leads further.
+                pending += (e for e in self._stale(met) if not e.places & self._places.transient)
         self._stage(event, slot, is_made or self._search.is_spent, set())
         if self._search.is_spent:
             draws = ((e, each.draws) for e, deed in self._deeds.items() for each in deed.contracts)
@@ -85,11 +86,11 @@ class Keys:
 
     def _stale(self, met: Met) -> list[Sought]:
         """What this command has not put in an array, an earlier one has left there."""
-        stale = self._deeds.variable & ~(APDU_BUFFER | UNFOLLOWED | met.filled)
+        stale = self._deeds.variable & ~(APDU_BUFFER | UNFOLLOWED)
         found = []
         for each in met.unfound:
             places = each.places | self._deeds.records * bool(each.places & UNFOLLOWED)
-            if places & (stale | self._deeds.records & ~(UNFOLLOWED | met.filled)):
+            if places & (stale | self._deeds.records & ~UNFOLLOWED):
                 found.append(each._replace(places=places & ~(APDU_BUFFER | UNFOLLOWED)))
         return found
 
@@ -110,17 +111,27 @@ class Keys:
         gives is secret only from the first call that handles the key: a copy or the setter."""
         for event, slot in met.draws:
             self.sources.setdefault(_site(event, slot), setter)
-        if not met.is_handed_in:
-            return
-        for copy in filter(self._is_handed_in, (*met.taps, *(met.relays if lasts else ()))):
-            self.sources.setdefault(_site(copy.call, copy.target), setter)
-        for copy in filter(self._is_handed_in, met.relays):
-            self._stage(copy.call, copy.source, True, set())
+        for copy in (*met.taps, *(met.relays if lasts else ())) if met.is_handed_in else ():
+            if self._before(copy.call, copy.cells).is_handed_in:
+                self.sources.setdefault(_site(copy.call, copy.target), setter)
+        for copy in met.relays if met.is_handed_in or met.draws else ():
+            may_stay = met.is_handed_in or copy.cells.places & APDU_BUFFER
+            if may_stay and self._is_made(self._before(copy.call, copy.cells), copy.call):
+                self._stage(copy.call, copy.source, True, set())
 
-    def _is_handed_in(self, copy: Copy) -> bool:
-        if copy not in self._handed_in:
-            self._handed_in[copy] = self._search.run([(copy.call, copy.cells)]).is_handed_in
-        return self._handed_in[copy] or self._search.is_spent
+    def _is_made(self, met: Met, user: Event) -> bool:
+        """Whether the bytes are no command of the terminal's, even if their draw is released. A
+        secure channel decrypts whole commands, in a method that returns before they are used."""
+        running = [user.method]
+        for method in running:
+            callers = dict.fromkeys(each.method for each in self.calls.get(method, ()))
+            running += [each for each in callers if each not in running]
+        return met.is_handed_in or any(each.method in running for each, _ in met.draws)
+
+    def _before(self, call: Event, cells: Sought) -> Met:
+        if (call, cells) not in self._known:
+            self._known[call, cells] = self._search.run([(call, cells)])
+        return self._known[call, cells]
 
     def _stage(self, event: Event, slot: int, is_made: bool, seen: set[tuple[Event, int]]) -> None:
         """What the terminal has sent stays public in the APDU buffer and the installation's
@@ -134,7 +145,12 @@ class Keys:
         if is_mixed and array in method.parameters and self._may_mark_calls(method, array >> 2):
             for call in self.calls.get(method, ()):
                 if (call, array >> 2) not in seen:
-                    self._stage(call, array >> 2, is_made, seen)
+                    given = self._places.of(call.method, call.operands[array >> 2].reference)
+                    whole = Sought.whole(call, array >> 2, given)
+                    is_its = self._search.is_spent or (
+                        is_made and self._is_made(self._before(call, whole), event)
+                    )
+                    self._stage(call, array >> 2, is_its, seen)
         elif self.is_stage(places) or places & APDU_BUFFER * is_made:
             self.staged += [_site(event, slot)] * (_site(event, slot) not in self.staged)
 

@@ -24,9 +24,12 @@ class Sought(NamedTuple):
     """A key's size may be known only roughly. It reaches this far at least."""
     parameter: int | None = None
     """The array, if the method's callers can say better which it is."""
+    is_filled: bool = False
+    """A later write of the same command may have covered them, at indexes that are not known."""
     low: Term | None = None
     high: Term | None = None
     facts: Facts | None = None
+    array: int | None = None
 
     @staticmethod
     def of(event: Event, item: Item, places: int) -> Sought:
@@ -38,7 +41,7 @@ class Sought(NamedTuple):
         sure_end = max(facts.least(high), 0) if high else 0
         array = event.subject(item.symbol)
         parameter = array if array in event.method.parameters else None
-        return Sought(places, least, end, sure_end, parameter, low, high, facts)
+        return Sought(places, least, end, sure_end, parameter, False, low, high, facts, array)
 
     @staticmethod
     def whole(event: Event, slot: int, places: int) -> Sought:
@@ -48,7 +51,12 @@ class Sought(NamedTuple):
 
     @property
     def bare(self) -> Sought:
-        return Sought(self.places, self.least, self.end, self.sure_end, self.parameter)
+        return self._replace(low=self.start, high=None, facts=None, array=None)
+
+    @property
+    def start(self) -> Term | None:
+        """`low`, if that is a constant."""
+        return self.low if self.low and not self.low.linear else None
 
     @property
     def symbols(self) -> list[int]:
@@ -66,10 +74,14 @@ class Sought(NamedTuple):
         pairs = ((self.high, other.low), (other.high, self.low))
         return any(self.facts and a and b and self.facts.is_below(a, b) for a, b in pairs)
 
-    def before(self, written: Sought, is_drawn: bool) -> Sought | None:
-        """What is left to seek before a write to the same array. A key that starts where the write
-        starts is taken to be what that wrote, unless it is known to be longer, or the write is a
-        prefix."""
+    def may_span(self, other: Sought) -> bool:
+        """Whether these cells may be all of the other's, as far as it is known where those lie."""
+        return not other.start or (self.least <= other.least and other.sure_end <= self.end)
+
+    def before(self, written: Sought, *, is_drawn: bool, is_fill: bool) -> Sought | None:
+        """What is left to seek before a write to the same array. A key that starts where an output
+        or a copy starts is taken to be just that, unless it is known to be longer. Padding, or a
+        short prefix, is never the whole key."""
         if written.is_fixed:
             if written.least <= self.least and self.end <= written.end:
                 return None
@@ -78,15 +90,17 @@ class Sought(NamedTuple):
                 return self._replace(end=end, sure_end=written.least)
             if written.least <= self.least < written.end < self.sure_end:
                 return self._replace(least=written.end, low=written.high)
-        if (
-            written.end - written.least < (3 if is_drawn else _SHORTEST_KEY)
-            and self.end > written.end
-        ):
+        if written.low is None or written.low != self.low:
             return self
-        if written.low and written.low == self.low:
-            return None if written.end - written.least > 2 else self
-        starts = bool(written.low and not written.low.linear) and written.least == self.least
-        return None if starts and not written.is_fixed else self
+        gap = self.high.minus(written.high) if self.high and written.high else None
+        if gap and self.facts and self.facts.holds(gap.times(-1)):
+            return None
+        is_longer = gap and self.facts and self.facts.holds(gap.moved(-1))
+        is_short = written.end - written.least < (3 if is_drawn else _SHORTEST_KEY)
+        if is_short:
+            return self
+        is_part = is_longer or (is_fill and not written.is_fixed)
+        return self._replace(low=written.high) if is_part else None
 
     def shifted(self, source: Sought, written: Sought) -> Sought:
         """The part of a copy's source that goes to these cells, if the offsets are constants."""
@@ -96,7 +110,10 @@ class Sought(NamedTuple):
         least, end = max(source.least, self.least + shift), min(source.end, self.end + shift)
         if (least, end) == (source.least, source.end):
             return source
-        return Sought(source.places, least, end, parameter=source.parameter)
+        low = Term(least) if self.start else None
+        return Sought(
+            source.places, least, end, parameter=source.parameter, low=low, array=source.array
+        )
 
     def in_caller(self, call: Event, callee: Method) -> Sought:
         low, high = self.low, self.high
@@ -108,4 +125,15 @@ class Sought(NamedTuple):
         end = min(call.before.greatest(high), self.end) if high else self.end
         array = None if self.parameter is None else call.subject(self.parameter)
         parameter = array if array in call.method.parameters else None
-        return Sought(self.places, least, end, self.sure_end, parameter, low, high, call.before)
+        return Sought(
+            self.places,
+            least,
+            end,
+            self.sure_end,
+            parameter,
+            self.is_filled,
+            low,
+            high,
+            call.before,
+            array,
+        )

@@ -44,19 +44,8 @@ _PLAIN: dict[type[ir.Instruction], Builtin] = {
     ir.Get: _B.FIELD,
     ir.Put: _B.FIELD,
 }
-_ERR = (
-    ir.FieldAccess,
-    ir.Invoke,
-    ir.Dynamic,
-    ir.New,
-    ir.NewArray,
-    ir.Throw,
-    ir.Cast,
-    ir.Monitor,
-    ir.InstanceOf,
-    ir.Constant,
-    ir.ObjectConstant,
-)
+_ERR = ir.FieldAccess, ir.InstanceOf, ir.Constant, ir.ObjectConstant, ir.Throw
+"""These may err, as may all that can fault."""
 _SORTS = {"byte": Sort.BYTE, "boolean": Sort.BYTE, "short": Sort.SHORT}
 SMALL_NUMBERS = range(-0x1000, 0x1000)
 """A cell holds one of these itself."""
@@ -368,14 +357,13 @@ class Stepper:
         is_plain = not initialises and not event.signature.flags & Flag.THROWS
         is_stopped = is_plain and any(each.stops_faults for each in covering)
         event.escapes = (way.throws or way.faults) and not is_stopped
-        errs = isinstance(at, _ERR)
+        errs = faults or isinstance(at, _ERR)
         failed = [target for target, _, _ in way.handlers]
-        erred = [target for target, _, _ in route(covering, False, False, errs or faults).handlers]
+        erred = [target for target, _, _ in route(covering, False, False, errs).handlers]
         slots = self._slots[: body.routine.max_locals]
         for target in dict.fromkeys((*failed, *erred)):
             edge = self._edge(target, event, self._facts, [*slots, UNKNOWN])
-            edge.is_failure = target in failed
-            edge.is_error = target in erred and (errs or not edge.is_failure)
+            edge.is_failure, edge.is_error = target in failed, target in erred
 
     def _jump(self, event: Event, at: ir.Jump) -> None:
         for target in at.targets:

@@ -99,7 +99,7 @@ static void enter_handler(checker *c, walker *w, uint16_t target, bool is_fault)
  * catches everything. A fault reaches only handlers of the platform's classes. So does an error of
  * linking or of memory, which carries no flow; but its handler can run, so it must be checked. */
 APART void ifv_follow_handlers(checker *c, walker *w, uint16_t thrown_class) {
-    bool errs = w->errs || w->faults; /* Making the exception takes memory. */
+    bool errs = w->errs;
     for (uint16_t position = 0; position < w->code.handlers && OK(c); position++) {
         handler h;
         uint8_t note = read_covering(c, w, position, &h);

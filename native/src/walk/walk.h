@@ -54,7 +54,7 @@ typedef struct {
     cell result;
     bool alive; /* it may complete */
     bool throws, faults;
-    bool errs;     /* it may fail to link, or run out of memory */
+    bool errs;     /* it may fail to link, lack memory or meet the firewall, however safe it is */
     bool is_exact; /* set by the analysis on a `new`, to have the class followed to a `throw` */
     /* The slots: the locals, then the stack. */
     slot_index locals, top, limit;

@@ -53,7 +53,7 @@ static void foresee(checker *c, walker *w) {
     w->initialises = may_initialise(c, i);
     w->throws = is_call || w->initialises || i->action == ACTION_THROW;
     w->faults = is_call || may_fault(c, w);
-    w->errs = w->code.handlers && may_err(i);
+    w->errs = w->code.handlers && (w->faults || may_err(i));
     w->alive = i->action != ACTION_RETURN && i->action != ACTION_THROW;
     w->is_exact = false;
     w->result = 0;

@@ -11,6 +11,7 @@ APPLET = """package %s;
 import javacard.framework.*;
 import javacard.security.*;
 import javacardx.crypto.*;
+import javacardx.framework.math.BigNumber;
 import javacardx.framework.util.ArrayLogic;
 import javacardx.framework.util.intx.JCint;
 import org.globalplatform.*;
@@ -129,6 +130,26 @@ LEAKING = {
     "arrays_of_one_class": DRAW
     + "Util.arrayCopy(b, Z, left.data, Z, N); right.clear();"
     + "try { key.setKey(left.data, Z); } finally { left.clear(); }",
+    "padded_on_the_left": "short n = (short) (b[40] & 15);"
+    + "random.generateData(b, n, (short) (N - n));"
+    + "Util.arrayFillNonAtomic(b, Z, n, (byte) 0);"
+    + SET,
+    "halves_at_an_offset": "short at = b[40]; random.generateData(b, (short) (at + H), H);"
+    + "Util.arrayCopy(DIGITS, Z, b, at, H); key.setKey(b, at);",
+    "imported_by_a_loop_or_drawn": OFFER % "work"
+    + "if (b[2] == 0) "
+    + EACH
+    + "work[i] = b[i]; setWork();",
+    "half_imported_by_a_loop": OFFER % "work"
+    + "for (short i = H; i < N; i++) work[i] = b[i]; setWork();",
+    "copied_between_twins": OFFER % "one"
+    + "Util.arrayCopy(one, Z, other, Z, N);"
+    + "try { key.setKey(other, Z); } finally { wipe(other); }",
+    "through_a_big_number": DRAW
+    + "BigNumber n = new BigNumber(N); n.init(b, Z, N, (byte) 2);"
+    + "try { n.toBytes(work, Z, N, (byte) 1); } finally { setWork(); }",
+    "set_by_a_helper": DRAW + "new Set().run(this, b, Z);",
+    "relayed": DRAW + "Util.arrayCopy(b, Z, work, Z, N); setWork();",
     "through_a_table": DRAW + EACH + "work[i] = DIGITS[b[i] & 7]; setWork();",
     "through_an_int": DRAW + "JCint.setInt(work, Z, JCint.getInt(b, Z)); setWork();",
     "under_a_short_fill": DRAW
@@ -141,6 +162,10 @@ LEAKING = {
 }
 PASSING = {
     "relayed_beyond_the_reply": IMPORT % "N" + "setWork();",
+    "nonce_in_a_twin": "random.generateData(one, Z, N); Util.arrayCopy(one, Z, b, Z, N);"
+    + "try { random.generateData(one, Z, N); key.setKey(one, Z); } finally { wipe(one); }",
+    "nonce_before_a_default": OFFER % "work" + EACH + "work[i] = 48; setWork();",
+    "nonce_before_a_chain": OFFER % "work" + "Util.arrayCopy(b, N, work, b[2], b[4]); setWork();",
     "parsed_in_a_loop": PARSE % 17,
     "unwrapped_and_locked": "unwrap(b); key.setKey(b, N); GPSystem.lockCard();",
     "unwrapped_beyond_the_reply": "unwrap(b); if (b[5] == 1) key.setKey(b, N);",
@@ -157,6 +182,7 @@ PASSING = {
     + SHOW
     + "Util.arrayCopy(b, N, work, Z, H); Util.arrayCopy(b, N, work, H, H); setWork();",
 }
+RELEASED = 'declassify javacard.security.RandomData.generateData because "it is a nonce";'
 LIBRARY = """package lib;
 import javacard.framework.*;
 import javacard.security.*;
@@ -217,6 +243,12 @@ def test_a_key_that_is_sent_is_a_leak(classes, tmp_path, name):
 def test_a_nonce_stays_public(classes, tmp_path, name):
     assert ifverifier.prove(classes / name, output=tmp_path / "out").ok
     assert ifverifier.check(tmp_path / "out").ok
+
+
+@pytest.mark.parametrize("name", ["half_drawn", "set_by_a_helper", "relayed"])
+def test_a_released_draw_leaves_a_key_secret_once_it_is_handled(classes, tmp_path, name):
+    (policy := tmp_path / "policy").write_text(RELEASED)
+    assert ifverifier.prove(classes / name, policy=policy).findings
 
 
 @pytest.fixture(scope="module", params=["plain", "proved"])

@@ -132,6 +132,7 @@ class ControlRules(MethodAnalysis[State]):
         heap = self.heap
         if fault is not None and self.method.is_watched:
             self.watched.faults[offset] = fault
+        errs |= fault is not None  # Even if it is safe, a card's firewall may stop it.
         if offset in self.method.marks and self.method.safety(offset) == Safe.TOTAL:
             fault = None
         covering = self.body.covering(offset) if self.body.catches else ()
@@ -144,7 +145,6 @@ class ControlRules(MethodAnalysis[State]):
             condition = (thrown or 0) & DATA | (fault or 0) * is_caught
             heap.handle(condition)
             self.branch(offset, state, condition)
-        errs |= fault is not None  # Making the exception takes memory.
         exact = self.method.exact_class(offset)
         way = route(covering, thrown is not None, fault is not None, errs, exact)
         caught = []
