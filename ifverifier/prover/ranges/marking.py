@@ -29,7 +29,7 @@ from ifverifier.prover.ranges.slices import Slices
 from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Sites
 from ifverifier.prover.ranges.tours import Tours
-from ifverifier.prover.ranges.walks import Walk
+from ifverifier.prover.ranges.walks import AFTER_HEADER, Walk
 from ifverifier.prover.solve import fixpoint
 
 _MOST_ROUNDS = 24
@@ -281,10 +281,10 @@ class Marker:
                 continue
             if not found.exposed:
                 break
-            # A later write may clean an earlier one's hole, once it is natural itself.
-            latest = max(self._ages.get(site, _OLDEST) for site in found.exposed)
+            blame = {site: self._blame(site, how) for site, how in found.exposed.items()}
+            most = max(blame.values())
             for site, exposure in found.exposed.items():
-                if self._ages.get(site, _OLDEST) != latest:
+                if blame[site] != most:
                     continue
                 inner = self._numbers.methods[site.body].events[site.offset].inner
                 self._views.pop(site, None)
@@ -305,6 +305,20 @@ class Marker:
         return self._marks(
             {s: v for s, v in views.items() if v.read or self._colours_at(s) & ~idle}
         )
+
+    def _blame(self, site: Site, how: Exposure) -> tuple[int, bool, bool, bool]:
+        """The highest become natural first, since the other holes may then be seen no more. A later
+        write may clean them, as may one in the method that sends; and one that may start in the
+        command's header widens every hole that it is joined with."""
+        inside = [how.body]
+        for body in inside:
+            inside += [e for e in dict.fromkeys(self._scope.called_by(body)) if e not in inside]
+        event = self._numbers.methods[site.body].events[site.offset]
+        assert event.signature is not None
+        writes = (e for e in event.signature.saying(Says.WRITE) if e.symbol >> 2 == site.slot)
+        lows = [each.low.mapped(event.meaning) for each in writes]
+        is_placed = lows and all(e and event.started.is_below(AFTER_HEADER, e) for e in lows)
+        return *self._ages.get(site, _OLDEST), site.body in inside, not is_placed
 
     def _colours_at(self, site: Site) -> int:
         method = self._numbers.methods[site.body]

@@ -21,7 +21,7 @@ from ifverifier.prover.ranges.touches import Cutter, Read, Sites, Summary, Trail
 
 _MOST_GHOSTS = Index.RESULT - Index.GHOST
 _MOST_SWEEPS = 12
-_AFTER_HEADER = Term(5)
+AFTER_HEADER = Term(5)
 """Rule [key-material]. A setter leaves the command's header public."""
 
 
@@ -330,7 +330,7 @@ class Walk:
         cells, view = self.cells(event, item), view_of(marks, item)[1]
         is_keyed = marks.keyed == item.symbol >> 2 and cells.subject == APDU
         if is_keyed and not (cells.low and _is_placed(event.started, cells.low)):
-            cells = cells._replace(low=_AFTER_HEADER)
+            cells = cells._replace(low=AFTER_HEADER)
         origins = frozenset({Site(self._body, event.offset, item.symbol >> 2)})
         state, trail.writes[item] = Cutter(event.started, self.colours).write(
             state, cells, view, origins
@@ -490,7 +490,7 @@ class Walk:
 
 def _is_placed(facts: Facts, low: Term) -> bool:
     """Whether a key is known to start after the header, or to have been moved over it."""
-    return facts.is_below(_AFTER_HEADER, low) or facts.is_below(low.moved(1), _AFTER_HEADER)
+    return facts.is_below(AFTER_HEADER, low) or facts.is_below(low.moved(1), AFTER_HEADER)
 
 
 def _numbers(meanings: Mapping[int, Term | None]) -> dict[int, Term | None]:
