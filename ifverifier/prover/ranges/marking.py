@@ -23,8 +23,8 @@ from ifverifier.prover.ranges.buffers import AllMarks, Buffers, Exposure, Found
 from ifverifier.prover.ranges.callees import Field
 from ifverifier.prover.ranges.heat import Heat
 from ifverifier.prover.ranges.keys import Keys
-from ifverifier.prover.ranges.model import Event
-from ifverifier.prover.ranges.places import Colours, Places
+from ifverifier.prover.ranges.model import Event, Method, Value
+from ifverifier.prover.ranges.places import APDU_BUFFER, Colours, Places
 from ifverifier.prover.ranges.slices import Slices
 from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Sites
@@ -35,7 +35,7 @@ from ifverifier.prover.solve import fixpoint
 _MOST_ROUNDS = 24
 _OLDEST = 0, False
 
-Toured = dict[tuple[int, bool], Tours]
+Toured = dict[tuple[int, bool, frozenset[Method]], Tours]
 """By what decides the colours."""
 
 
@@ -90,15 +90,17 @@ class Marker:
         self._numbers, self._scope = places.numbers, scope
         labelled = [each for each in scope.stores if self._is_labelled(each)]
         may_last = not scope.is_card and not flows.judge.is_open()
-        self._colours = Colours(places, labelled, may_last)
-        self._tours = toured.setdefault((self._colours.labelled_places, may_last), Tours())
-        self.marking = Marking(
-            slices, self._colours, Totality(places), twins_of(places, flows), self._keys
-        )
-        self.marking.helpers = set(self._helpers())
+        twins = twins_of(places, flows)
+        helpers = set(self._helpers(twins))
+        lent = frozenset(self._lent(places, helpers))
+        self._colours = Colours(places, labelled, may_last, lent)
+        self._tours = toured.setdefault((self._colours.labelled_places, may_last, lent), Tours())
+        self.marking = Marking(slices, self._colours, Totality(places), twins, self._keys, helpers)
         self._walked: dict[Body, FlowRules] = {}
         self._safe: dict[tuple[Body, int], int] = {}
         self._demoted: set[Site] = set()
+        self._opened: set[Body] = set()
+        """The helpers that have been tried with marks of their own."""
         self._round = 0
         self._ages: dict[Site, tuple[int, bool]] = {}
         """When each write was first hidden, and whether only its condition was secret."""
@@ -111,11 +113,11 @@ class Marker:
     def _is_labelled(self, each: Field) -> bool:
         return bool(self._flows.labels.get((each.cls.name, *each.key)))
 
-    def _helpers(self) -> Iterator[Body]:
+    def _helpers(self, twins: Mapping[Body, Body]) -> Iterator[Body]:
         """Methods that only compute, for several callers, each with arrays of its own."""
         plain: set[Body] = set()
         for body in self._scope.order:
-            twin, flags = self.marking.twins[body], self._scope.flags[body]
+            twin, flags = twins[body], self._scope.flags[body]
             releases = twin.released or any(c.link and c.link.released for c in twin.calls.values())
             if not (releases or flags & Flag.SENDS) and plain.issuperset(
                 self._scope.called_by(body)
@@ -127,13 +129,32 @@ class Marker:
                 shared.update(self._scope.called_by(body))
                 yield body
 
+    def _lent(self, places: Places, helpers: set[Body]) -> Iterator[Method]:
+        """The helpers that are given the APDU buffer, and hand it on only to others of these."""
+        lent: set[Method] = set()
+
+        def is_buffer(method: Method, value: Value) -> bool:
+            return bool(places.of(method, value.reference) & APDU_BUFFER)
+
+        for method in (self._numbers.methods[e] for e in self._scope.order if e in helpers):
+            uses = [
+                e for e in method.events.values() if any(is_buffer(method, v) for v in e.operands)
+            ]
+            is_kept = any(
+                type(e.at) in (ir.Put, ir.Return) or e.inner not in (None, *lent) for e in uses
+            )
+            is_got = any(is_buffer(method, e.result) for e in method.events.values() if e.result)
+            if uses and not (is_kept or is_got):
+                lent.add(method)
+                yield method
+
     def run(self) -> Marking:
         marking = self.marking
         self._solve(dict.fromkeys(marking.twins, None))
         hides = False
         for _ in range(_MOST_ROUNDS):
             self._round += 1
-            heat, helpers = Heat(self._flows, self._walked), len(marking.helpers)
+            heat, helpers = Heat(self._flows, self._walked), set(marking.helpers)
             self._mark_safe(heat)
             self._mark_writes(heat, hides)
             marks = self._with_reads()
@@ -143,7 +164,7 @@ class Marker:
             }
             marking.marks = marks
             self._solve(changed)
-            if not changed and len(marking.helpers) == helpers:
+            if not changed and marking.helpers == helpers:
                 if hides or not any(self._flows.judge.leaks()):
                     break
                 hides = True
@@ -283,15 +304,8 @@ class Marker:
                 break
             blame = {site: self._blame(site, how) for site, how in found.exposed.items()}
             most = max(blame.values())
-            for site, exposure in found.exposed.items():
-                if blame[site] != most:
-                    continue
-                inner = self._numbers.methods[site.body].events[site.offset].inner
-                self._views.pop(site, None)
-                if inner and inner.body in marking.helpers:
-                    marking.helpers.remove(inner.body)  # Its own marks may do better.
-                else:
-                    marking.exposed[site] = exposure
+            for site in (each for each in blame if blame[each] == most):
+                self._give_up(site, found.exposed[site])
         marking.dirty, shown = found.dirty, 0
         marking.walks = self._tours.walks() if buffers.active else {}
         views = dict(self._views)
@@ -305,6 +319,21 @@ class Marker:
         return self._marks(
             {s: v for s, v in views.items() if v.read or self._colours_at(s) & ~idle}
         )
+
+    def _give_up(self, site: Site, how: Exposure) -> None:
+        """A helper's own marks may do better than its callers'. If they do not, it is a helper
+        again, so that the finding is about the caller at fault and not about all of them."""
+        marking, method = self.marking, self._numbers.methods[site.body]
+        event = method.events[site.offset]
+        assert site.slot is not None
+        self._views.pop(site, None)
+        if event.inner and event.inner.body in marking.helpers - self._opened:
+            marking.helpers.remove(event.inner.body)
+            self._opened.add(event.inner.body)
+        elif site.body in self._opened and event.operands[site.slot].reference in method.parameters:
+            marking.helpers.add(site.body)
+        elif not (event.inner and event.inner.body in self._opened - marking.helpers):
+            marking.exposed[site] = how
 
     def _blame(self, site: Site, how: Exposure) -> tuple[int, bool, bool, bool]:
         """The highest become natural first, since the other holes may then be seen no more. A later

@@ -15,6 +15,7 @@ from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.buffers import Buffers
 from ifverifier.prover.ranges.callees import Callee, Field
 from ifverifier.prover.ranges.model import THIS, Event, Method
+from ifverifier.prover.ranges.touches import outermost
 
 Key = tuple[object, int]
 """A unit, and the number of one of its constants."""
@@ -145,9 +146,7 @@ class Needs:
                 for e in reaches
                 if isinstance(e, Item) and self.colours.of(method, e.symbol) & colours
             ]
-            yield from (
-                each for each in items if not any(_is_inside(each, other) for other in items)
-            )
+            yield from outermost(items)
 
     def signature(self, body: Body) -> Signature:
         """In the symbols of the method's analysis."""
@@ -246,16 +245,3 @@ def _least(items: Iterable[Item]) -> Iterator[int]:
     for each in items:
         if each.says is Says.FACT and each.low.linear[0][1] > 0:
             yield -each.low.constant
-
-
-def _is_inside(inner: Item, outer: Item) -> bool:
-    if inner == outer or inner.symbol != outer.symbol:
-        return False
-    if outer.terms == (Term(0), Term.of(outer.symbol)):
-        return True
-    is_alike = all(a.linear == b.linear for a, b in zip(inner.terms, outer.terms, strict=True))
-    return (
-        is_alike
-        and outer.low.constant <= inner.low.constant
-        and inner.high.constant <= outer.high.constant
-    )

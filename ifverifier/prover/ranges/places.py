@@ -17,6 +17,7 @@ UNFOLLOWED = 1
 """A set of places has a bit for each. This one stands for any object but an array or a digest that
 the analysed code has made."""
 APDU_BUFFER = 2
+_SPARE = 1 << Colour.TRANSIENT.bit_length() - 1
 
 
 def bits_of(mask: int) -> Iterator[int]:
@@ -110,15 +111,25 @@ class Places:
 class Colours:
     """Rule [colour]. Places share one only if there are too many, and never across a label."""
 
-    def __init__(self, places: Places, labelled: Collection[Field], may_last: bool) -> None:
-        """`may_last` says whether a lasting array may have a hole."""
-        self.places = places
+    def __init__(
+        self,
+        places: Places,
+        labelled: Collection[Field],
+        may_last: bool,
+        helpers: Collection[Method],
+    ) -> None:
+        """`may_last` says whether a lasting array may have a hole. Rule [mark]: a caller can mark
+        only a parameter that may be other than the APDU buffer, so in `helpers` it is said to."""
+        self.places, self._helpers = places, helpers
         secret = 0
         for field in labelled:
             secret |= places.in_field(field) & ~(UNFOLLOWED | APDU_BUFFER)
         self.labelled_places = secret
         self._of_place = {APDU_BUFFER: int(Colour.APDU)}
-        self._share(places.transient & ~secret, places.transient & secret, Colour.TRANSIENT)
+        self._spare = _SPARE * bool(helpers)
+        self._share(
+            places.transient & ~secret, places.transient & secret, Colour.TRANSIENT & ~self._spare
+        )
         self._share(
             places.lasting & ~secret if may_last else 0, places.lasting & secret, Colour.LASTING
         )
@@ -126,7 +137,7 @@ class Colours:
         self.is_used = True
         """If not, the proof tells no reference from another but null."""
         self.labelled = self.of_places(secret)
-        self.unlabelled = (sum(set(self._of_place.values()))) & ~self.labelled
+        self.unlabelled = sum({*self._of_place.values(), self._spare}) & ~self.labelled
         """Those in which there may be holes."""
 
     def _share(self, public: int, secret: int, colours: int) -> None:
@@ -148,4 +159,6 @@ class Colours:
         return self._known[places]
 
     def of(self, method: Method, named: int | None) -> int:
-        return Colour.APDU if named == APDU else self.of_places(self.places.of(method, named))
+        colours = Colour.APDU if named == APDU else self.of_places(self.places.of(method, named))
+        is_lent = colours & Colour.APDU and named != APDU and method in self._helpers
+        return colours | self._spare * bool(is_lent)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ifverifier.analyses.ranges.format import Colour, Index, Says, View
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.marks import Marks
+from ifverifier.analyses.ranges.terms import Term
 from ifverifier.program import ir
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.chains import Cells, find_chain, links_of
@@ -16,6 +17,7 @@ from ifverifier.prover.ranges.facts import Facts
 from ifverifier.prover.ranges.states import MOST_CLEAN, Holes, Site, State, with_hole
 
 Sites = frozenset[Site]
+Reach = TypeVar("Reach", bound=Item | int)
 
 
 @dataclass
@@ -171,3 +173,23 @@ def gained(item: Item, marks: Marks) -> Says | None:
     if view is View.HIDDEN and not resets:
         return None
     return Says.SHOWN if resets or view is View.SHOWN or item.says is Says.SHOWN else Says.CLEAN
+
+
+def outermost(reaches: Collection[Reach]) -> list[Reach]:
+    """Without the ranges that lie inside another, which a signature leaves out."""
+    items = [each for each in reaches if isinstance(each, Item)]
+    inner = {each for each in items if any(_is_inside(each, other) for other in items)}
+    return [each for each in reaches if each not in inner]
+
+
+def _is_inside(inner: Item, outer: Item) -> bool:
+    if inner == outer or inner.symbol != outer.symbol:
+        return False
+    if outer.terms == (Term(0), Term.of(outer.symbol)):
+        return True
+    is_alike = all(a.linear == b.linear for a, b in zip(inner.terms, outer.terms, strict=True))
+    return (
+        is_alike
+        and outer.low.constant <= inner.low.constant
+        and inner.high.constant <= outer.high.constant
+    )

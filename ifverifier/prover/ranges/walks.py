@@ -17,7 +17,16 @@ from ifverifier.prover.ranges.chains import Cells
 from ifverifier.prover.ranges.facts import Facts
 from ifverifier.prover.ranges.model import Block, Edge, Event, Method
 from ifverifier.prover.ranges.states import Arrival, Holes, Meeting, Site, State, with_hole
-from ifverifier.prover.ranges.touches import Cutter, Read, Sites, Summary, Trail, gained, view_of
+from ifverifier.prover.ranges.touches import (
+    Cutter,
+    Read,
+    Sites,
+    Summary,
+    Trail,
+    gained,
+    outermost,
+    view_of,
+)
 
 _MOST_GHOSTS = Index.RESULT - Index.GHOST
 _MOST_SWEEPS = 12
@@ -455,6 +464,7 @@ class Walk:
     def _leave(self) -> None:
         if not self._buffers.active:
             return
+        self.summary.writes = dict.fromkeys(outermost(self.summary.writes))
         takes_commands = self._scope.takes_commands(self._body)
 
         def has_array(named: int) -> bool:
