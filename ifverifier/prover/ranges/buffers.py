@@ -110,10 +110,8 @@ class Buffers:
             if reader.slot is not None:
                 dirty[reader] = dirty.get(reader, origins) | origins
                 continue
-            signature = self.numbers.methods[reader.body].events[reader.offset].signature
-            is_listed = signature is not None and signature.flags & Flag.CONTRACT
-            why = Why.SENT if is_listed and signature and signature.flags & Flag.SENDS else Why.READ
-            how = Exposure(why if is_listed else Why.CALLED, reader.body, reader.offset)
+            event = self.numbers.methods[reader.body].events[reader.offset]
+            how = Exposure(_how_it_reads(event), reader.body, reader.offset)
             self.expose(origins, how.of(hole, facts))
 
     def summary(self, event: Event) -> Summary:
@@ -147,6 +145,14 @@ class Buffers:
         )
         is_here = is_here and slot < Index.GHOST and event.is_markable
         return frozenset({Site(body, event.offset, slot)}) if is_here else sites
+
+
+def _how_it_reads(event: Event) -> Why:
+    flags = event.signature.flags if event.signature else 0
+    if flags & Flag.CONTRACT:
+        return Why.SENT if flags & Flag.SENDS else Why.READ
+    is_known = event.inner and event.offset not in event.method.body.initialising
+    return Why.READ if is_known else Why.CALLED
 
 
 _OF_EVENTS = WeakKeyDictionary[Event, Summary]()

@@ -199,7 +199,11 @@ class Facts:
     def _is_better(self, new: Term, old: Term) -> bool:
         if self.is_below(new, old):
             return False
-        return self.is_below(old, new) or _vagueness(new) < _vagueness(old)
+        if self.is_below(old, new) or _vagueness(new) < _vagueness(old):
+            return True
+        # A search among many relations may end before it has tried each symbol's own bound.
+        apart = sum(self.least(Term(0, (each,))) for each in new.linear)
+        return not old.linear and new.constant + apart >= old.constant
 
 
 def _vagueness(term: Term) -> tuple[bool, bool]:

@@ -130,12 +130,13 @@ class Meeting:
                 return Term.of(name)
         return None
 
-    def holes(self, ways: Sequence[Arrival], known: Holes, *, trims: bool = True) -> Holes:
-        """`known`, and whatever more the ways need."""
+    def holes(self, ways: Sequence[Arrival], known: Holes, *, are_all: bool = True) -> Holes:
+        """`known`, and whatever more the ways need. Unless they `are_all`, some of `known` is for
+        other ways, which will not be looked at again."""
         holes = known
         for position, way in enumerate(ways):
             for hole, origins in way.state.holes.items():
-                for piece in uncovered(way.facts, hole, way.state.cleans) if trims else [hole]:
+                for piece in uncovered(way.facts, hole, way.state.cleans):
                     subjects = self._subjects(way, piece.symbol)
                     if not subjects:
                         self.lost.append((piece, origins, way.facts))
@@ -151,7 +152,7 @@ class Meeting:
                 subjects = self._subjects(way, hole.symbol)
                 if subjects and not way.is_within(hole, holes):
                     holes = with_hole(holes, _whole(subjects[0]), origins)
-        return _fewer(holes)
+        return _fewer(holes, ways if are_all else ())
 
     def _shared_form(
         self, way: Arrival, hole: Item, subject: int, later: Sequence[Arrival]
@@ -224,18 +225,30 @@ def _whole(array: int) -> Item:
     return Item(Says.HOLE, array, (ZERO, Term.of(array)))
 
 
-def _hull(holes: Sequence[Item]) -> Item:
+def _hull(holes: Sequence[Item], rest: Sequence[Item], ways: Sequence[Arrival]) -> Item:
+    """One hole for all those of an array. `rest` are the holes of other arrays."""
     lows, highs = ([each.terms[end] for each in holes] for end in (0, 1))
-    low = ZERO if any(each.linear for each in lows) else min(lows, key=attrgetter("constant"))
     is_fixed = not any(each.linear for each in highs)
     high = max(highs, key=attrgetter("constant")) if is_fixed else Term.of(holes[0].symbol)
-    return Item(Says.HOLE, holes[0].symbol, (low, high))
+    if not any(each.linear for each in lows):
+        return Item(Says.HOLE, holes[0].symbol, (min(lows, key=attrgetter("constant")), high))
+    for hull in (Item(Says.HOLE, holes[0].symbol, (low, high)) for low in lows if ways):
+        if all(way.is_within(each, [hull, *rest]) for way in ways for each in way.state.holes):
+            return hull
+    return Item(Says.HOLE, holes[0].symbol, (ZERO, high))
 
 
-def _fewer(holes: Holes) -> Holes:
+def _fewer(holes: Holes, ways: Sequence[Arrival]) -> Holes:
+    """`ways` are all that the holes must cover, or none if some are not at hand."""
+    wide: dict[int, Item] = {}
+    for array in dict.fromkeys(each.symbol for each in holes):
+        own = [each for each in holes if each.symbol == array]
+        if _whole(array) in own:
+            wide[array] = _whole(array)
+        elif len(own) > _MOST_HOLES:
+            rest = [wide.get(each.symbol, each) for each in holes if each.symbol != array]
+            wide[array] = _hull(own, rest, ways)
     fewer: Holes = {}
     for hole, origins in holes.items():
-        others, whole = [each for each in holes if each.symbol == hole.symbol], _whole(hole.symbol)
-        wide = whole if whole in others else _hull(others) if len(others) > _MOST_HOLES else hole
-        fewer = with_hole(fewer, wide, origins)
+        fewer = with_hole(fewer, wide.get(hole.symbol, hole), origins)
     return fewer

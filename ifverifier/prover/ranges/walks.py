@@ -476,7 +476,8 @@ class Walk:
             self.summary.failures |= failures
             for event, way in exits.items():
                 meeting = Meeting(has_array, self._is_parameter)
-                holes = dict(meeting.holes([way._replace(meanings=_numbers(way.meanings))], holes))
+                ways = [way._replace(meanings=_numbers(way.meanings))]
+                holes = dict(meeting.holes(ways, holes, are_all=not holes))
                 for hole, origins, facts in meeting.lost:
                     for origin in origins:
                         how = Exposure(why, *failures.get(origin, (self._body, event.offset)))
