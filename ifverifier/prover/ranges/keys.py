@@ -26,6 +26,13 @@ def _site(event: Event, slot: int | None) -> Site:
     return Site(event.method.body, event.offset, slot)
 
 
+def _is_released_setter(event: Event) -> bool:
+    """Its release speaks for every caller, so its mark stays where the flow analysis sees both."""
+    call = event.method.body.calls.get(event.offset)
+    link = call.link if call else None
+    return bool(link and link.released and link.resolved and link.resolved.contract)
+
+
 class Keys:
     def __init__(self, places: Places) -> None:
         self._places, self._deeds = places, Deeds(places)
@@ -142,7 +149,8 @@ class Keys:
         places = self._places.of(method, array)
         variable = self._deeds.variable
         is_mixed = places & UNFOLLOWED or (places & variable and places & ~variable)
-        if is_mixed and array in method.parameters and self._may_mark_calls(method, array >> 2):
+        is_lifted = is_mixed and array in method.parameters and not _is_released_setter(event)
+        if is_lifted and array is not None and self._may_mark_calls(method, array >> 2):
             for call in self.calls.get(method, ()):
                 if (call, array >> 2) not in seen:
                     given = self._places.of(call.method, call.operands[array >> 2].reference)

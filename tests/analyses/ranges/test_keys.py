@@ -86,6 +86,8 @@ LEAKING = {
     "left_by_interface": STEP % "Set"
     + "if (b[1] == 2) { Util.arrayCopy(b, H, work, Z, N); step.run(this, work, Z); return; }"
     + SHOW,
+    "left_by_a_shared_helper": "new Set().run(this, b[2] == 0 ? work : log, Z);"
+    + "new Set().run(this, b, N); Util.arrayCopy(b, H, work, Z, N);",
     "drawn_by_recursion": "drawAgain(b);" + SET,
     "set_by_recursion": DRAW + "setAgain(b, b[16]);",
     "set_in_handler": "try { drawAndFail(b); } catch (ISOException e) { key.setKey(b, Z); }",
@@ -249,6 +251,14 @@ def test_a_nonce_stays_public(classes, tmp_path, name):
 def test_a_released_draw_leaves_a_key_secret_once_it_is_handled(classes, tmp_path, name):
     (policy := tmp_path / "policy").write_text(RELEASED)
     assert ifverifier.prove(classes / name, policy=policy).findings
+
+
+def test_the_release_of_a_setter_holds_for_each_caller(classes, tmp_path):
+    release = 'declassify AESKey.setKey in left_by_a_shared_helper.A$Set.run because "imported";'
+    (policy := tmp_path / "policy").write_text(release)
+    report = ifverifier.prove(classes / "left_by_a_shared_helper", policy=policy)
+    assert report.ok
+    assert report.releases[0].secrets
 
 
 @pytest.fixture(scope="module", params=["plain", "proved"])
