@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ifverifier.policy import annotation_sources
     from ifverifier.prover.findings import Analysis, Finding
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Analysis",

@@ -72,7 +72,7 @@ def test_the_card_waits_for_a_reader_and_outlasts_it():
     ("arguments", "message"),
     [
         (["-p", POLICY], "give the CAP files that the policy is about"),
-        ([ROOT / "tests/stored/releases/unreleased/store/honest.jar"], "loads no class files"),
+        ([ROOT / "tests/stored/releases/0.2.0/store/honest.jar"], "loads no class files"),
         (["--port", "65536"], "a port is a number from 1 to 65535"),
         (["--target", "host"], "invalid choice"),
     ],
