@@ -18,11 +18,11 @@ MAX_TABLES = 0xFFFF
 """Bytes of regions and states in one class."""
 MAX_FAMILIES = 24
 MAX_LOCAL_ASSUMPTIONS = 64
+"""Assumptions that one method makes apart from its class's."""
 FIRST_SITE_KEY = 0x20000
 """Plus its offset, the key of a method's claim about one call. Lower keys name constants."""
 MIXED = 0x80
 """In a call's ordinal: an earlier call of the same name has another class or type."""
-"""Assumptions that one method makes apart from its class's."""
 
 
 class Bounds(NamedTuple):

@@ -39,6 +39,7 @@ def rows():
         return f"p{parameter}" + ("", "^p", "^s")[part]
 
     def sources(value):
-        return (f"{nodes.kind_in(value, n).letter}:{name(n)}" for n, _ in nodes.entries(value))
+        found = nodes.entries(value)
+        return (f"{nodes.Kind(bits.bit_length()).letter}:{name(n)}" for n, bits in found)
 
     return lambda signature: {name(node): " ".join(sources(v)) for node, v in signature.rows}

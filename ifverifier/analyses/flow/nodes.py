@@ -70,10 +70,6 @@ def with_kind(node: int, kind: Kind) -> int:
     return ((1 << kind) - 1) << 3 * node
 
 
-def kind_in(value: int, node: int) -> Kind:
-    return Kind((value >> 3 * node & 7).bit_length())
-
-
 def entries(value: int) -> Iterator[tuple[int, int]]:
     """Each node that a value names, with its three bits."""
     while value:

@@ -80,9 +80,11 @@ class Arguments:
         """That a value is all that the sort of a symbol says."""
         sort = named & 3
         is_free = is_reference(named) or sort <= (Sort.SHORT if self.method.is_narrow else Sort.INT)
-        if is_free or (sort == Sort.SHORT and value.kind is Cell.WRAPPED):
+        if is_free:
             return []
         self.needed.add(value)
+        if sort == Sort.SHORT and value.kind is Cell.WRAPPED:
+            return []
         return self.within(facts, value.exact, *LIMITS[sort])
 
     def chain(

@@ -43,6 +43,8 @@ class Met:
     """Whether code that is not followed may have made the bytes, as another applet does."""
     relays: dict[Copy, None] = field(default_factory=dict)
     """The copies by which the bytes have come."""
+    aligned: dict[Copy, bool] = field(default_factory=dict)
+    """Of those, the ones that start where the bytes do, each with whether it brings no more."""
     taps: dict[Copy, None] = field(default_factory=dict)
     """Those that take them elsewhere too."""
     unfound: dict[Sought, None] = field(default_factory=dict)
@@ -52,6 +54,7 @@ class Met:
         self.draws |= other.draws
         self.is_handed_in |= other.is_handed_in
         self.relays |= other.relays
+        self.aligned |= other.aligned
         self.taps |= other.taps
         self.unfound |= other.unfound
 
@@ -85,6 +88,12 @@ class Backwards:
         """Back to the beginning of the command."""
         self._begun, self._met = set(), Met()
         self._upwards(starts)
+        return self._met
+
+    def within(self, start: Start) -> Met:
+        """Back to the beginning of the method."""
+        self._begun, self._met = set(), Met()
+        self._back(start[0].method, [start], {})
         return self._met
 
     def _upwards(self, starts: Iterable[Start]) -> None:
@@ -226,7 +235,8 @@ class Backwards:
             written, is_drawn = Sought.of(event, item, places), ranges.draws == slot
             is_apart = sought.is_apart(written)
             copies = [] if is_drawn else self._copies(event, ranges, slot, given)
-            if is_apart or places != sought.places:
+            is_another = len({written.parameter, sought.parameter} - {None}) > 1
+            if is_apart or places != sought.places or (is_another and places & UNFOLLOWED):
                 overlapping = (each for each in copies if each.cells.places & sought.places)
                 self._met.taps |= {e: None for e in overlapping if not sought.is_apart(e.cells)}
             if is_apart:
@@ -245,6 +255,8 @@ class Backwards:
                 self._met.draws[event, slot] = None
             elif copies:
                 self._met.relays |= dict.fromkeys(copies)
+                if places & sought.places and written.low and written.low == sought.low:
+                    self._met.aligned |= dict.fromkeys(copies, written.is_within(sought))
                 more += ((event, self._part(each, sought, written)) for each in copies)
             else:
                 more += self._stored(event, event.operands[-1:], given)
@@ -324,7 +336,7 @@ def _may_cover(event: Event, written: Sought, sought: Sought, is_drawn: bool) ->
     is so of the copy that gathers a chain of commands, but a cipher may have begun in another."""
     if written.places != sought.places:
         return False
-    if sought.start and written.start:
+    if written.start and (sought.start or not written.may_span(sought)):
         return written.may_span(sought)
     is_passed = written.low and all(e in event.method.parameters for e in written.low.symbols)
     return bool(is_passed or not (is_drawn and sought.start))

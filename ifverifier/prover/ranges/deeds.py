@@ -20,7 +20,7 @@ from ifverifier.program.types import OBJECT_TYPE
 from ifverifier.prover.link.body import Body, Call
 from ifverifier.prover.link.graph import Contract, Implementation, Published
 from ifverifier.prover.ranges.model import Block, Event, Method
-from ifverifier.prover.ranges.places import Places
+from ifverifier.prover.ranges.places import UNFOLLOWED, Places
 
 _CONTAINERS = "javacardx/framework/math/Big", "javacardx/framework/nio/", "javacardx/framework/tlv/"
 _SECURE_CHANNEL = "org/globalplatform/SecureChannel"
@@ -77,16 +77,20 @@ class Deeds(dict[Event, Deed]):
             for block in stretch
             if block.is_loop
         }
+        self._filed = [
+            (each, each.operands[-1].reference)
+            for each in self.events
+            if type(each.at) is ir.ArrayStore and not each.at.element
+        ]
+        """The references that are stored in arrays."""
+        getters = (each for call, runs in self.runs.items() if not call.inner for each in runs)
+        self.records = reduce(or_, map(places.returned, getters), self._of(self._filed))
+        """The places of the arrays that are kept in other arrays, or that one of several
+        implementations returns. Code may then have them as ones that are not followed."""
         self.variable = self._variable()
         """The other places are tables: only constants are ever stored in them."""
         self.many = self._made_often()
         """The places of several arrays, where a write to one leaves the others as they were."""
-        self.records = self._of(
-            (each, each.operands[-1].reference)
-            for each in self.events
-            if type(each.at) is ir.ArrayStore and not each.at.element
-        )
-        """The places of the arrays that are kept in other arrays."""
 
     def looped(self, head: Block) -> Iterator[Event]:
         """The instructions of a loop, and of those around it."""
@@ -107,11 +111,19 @@ class Deeds(dict[Event, Deed]):
             arrays += ((event, event.operands[slot].reference) for slot in deed.fills)
             if deed.runs and not event.inner:  # What it does with an array is not followed.
                 arrays += ((event, each.reference) for each in event.operands if each.reference)
-        return self._of(arrays)
+        written = self._of(arrays)
+        return written | self.records * bool(written & UNFOLLOWED)
 
     def _made_often(self) -> int:
         looping = {each for head in self._stretches for each in self.looped(head)}
-        often = [m for m, calls in self.calls.items() if len(calls) > 1 or calls[0] in looping]
+        filed = {(store.method, each) for store, each in self._filed}
+
+        def repeats(call: Event, method: Method) -> bool:
+            is_building = method.body.method.name == CONSTRUCTOR
+            is_filed = is_building and (call.method, call.operands[0].reference) in filed
+            return call in looping or is_filed
+
+        often = [m for m, calls in self.calls.items() if len(calls) > 1 or repeats(calls[0], m)]
         often = [each for each in often if not _makes_an_applet(each)]
         for method in often:
             called = (each for e in method.events.values() for each in self.runs.get(e, ()))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.marks import NONE, Marks
 from ifverifier.program import ir
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
-from ifverifier.prover.ranges.backwards import Backwards, Met, Start
+from ifverifier.prover.ranges.backwards import Backwards, Copy, Met, Start
 from ifverifier.prover.ranges.deeds import Deeds
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
@@ -31,6 +33,14 @@ def _is_released_setter(event: Event) -> bool:
     call = event.method.body.calls.get(event.offset)
     link = call.link if call else None
     return bool(link and link.released and link.resolved and link.resolved.contract)
+
+
+class _Use(NamedTuple):
+    """An operand through which a call reads a key."""
+
+    event: Event
+    slot: int
+    cells: Sought
 
 
 class Keys:
@@ -70,8 +80,12 @@ class Keys:
             _site(event, slot),
             self._places.of(event.method, event.operands[slot].reference),
         )
-        met = self._search.run((event, Sought.of(event, item, places)) for item in items)
+        read = [Sought.of(event, item, places) for item in items]
+        met = self._search.run((event, each) for each in read)
         self._take(met, setter, lasts=False)
+        for copy in met.aligned:  # The store that a key is fetched from holds it too.
+            if copy.cells.places & self._places.lasting and not copy.cells.places & UNFOLLOWED:
+                self._stage(_Use(copy.call, copy.source, copy.cells), is_made=False)
         for draw, at in met.draws:
             if self._places.of(draw.method, draw.operands[at].reference) & places:
                 self.recent.add(_site(draw, at))
@@ -84,7 +98,8 @@ class Keys:
                 self._take(met, setter, lasts=True)
                 # A scratch array holds something of every command, so only a store leads further.
                 pending += (e for e in self._stale(met) if not e.places & self._places.transient)
-        self._stage(event, slot, is_made or self._search.is_spent, set())
+        for cells in read:
+            self._stage(_Use(event, slot, cells), is_made=is_made or self._search.is_spent)
         if self._search.is_spent:
             draws = ((e, each.draws) for e, deed in self._deeds.items() for each in deed.contracts)
             for site in (_site(*each) for each in draws if each[1] is not None):
@@ -118,13 +133,18 @@ class Keys:
         gives is secret only from the first call that handles the key: a copy or the setter."""
         for event, slot in met.draws:
             self.sources.setdefault(_site(event, slot), setter)
-        for copy in (*met.taps, *(met.relays if lasts else ())) if met.is_handed_in else ():
-            if self._before(copy.call, copy.cells).is_handed_in:
-                self.sources.setdefault(_site(copy.call, copy.target), setter)
+        if met.is_handed_in:
+            relays = met.relays if lasts else filter(met.aligned.get, met.aligned)
+            self._take_taps((*met.taps, *relays), setter)
         for copy in met.relays if met.is_handed_in or met.draws else ():
             may_stay = met.is_handed_in or copy.cells.places & APDU_BUFFER
             if may_stay and self._is_made(self._before(copy.call, copy.cells), copy.call):
-                self._stage(copy.call, copy.source, True, set())
+                self._stage(_Use(copy.call, copy.source, copy.cells), is_made=True)
+
+    def _take_taps(self, copies: Iterable[Copy], setter: Site) -> None:
+        for copy in copies:
+            if self._before(copy.call, copy.cells).is_handed_in:
+                self.sources.setdefault(_site(copy.call, copy.target), setter)
 
     def _is_made(self, met: Met, user: Event) -> bool:
         """Whether the bytes are no command of the terminal's, even if their draw is released. A
@@ -140,27 +160,42 @@ class Keys:
             self._known[call, cells] = self._search.run([(call, cells)])
         return self._known[call, cells]
 
-    def _stage(self, event: Event, slot: int, is_made: bool, seen: set[tuple[Event, int]]) -> None:
+    def _stage(self, use: _Use, *, is_made: bool) -> None:
         """What the terminal has sent stays public in the APDU buffer and the installation's
         parameters, and so does a table. So if the operand may be those, its method's callers each
         have their own say. A key that `is_made` on the card is secret in the APDU buffer too."""
-        seen.add((event, slot))
-        method, array = event.method, event.operands[slot].reference
-        places = self._places.of(method, array)
-        variable = self._deeds.variable
-        is_mixed = places & UNFOLLOWED or (places & variable and places & ~variable)
-        is_lifted = is_mixed and array in method.parameters and not _is_released_setter(event)
-        if is_lifted and array is not None and self._may_mark_calls(method, array >> 2):
+        pending, seen = [(use, is_made, False)], {use[:2]}
+        for (event, slot, cells), is_its, is_made_below in pending:
+            method, array = event.method, event.operands[slot].reference
+            places = self._places.of(method, array)
+            if array is None or not self._is_for_callers(event, array, places):
+                is_new = _site(event, slot) not in self.staged
+                if is_new and (self.is_stage(places) or places & APDU_BUFFER * is_its):
+                    self.staged.append(_site(event, slot))
+                continue
+            is_made_here = is_made_below or self._search.is_spent
+            is_made_here |= is_its and self._is_made(self._search.within((event, cells)), event)
+            if method.body in self._places.numbers.scope.program.entries.shared:
+                # No caller can be marked, so the copies that follow the setter are sought too.
+                later = self._search.run((each, cells) for each in method.returns())
+                self._take_taps(later.taps, _site(use.event, use.slot))
             for call in self.calls.get(method, ()):
                 if (call, array >> 2) not in seen:
+                    seen.add((call, array >> 2))
                     given = self._places.of(call.method, call.operands[array >> 2].reference)
                     whole = Sought.whole(call, array >> 2, given)
-                    is_its = self._search.is_spent or (
-                        is_made and self._is_made(self._before(call, whole), event)
+                    is_callers = is_made_here or (
+                        is_its and self._is_made(self._before(call, whole), event)
                     )
-                    self._stage(call, array >> 2, is_its, seen)
-        elif self.is_stage(places) or places & APDU_BUFFER * is_made:
-            self.staged += [_site(event, slot)] * (_site(event, slot) not in self.staged)
+                    outer = cells.in_caller(call, method)._replace(places=given)
+                    pending.append((_Use(call, array >> 2, outer), is_callers, is_made_here))
+
+    def _is_for_callers(self, event: Event, array: int, places: int) -> bool:
+        variable = self._deeds.variable
+        is_mixed = places & UNFOLLOWED or (places & variable and places & ~variable)
+        if not is_mixed or array not in event.method.parameters or _is_released_setter(event):
+            return False
+        return self._may_mark_calls(event.method, array >> 2)
 
     def _may_mark_calls(self, method: Method, slot: int) -> bool:
         """A call's mark names one operand."""

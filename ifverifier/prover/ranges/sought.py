@@ -76,7 +76,13 @@ class Sought(NamedTuple):
 
     def may_span(self, other: Sought) -> bool:
         """Whether these cells may be all of the other's, as far as it is known where those lie."""
-        return not other.start or (self.least <= other.least and other.sure_end <= self.end)
+        if not other.start:
+            return self.end - self.least >= min(_SHORTEST_KEY, other.end - other.least)
+        return self.least <= other.least and other.sure_end <= self.end
+
+    def is_within(self, other: Sought) -> bool:
+        """Of cells that start where the other's do."""
+        return self.end <= other.end if self.is_fixed else self.high == other.high
 
     def before(self, written: Sought, *, is_drawn: bool, is_fill: bool) -> Sought | None:
         """What is left to seek before a write to the same array. A key that starts where an output
@@ -111,8 +117,9 @@ class Sought(NamedTuple):
         if (least, end) == (source.least, source.end):
             return source
         low = Term(least) if self.start else None
+        sure_end = max(min(self.sure_end + shift, end), 0)
         return Sought(
-            source.places, least, end, parameter=source.parameter, low=low, array=source.array
+            source.places, least, end, sure_end, source.parameter, low=low, array=source.array
         )
 
     def in_caller(self, call: Event, callee: Method) -> Sought:

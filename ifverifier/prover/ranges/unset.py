@@ -3,10 +3,11 @@ other code can see them."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 from ifverifier.analyses.flow.rules.exact import writes_local_0
-from ifverifier.analyses.ranges.format import Colour, Says
+from ifverifier.analyses.ranges.format import MOST_RANK, Colour, Says
 from ifverifier.containers.cap.model import Package
 from ifverifier.program import ir
 from ifverifier.program.flags import Is
@@ -37,6 +38,8 @@ class Unset:
             is_set = all(each.operands[-1].reference in each.after.not_null for each in stores)
             if stores and is_set and field.initial_length is None:
                 groups.setdefault((field.cls, field.is_static), []).append(field)
+        room: dict[object, int] = defaultdict(MOST_RANK.bit_length)
+        """How many more such fields each unit's certificate can number."""
         for (cls, is_static), fields in groups.items():
             name = INITIALISER if is_static else CONSTRUCTOR
             bodies = [
@@ -52,6 +55,8 @@ class Unset:
             sure = frozenset(fields if scope.recursive.isdisjoint(builders) else ())
             for body in builders:
                 sure -= seen_unset(methods[body], sure)
+            sure = frozenset([each for each in fields if each in sure][: room[cls.unit]])
+            room[cls.unit] -= len(sure)
             self.fields |= sure
             self.builders |= dict.fromkeys(builders, sure)
 

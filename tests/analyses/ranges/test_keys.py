@@ -27,6 +27,16 @@ public class A extends Applet {
         public void run(A a, byte[] b, short at) { a.key.setKey(b, at); }
     }
 
+    static class Handler { void run(A a, byte[] b) {} }
+    static class Unwrap extends Handler {
+        void run(A a, byte[] b) { unwrap(b); a.key.setKey(b, H); }
+    }
+    static class Store { byte[] data() { return null; } }
+    static class File extends Store {
+        final byte[] data = new byte[N];
+        byte[] data() { return data; }
+    }
+
     static class Slot {
         final byte[] data = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
         void clear() { Util.arrayFillNonAtomic(data, Z, N, (byte) 0); }
@@ -36,7 +46,9 @@ public class A extends Applet {
     static final short Z = 0, H = 8, N = 16;
     final byte[] work = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
     final byte[] one = make(), other = make();
+    final byte[] wide = JCSystem.makeTransientByteArray((short) 32, JCSystem.CLEAR_ON_RESET);
     final byte[] log = new byte[N];
+    final File file = new File();
     final Object[] records = {new byte[N]};
     final Slot left = new Slot(), right = new Slot();
     byte held;
@@ -88,6 +100,17 @@ LEAKING = {
     + SHOW,
     "left_by_a_shared_helper": "new Set().run(this, b[2] == 0 ? work : log, Z);"
     + "new Set().run(this, b, N); Util.arrayCopy(b, H, work, Z, N);",
+    "fetched_from_a_store": "if (b[1] == 1) Util.arrayCopy(b, N, log, Z, N);"
+    + "else if (b[1] == 2) { Util.arrayCopy(log, Z, work, Z, N); setWork(); }"
+    + "else Util.arrayCopy(log, Z, b, Z, N);",
+    "unwrapped_by_the_handler": "(b[2] == 0 ? new Handler() : new Unwrap()).run(this, b);",
+    "behind_a_getter": "Store store = b[2] == 0 ? new Store() : file;"
+    + "if (b[1] == 1) { Util.arrayCopy(b, N, store.data(), Z, N); return; }"
+    + "if (b[1] == 2) key.setKey(file.data, Z); else Util.arrayCopy(store.data(), Z, b, Z, N);",
+    "relayed_and_read": IMPORT % "N" + "try { b[0] = work[0]; } finally { setWork(); }",
+    "relayed_behind_a_prefix": DRAW
+    + "Util.arrayCopy(DIGITS, Z, b, Z, H); Util.arrayCopy(b, Z, wide, Z, (short) 32);"
+    + "try { key.setKey(wide, Z); } finally { wipe(wide); }",
     "drawn_by_recursion": "drawAgain(b);" + SET,
     "set_by_recursion": DRAW + "setAgain(b, b[16]);",
     "set_in_handler": "try { drawAndFail(b); } catch (ISOException e) { key.setKey(b, Z); }",
@@ -163,7 +186,8 @@ LEAKING = {
     + "}",
 }
 PASSING = {
-    "relayed_beyond_the_reply": IMPORT % "N" + "setWork();",
+    "relayed_beyond_the_reply": IMPORT % "N"
+    + "try { key.setKey(work, Z); } finally { Util.arrayFillNonAtomic(work, Z, N, (byte) 0); }",
     "nonce_in_a_twin": "random.generateData(one, Z, N); Util.arrayCopy(one, Z, b, Z, N);"
     + "try { random.generateData(one, Z, N); key.setKey(one, Z); } finally { wipe(one); }",
     "nonce_before_a_default": OFFER % "work" + EACH + "work[i] = 48; setWork();",

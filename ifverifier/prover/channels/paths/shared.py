@@ -29,10 +29,6 @@ def makes_pin(method: Member) -> bool:
     return is_constructor or method.name == "buildOwnerPIN"
 
 
-_MOST_WAYS = 24
-"""Into one method, while the applets are installed. Further ones are taken together."""
-
-
 class Shared:
     def __init__(self, program: Program) -> None:
         self.program, self.heap, self.codes = program, Heap(), Codes()

@@ -1,0 +1,7 @@
+package cases;
+
+import javacard.framework.Shareable;
+
+public interface Keys extends Shareable {
+    void put(byte[] in, short at);
+}
