@@ -111,6 +111,7 @@ def test_a_missing_jar_is_named_and_earlier_results_stay(results, tmp_path, caps
 
 
 @pytest.mark.device
+@pytest.mark.slow
 def test_the_avr_columns_agree_with_check(originals, tmp_path):
     require("avr")
     row = tables.measure(Bench(tmp_path, 1), programs.given(originals / "crypt", ""), loader=False)

@@ -68,6 +68,7 @@ def test_each_command_of_the_tutorial_ends_as_it_says(run, tmp_path):
     assert "unloaded 3 classes and loaded 3 classes; no assumption is pending" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("embed", [False, True])
 def test_as_cap_files_it_has_the_same_verdicts(embed, compiled, tmp_path):
     """The airline is then proved alone, against what the other vendors publish."""

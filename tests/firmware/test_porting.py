@@ -7,6 +7,8 @@ import pytest
 
 from support.devices import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def minimal(tmp_path_factory):

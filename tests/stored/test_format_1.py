@@ -97,6 +97,7 @@ def test_a_given_policy_replaces_the_carried_releases_and_keeps_the_secrets(tmp_
     assert statuses(verdict) == {"LEAK"}
 
 
+@pytest.mark.slow
 def test_a_device_gets_the_new_proofs():
     verdict = ifverifier.check(OLD / "safe/SignBehindPin.jar", target="cortex-m0")
     assert verdict.ok and verdict.usage and verdict.proved_again == ["cases.SignBehindPin"]

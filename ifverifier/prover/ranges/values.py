@@ -10,6 +10,7 @@ from itertools import count
 from ifverifier.analyses.ranges.format import Cell, Flag, Index, Says, Sort, When
 from ifverifier.analyses.ranges.items import Item, Signature
 from ifverifier.analyses.ranges.terms import LIMITS, ZERO, Term, symbol
+from ifverifier.certificate.format import RESULT_SEEN
 from ifverifier.program import ir
 from ifverifier.program.actions import Operator
 from ifverifier.prover.link.body import Body
@@ -251,6 +252,8 @@ def _keeps(head: Block, back: Edge) -> bool:
 
 def declared(body: Body, shorts: Mapping[int, bool]) -> list[Item]:
     """The parameters that a signature can name. `shorts` says which slots hold shorts."""
+    if body.ports & RESULT_SEEN:  # Rule [port]: it may have no signature.
+        return []
     items, slot = [], 0
     types = ([None] if not body.method.is_static else []) + list(body.method.type.parameters)
     for each in types:

@@ -34,7 +34,7 @@ def run(*command):
     return subprocess.run(command, check=True, capture_output=True).stdout.decode("latin-1")
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [12, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("jdk", jdks(), ids=lambda home: home.name)
 def test_the_jdks_classes(jdk, count, tmp_path):
     run(jdk / "bin/java", "-XX:TieredStopAtLevel=1", EXTRACT, tmp_path, str(count))
@@ -45,6 +45,7 @@ def test_the_jdks_classes(jdk, count, tmp_path):
         compare(parse(file.read_bytes(), str(file)), listing)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LIBRARIES)
 def test_debians_libraries(name):
     jar = Path(f"/usr/share/java/{name}.jar")

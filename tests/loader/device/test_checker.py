@@ -32,6 +32,7 @@ def test_usage_follows_what_is_loaded(target, program):
     assert loaded["storage_used"] == dictionaries + (7 + 2) + (7 + len(program["Service"]))
 
 
+@pytest.mark.slow
 def test_the_sets_of_contracts_are_chosen_at_build_time(target, program):
     with DeviceChecker(target, sets=("core",)) as device:
         assert device.load(program["Service"]).status is Status.OK

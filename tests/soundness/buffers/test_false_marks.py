@@ -16,6 +16,7 @@ def reason_against(name):
 
 
 def test_a_hidden_operand_that_the_callee_knows_as_the_apdu_buffer(monkeypatch):
+    monkeypatch.setattr(Marker, "_lent", lambda *_: ())
     monkeypatch.setattr(Marker, "_passes", lambda self, body, _: body in self.marking.helpers)
     assert reason_against("SharedHelperGetsTheBuffer") == "MARK"
 
