@@ -6,7 +6,7 @@ public class IndexSetOnAnError {
 
     static class Extra {}
 
-    public static void run() {
+    public static void run(int input) {
         Object found = null;
         try {
             found = Extra.class;
