@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ifverifier.analyses.ranges.format import Says
 from ifverifier.analyses.ranges.items import Item
-from ifverifier.analyses.ranges.terms import ZERO, Term
+from ifverifier.analyses.ranges.terms import ZERO, Term, is_reference
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.chains import Cells, bound_links, find_chain, links_of, uncovered
 from ifverifier.prover.ranges.facts import Facts
@@ -90,14 +90,15 @@ class Meeting:
 
     def _renamed(self, way: Arrival, term: Term) -> Iterator[Term]:
         for name, meaning in way.meanings.items():
-            if meaning and name & 3 != 3:
+            if meaning and not is_reference(name):
                 rest = term.minus(meaning)
                 if all(map(self._is_shared, rest.symbols)) and len(rest.linear) <= len(term.linear):
                     yield rest.plus(Term.of(name))
 
     def _subjects(self, way: Arrival, array: int) -> list[int]:
+        """A number that is the array's length has the same term, but is no name for it."""
         named = [name for name, each in way.meanings.items() if each and each.lone == array]
-        return [array] if self._has_array(array) else named
+        return [array] if self._has_array(array) else list(filter(is_reference, named))
 
     def _widened(self, way: Arrival, hole: Item, subject: int) -> Item:
         def may_stay(name: int) -> bool:
