@@ -57,13 +57,17 @@ def install(origin, folder):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "sdist", "git"])
-def test_an_installed_copy_proves_and_checks_a_jar(origins, jars, origin, tmp_path):
+def test_an_installed_copy_proves_and_checks_a_jar_and_a_cap(origins, jars, origin, tmp_path):
     command = install(origins[origin], tmp_path / "environment")
     policy = ("-p", PROGRAMS / "vault.policy")
     run(command, "prove", jars / "mended.jar", *policy, "-o", "out.jar", cwd=tmp_path)
     assert "2 classes accepted" in run(command, "check", "out.jar", *policy, cwd=tmp_path)
     leaking = (command, "prove", jars / "leaking.jar", *policy, "--format", "html")
     assert "<svg" in run(*leaking, cwd=tmp_path, status=1)
+    wallet = ROOT / "examples/wallet"
+    policy = ("-p", wallet / "wallet.policy")
+    run(command, "prove", wallet / "mended.cap", *policy, "-o", "out.cap", cwd=tmp_path)
+    assert "classes accepted" in run(command, "check", "out.cap", *policy, cwd=tmp_path)
 
 
 @pytest.fixture(scope="module")
