@@ -201,9 +201,11 @@ class Facts:
             return False
         if self.is_below(old, new) or _vagueness(new) < _vagueness(old):
             return True
+        if old.linear:
+            return False
         # A search among many relations may end before it has tried each symbol's own bound.
         apart = sum(self.least(Term(0, (each,))) for each in new.linear)
-        return not old.linear and new.constant + apart >= old.constant
+        return new.constant + apart >= old.constant
 
 
 def _vagueness(term: Term) -> tuple[bool, bool]:
