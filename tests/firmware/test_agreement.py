@@ -7,8 +7,10 @@ import pytest
 
 from ifverifier.certificate.envelope import has_section
 from ifverifier.certificate.format import Section
+from ifverifier.images.reasons import REASONS
 from ifverifier.loader.checker import HostChecker, Status
 from ifverifier.loader.device import DeviceChecker
+from ifverifier.loader.device.variants import OPTIONAL_SECTIONS
 from support.cases import all_cases
 from support.devices import from_case, from_example, outcomes
 
@@ -28,10 +30,20 @@ def compare(target, policy, classes, *, sections=(), may_pass_a_bound=False):
         peak, budget = device.usage()["peak_ram"], budgets.get(target, device.board.image.ram - 1)
         assert peak <= budget
         statuses = [outcome.status for outcome in on_device]
+        if any(map(lacks_an_analysis, on_device)) and sections != OPTIONAL_SECTIONS:
+            # A changed byte has become a section's tag. The host has every analysis.
+            assert any(each.status not in (Status.OK, Status.PENDING) for each in on_host)
+            options = {"sections": OPTIONAL_SECTIONS, "may_pass_a_bound": may_pass_a_bound}
+            return compare(target, policy, classes, **options)
         if not (may_pass_a_bound and any(each.name.startswith("TOO_MANY") for each in statuses)):
             assert list(map(place, on_device)) == list(map(place, on_host))
             assert (on_device, device.image()) == (outcomes(twin, classes), twin.image())
     return statuses
+
+
+def lacks_an_analysis(outcome):
+    reason = REASONS.get((outcome.status, outcome.reason))
+    return reason is not None and reason.name == "UNKNOWN_SECTION"
 
 
 def place(outcome):
