@@ -12,19 +12,20 @@ from dataclasses import dataclass, field
 
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.rules.transfer import FlowRules
-from ifverifier.analyses.ranges.format import Colour, Flag, Index, Safe, Says, View
+from ifverifier.analyses.ranges.format import Colour, Index, Safe, Says, View
 from ifverifier.analyses.ranges.marks import NATURAL, NONE, Marks, Views
 from ifverifier.analyses.ranges.terms import is_reference
 from ifverifier.program import ir
 from ifverifier.program.hierarchy import Member
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Provider
-from ifverifier.prover.ranges.buffers import AllMarks, Buffers, Exposure, Found
+from ifverifier.prover.ranges.buffers import AllMarks, Buffers, Exposure, Found, Why
 from ifverifier.prover.ranges.callees import Field
 from ifverifier.prover.ranges.heat import Heat
+from ifverifier.prover.ranges.helpers import helpers_of, lent_the_buffer
 from ifverifier.prover.ranges.keys import Keys
-from ifverifier.prover.ranges.model import Event, Method, Value
-from ifverifier.prover.ranges.places import APDU_BUFFER, Colours, Places
+from ifverifier.prover.ranges.model import Event, Method
+from ifverifier.prover.ranges.places import Colours, Places
 from ifverifier.prover.ranges.slices import Slices
 from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Sites
@@ -91,8 +92,8 @@ class Marker:
         labelled = [each for each in scope.stores if self._is_labelled(each)]
         may_last = not scope.is_card and not flows.judge.is_open()
         twins = twins_of(places, flows)
-        helpers = set(self._helpers(twins))
-        lent = frozenset(self._lent(places, helpers))
+        helpers = helpers_of(places.numbers, twins)
+        self._lent = lent = lent_the_buffer(places, helpers)
         self._colours = Colours(places, labelled, may_last, lent)
         self._tours = toured.setdefault((self._colours.labelled_places, may_last, lent), Tours())
         self.marking = Marking(slices, self._colours, Totality(places), twins, self._keys, helpers)
@@ -112,41 +113,6 @@ class Marker:
 
     def _is_labelled(self, each: Field) -> bool:
         return bool(self._flows.labels.get((each.cls.name, *each.key)))
-
-    def _helpers(self, twins: Mapping[Body, Body]) -> Iterator[Body]:
-        """Methods that only compute, for several callers, each with arrays of its own."""
-        plain: set[Body] = set()
-        for body in self._scope.order:
-            twin, flags = twins[body], self._scope.flags[body]
-            releases = twin.released or any(c.link and c.link.released for c in twin.calls.values())
-            if not (releases or flags & Flag.SENDS) and plain.issuperset(
-                self._scope.called_by(body)
-            ):
-                plain.add(body)
-        shared = {body for body in plain if len(self._numbers.calls_of(body)) > 1}
-        for body in reversed(self._scope.order):
-            if body in shared and body not in self._scope.open:
-                shared.update(self._scope.called_by(body))
-                yield body
-
-    def _lent(self, places: Places, helpers: set[Body]) -> Iterator[Method]:
-        """The helpers that are given the APDU buffer, and hand it on only to others of these."""
-        lent: set[Method] = set()
-
-        def is_buffer(method: Method, value: Value) -> bool:
-            return bool(places.of(method, value.reference) & APDU_BUFFER)
-
-        for method in (self._numbers.methods[e] for e in self._scope.order if e in helpers):
-            uses = [
-                e for e in method.events.values() if any(is_buffer(method, v) for v in e.operands)
-            ]
-            is_kept = any(
-                type(e.at) in (ir.Put, ir.Return) or e.inner not in (None, *lent) for e in uses
-            )
-            is_got = any(is_buffer(method, e.result) for e in method.events.values() if e.result)
-            if uses and not (is_kept or is_got):
-                lent.add(method)
-                yield method
 
     def run(self) -> Marking:
         marking = self.marking
@@ -229,6 +195,14 @@ class Marker:
             if array is not None and not self._passes(event.method.body, array):
                 yield slot
 
+    def _lent_to(self, call: Event) -> Iterator[Site]:
+        """The operands that can be marked, if need be, though the callee has marks of its own."""
+        if call.inner and call.is_markable and call.inner in self._lent:
+            for name in filter(is_reference, call.inner.parameters):
+                is_named = name >> 2 < Index.GHOST and call.operands[name >> 2].reference
+                if is_named and self._colours.of(call.inner, name) & Colour.APDU:
+                    yield Site(call.method.body, call.offset, name >> 2)
+
     def _passes(self, body: Body, array: int) -> bool:
         """Whether an array is a parameter that the method's callers mark in its place."""
         method = self._numbers.methods[body]
@@ -243,7 +217,10 @@ class Marker:
     def _mark_writes(self, heat: Heat, hides: bool) -> None:
         views = {}
         for twin, event in self._events(heat):
-            for slot in self._written(event):
+            lent = set(self._lent_to(event))
+            self._markable |= lent
+            mixed = (each.slot or 0 for each in lent & self._mixed)
+            for slot in sorted({*self._written(event), *mixed}):
                 site = Site(event.method.body, event.offset, slot)
                 value = heat.written(twin, event.offset, slot)
                 self._markable.add(site)
@@ -333,7 +310,15 @@ class Marker:
         elif site.body in self._opened and event.operands[site.slot].reference in method.parameters:
             marking.helpers.add(site.body)
         elif not (event.inner and event.inner.body in self._opened - marking.helpers):
-            marking.exposed[site] = how
+            marking.exposed[site] = self._first_cause(how)
+
+    def _first_cause(self, how: Exposure) -> Exposure:
+        """A call may seem to read a hole only because its own write over it is no longer hidden."""
+        given_up = (each for each in self.marking.exposed if each in self._mixed)
+        over = next((each for each in given_up if each[:2] == (how.body, how.offset)), None)
+        if over is None or how.why is not Why.READ:
+            return how
+        return self.marking.exposed[over]._replace(first=how.first, last=how.last)
 
     def _blame(self, site: Site, how: Exposure) -> tuple[int, bool, bool, bool]:
         """The highest become natural first, since the other holes may then be seen no more. A later
