@@ -96,6 +96,12 @@ class Link(Provider):
     origins: dict[Implementation, Class] = field(default_factory=dict, repr=False)
     """For each implementation, a class that declares it, inherits it or makes a lambda of it."""
 
+    @property
+    def is_released_setter(self) -> bool:
+        """Whether it is a released call that makes a key or a PIN of what it is given."""
+        member = self.resolved if self.released else None
+        return bool(member and member.contract and member.ranges.keeps is not None)
+
     def copy(self) -> Link:
         """One with a signature of its own. The linker must be closed."""
         return replace(self)

@@ -9,7 +9,7 @@ from ifverifier.analyses.ranges.format import Flag, Index, Says
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.terms import is_reference
 from ifverifier.platform.ranges import Ranges
-from ifverifier.prover.ranges.deeds import Deeds
+from ifverifier.prover.ranges.deeds import Deeds, reads_a_key
 from ifverifier.prover.ranges.model import Block, Event, Method, Value
 from ifverifier.prover.ranges.origins import Origins
 from ifverifier.prover.ranges.places import UNFOLLOWED
@@ -34,7 +34,7 @@ class Copy:
     """Those that it reads."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Met:
     """What a search has met on its way."""
 
@@ -46,7 +46,13 @@ class Met:
     aligned: dict[Copy, bool] = field(default_factory=dict)
     """Of those, the ones that start where the bytes do, each with whether it brings no more."""
     taps: dict[Copy, None] = field(default_factory=dict)
-    """Those that take them elsewhere too."""
+    """Those that may take them elsewhere too."""
+    sure_taps: dict[Copy, None] = field(default_factory=dict)
+    setters: dict[Operand, None] = field(default_factory=dict)
+    """Those that have surely made a key of some of the bytes."""
+    loaded: int = 0
+    """The places of the cells that the bytes are computed from, a number at a time."""
+    is_from_a_key: bool = False
     unfound: dict[Sought, None] = field(default_factory=dict)
     """What is still sought where an entry begins."""
 
@@ -56,16 +62,22 @@ class Met:
         self.relays |= other.relays
         self.aligned |= other.aligned
         self.taps |= other.taps
+        self.sure_taps |= other.sure_taps
+        self.setters |= other.setters
+        self.loaded |= other.loaded
+        self.is_from_a_key |= other.is_from_a_key
         self.unfound |= other.unfound
 
 
 class Backwards:
-    def __init__(self, deeds: Deeds) -> None:
+    def __init__(self, deeds: Deeds, *, meets_setters: bool = False) -> None:
+        """One that `meets_setters` follows the cells, and not where their values came from."""
+        self._follows = not meets_setters
         self._deeds, self._places, self._runs = deeds, deeds.places, deeds.runs
         scope = deeds.places.numbers.scope
         self._entries, self._shared = set(scope.entries), scope.program.entries.shared
         self._origins = Origins(deeds)
-        self._writers = {event for event, each in deeds.items() if each.may_write}
+        self._writers = {e for e, d in deeds.items() if d.may_write or (meets_setters and d.kept)}
         self._spots = {
             event: (block, position)
             for method in deeds.places.numbers.methods.values()
@@ -166,9 +178,14 @@ class Backwards:
                     written = self._cells(event, item, given)
                     if written.places == sought.places and written.may_span(sought):
                         sources = self._sources(event, ranges, given)
-                        if not (written.is_fixed or sources & written.places):
+                        # A loop over a store's records, which sets a flag in each, fills none.
+                        is_flag = not (sources or ranges.draws or self._is_scratch(written))
+                        if not (written.is_fixed or sources & written.places or is_flag):
                             return True
         return False
+
+    def _is_scratch(self, cells: Sought) -> bool:
+        return bool(cells.places & ~self._places.lasting)
 
     def _sources(self, event: Event, ranges: Ranges, given: Mapping[int, int]) -> int:
         """The places from which a write takes its values."""
@@ -192,10 +209,14 @@ class Backwards:
     ) -> tuple[bool, list[Start]]:
         """Whether the instruction gives all the cells their values; and what else to seek."""
         deed = self._deeds[event]
-        outcomes = [self._written(event, each, sought, given) for each in deed.contracts]
+        step = self._written if sought.places & ~self._places.digests else self._hashed
+        outcomes = [step(event, each, sought, given) for each in deed.contracts]
+        for item in deed.kept[1] if deed.kept else ():
+            if sought.surely_holds(self._cells(event, item, given)):
+                self._met.setters[event, item.symbol >> 2] = None
         if deed.runs:
             outcomes.append(self._into(event, sought, given, has_failed=False))
-        if deed.fills:
+        if deed.fills and self._follows:
             outcomes.append((False, self._filled_unseen(event, sought, given)))
         stops = bool(outcomes) and deed.is_known and all(each for each, _ in outcomes)
         return stops, [each for _, more in outcomes for each in more]
@@ -223,6 +244,19 @@ class Backwards:
                     self._begin((keeper, cells))
         return more
 
+    def _hashed(
+        self, event: Event, ranges: Ranges, digest: Sought, given: Mapping[int, int]
+    ) -> tuple[bool, list[Start]]:
+        """A digest holds what it has been given since it was last reset."""
+        writes = (self._cells(event, each, given) for each in ranges.signature.saying(Says.WRITE))
+        fed = next((each for each in writes if each.places & digest.places), None)
+        if fed is None:
+            return False, []
+        if ranges.signature.saying(Says.RESET):
+            return fed.places == digest.places and fed.places.bit_count() == 1, []
+        reads = [self._cells(event, each, given) for each in ranges.signature.saying(Says.READ)]
+        return False, [(event, each) for each in reads]
+
     def _written(
         self, event: Event, ranges: Ranges, sought: Sought, given: Mapping[int, int]
     ) -> tuple[bool, list[Start]]:
@@ -238,7 +272,9 @@ class Backwards:
             is_another = len({written.parameter, sought.parameter} - {None}) > 1
             if is_apart or places != sought.places or (is_another and places & UNFOLLOWED):
                 overlapping = (each for each in copies if each.cells.places & sought.places)
-                self._met.taps |= {e: None for e in overlapping if not sought.is_apart(e.cells)}
+                taps = [each for each in overlapping if not sought.is_apart(each.cells)]
+                self._met.taps |= dict.fromkeys(taps)
+                self._met.sure_taps |= {e: None for e in taps if e.cells.surely_holds(sought)}
             if is_apart:
                 continue
             is_fill = not (is_drawn or copies or ranges.signature.flags & Flag.EXTENT)
@@ -251,14 +287,15 @@ class Backwards:
             if rest == [sought] and not is_fill and _may_cover(event, written, sought, is_drawn):
                 is_moved = self._sources(event, ranges, given) & places
                 rest = rest if is_moved else [sought._replace(is_filled=True)]
+            self._met.is_from_a_key |= not is_drawn and reads_a_key(event)
             if is_drawn:
                 self._met.draws[event, slot] = None
-            elif copies:
+            elif copies and self._follows:
                 self._met.relays |= dict.fromkeys(copies)
                 if places & sought.places and written.low and written.low == sought.low:
                     self._met.aligned |= dict.fromkeys(copies, written.is_within(sought))
                 more += ((event, self._part(each, sought, written)) for each in copies)
-            else:
+            elif self._follows:
                 more += self._stored(event, event.operands[-1:], given)
         if rest == [sought]:
             return False, more
@@ -288,6 +325,7 @@ class Backwards:
             self._met.is_handed_in |= deed.is_foreign
             reads = [self._cells(load, each, known) for each in deed.reads]
             for cells in reads or self._whole(load, known).values():
+                self._met.loaded |= cells.places
                 if load.method is store.method:
                     own.append((load, cells))
                 else:

@@ -4,26 +4,36 @@ Unlike a proof of ranges, that search goes into every method that a call may run
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property, reduce
+from itertools import filterfalse
 from operator import or_
 from typing import NamedTuple
 
 from ifverifier.analyses.flow.nodes import public_node
+from ifverifier.analyses.flow.signature import HANDLES_SECRETS
 from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.analyses.ranges.items import Item
+from ifverifier.analyses.ranges.terms import Term
 from ifverifier.platform.ranges import Ranges
 from ifverifier.program import ir
 from ifverifier.program.flags import Is
+from ifverifier.program.hierarchy import Member
 from ifverifier.program.names import CONSTRUCTOR, INITIALISER
 from ifverifier.program.types import OBJECT_TYPE
 from ifverifier.prover.link.body import Body, Call
 from ifverifier.prover.link.graph import Contract, Implementation, Published
+from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.model import Block, Event, Method
 from ifverifier.prover.ranges.places import UNFOLLOWED, Places
 
 _CONTAINERS = "javacardx/framework/math/Big", "javacardx/framework/nio/", "javacardx/framework/tlv/"
 _SECURE_CHANNEL = "org/globalplatform/SecureChannel"
+LARGEST_SYMMETRIC_KEY = 32
+_LARGEST_KEY = 4096
+"""In bytes, and in bits."""
+_CIPHERS = "javacardx/crypto/", _SECURE_CHANNEL
 
 
 class Deed(NamedTuple):
@@ -92,6 +102,35 @@ class Deeds(dict[Event, Deed]):
         self.many = self._made_often()
         """The places of several arrays, where a write to one leaves the others as they were."""
 
+    @cached_property
+    def key_sizes(self) -> list[int | None]:
+        """In bytes, of the keys that are built and may be symmetric. None is not known."""
+        built = (e for e in self if (member := platform_callee(e)) and member.name == "buildKey")
+        bits = (e.after.greatest(Term.of(e.result.reference or 0)) for e in built if e.result)
+        sizes = (None if each > _LARGEST_KEY else (each + 7) // 8 for each in bits)
+        return [each for each in sizes if each is None or 0 < each <= LARGEST_SYMMETRIC_KEY]
+
+    def callers(self, method: Method) -> Iterator[Method]:
+        return (each.method for each in self.calls.get(method, ()))
+
+    def callees(self, method: Method) -> Iterator[Method]:
+        return (each for call in method.events.values() for each in self.runs.get(call, ()))
+
+    def after(self, events: Collection[Event]) -> set[Event]:
+        """At least all that may run after one of these in the same command."""
+        holders = closure((each.method for each in events), self.callers)
+        firsts = {*events, *(call for each in holders for call in self.calls.get(each, ()))}
+        found = set[Event]()
+        for method in holders:
+            onwards = defaultdict[Block, list[Block]](list)
+            for block in method.blocks:
+                for edge in block.incoming:
+                    onwards[edge.source].append(block)
+            starts = (each for each in method.blocks if not firsts.isdisjoint(each.events))
+            found.update(e for each in closure(starts, onwards.__getitem__) for e in each.events)
+        called = closure((m for each in found for m in self.runs.get(each, ())), self.callees)
+        return found.union(*(each.events.values() for each in called))
+
     def looped(self, head: Block) -> Iterator[Event]:
         """The instructions of a loop, and of those around it."""
         return (each for block in self._stretches[head] for each in block.events if each in self)
@@ -123,19 +162,41 @@ class Deeds(dict[Event, Deed]):
             is_filed = is_building and (call.method, call.operands[0].reference) in filed
             return call in looping or is_filed
 
-        often = [m for m, calls in self.calls.items() if len(calls) > 1 or repeats(calls[0], m)]
-        often = [each for each in often if not _makes_an_applet(each)]
-        for method in often:
-            called = (each for e in method.events.values() for each in self.runs.get(e, ()))
-            often += [each for each in dict.fromkeys(called) if each not in often]
+        repeated = (m for m, calls in self.calls.items() if calls[1:] or repeats(calls[0], m))
+        often = closure(filterfalse(_makes_an_applet, repeated), self.callees)
         makers = (e for e in self if e.makes and (e in looping or e.method in often))
         return self._of((each, each.result.reference) for each in makers if each.result)
 
 
+def platform_callee(event: Event) -> Member | None:
+    call = event.method.body.calls.get(event.offset)
+    member = call.link.resolved if call and call.link else None
+    return member if member and member.contract else None
+
+
+def reads_a_key(event: Event) -> bool:
+    member = platform_callee(event)
+    return bool(member and member.contract and member.contract.flags & HANDLES_SECRETS)
+
+
+def is_released(event: Event) -> bool:
+    call = event.method.body.calls.get(event.offset)
+    return bool(call and call.link and call.link.released)
+
+
+def is_released_setter(event: Event) -> bool:
+    call = event.method.body.calls.get(event.offset)
+    return bool(call and call.link and call.link.is_released_setter)
+
+
+def decrypts(event: Event) -> bool:
+    member = platform_callee(event)
+    return bool(member and member.owner.name.startswith(_CIPHERS))
+
+
 def _may_keep(call: Event) -> bool:
-    link = call.method.body.calls[call.offset].link
-    member = link.resolved if link else None
-    return bool(member and member.contract and member.owner.name.startswith(_CONTAINERS))
+    member = platform_callee(call)
+    return bool(member and member.owner.name.startswith(_CONTAINERS))
 
 
 def _makes_an_applet(method: Method) -> bool:

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.marks import NONE, Marks
-from ifverifier.program import ir
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.backwards import Backwards, Copy, Met, Start
-from ifverifier.prover.ranges.deeds import Deeds
+from ifverifier.prover.ranges.closure import closure
+from ifverifier.prover.ranges.deeds import (
+    LARGEST_SYMMETRIC_KEY,
+    Deeds,
+    decrypts,
+    is_released,
+    is_released_setter,
+)
+from ifverifier.prover.ranges.imported import kept_after, kept_before
 from ifverifier.prover.ranges.model import Event, Method
+from ifverifier.prover.ranges.pasts import Pasts
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
 from ifverifier.prover.ranges.sought import Sought
 from ifverifier.prover.ranges.states import Site
@@ -26,13 +33,6 @@ def sets_keys(program: Program) -> bool:
 
 def _site(event: Event, slot: int | None) -> Site:
     return Site(event.method.body, event.offset, slot)
-
-
-def _is_released_setter(event: Event) -> bool:
-    """Its release speaks for every caller, so its mark stays where the flow analysis sees both."""
-    call = event.method.body.calls.get(event.offset)
-    link = call.link if call else None
-    return bool(link and link.released and link.resolved and link.resolved.contract)
 
 
 class _Use(NamedTuple):
@@ -56,11 +56,13 @@ class Keys:
         self.guessed: set[Site] = set()
         """The sources that are such only because the search was cut short."""
         self._search = Backwards(self._deeds)
-        self._in_earlier: set[Sought] = set()
+        self._pasts, self._taken = Pasts(self._deeds, self._search), set[Met]()
         self._known: dict[Start, Met] = {}
         for event, deed in self._deeds.items():
             if kept := deed.kept:
                 self._from_setter(event, *kept)
+        for copy, setter in kept_after(self._deeds):
+            self.sources.setdefault(_site(*copy), _site(*setter))
 
     def marks(self) -> dict[Body, dict[int, Marks]]:
         marks: dict[Body, dict[int, Marks]] = {}
@@ -81,7 +83,7 @@ class Keys:
             self._places.of(event.method, event.operands[slot].reference),
         )
         read = [Sought.of(event, item, places) for item in items]
-        met = self._search.run((event, each) for each in read)
+        met = self._search.run((event, e) for each in read for e in self._sizes(event, each))
         self._take(met, setter, lasts=False)
         for copy in met.aligned:  # The store that a key is fetched from holds it too.
             if copy.cells.places & self._places.lasting and not copy.cells.places & UNFOLLOWED:
@@ -90,14 +92,14 @@ class Keys:
             if self._places.of(draw.method, draw.operands[at].reference) & places:
                 self.recent.add(_site(draw, at))
         is_made = self._is_made(met, event)
-        pending = self._stale(met)
-        for sought in pending:
-            if sought not in self._in_earlier:
-                self._in_earlier.add(sought)
-                met = self._search.run((each, sought) for each in self._ends)
-                self._take(met, setter, lasts=True)
-                # A scratch array holds something of every command, so only a store leads further.
-                pending += (e for e in self._stale(met) if not e.places & self._places.transient)
+        for earlier in self._pasts.earlier(met):
+            if earlier not in self._taken:
+                self._taken.add(earlier)
+                self._take(earlier, setter, lasts=True)
+        for each in self._pasts.seeds(met):
+            self.sources.setdefault(_site(*each), setter)
+        for each in kept_before(self._places, event, met):
+            self.sources.setdefault(_site(*each), setter)
         for cells in read:
             self._stage(_Use(event, slot, cells), is_made=is_made or self._search.is_spent)
         if self._search.is_spent:
@@ -106,27 +108,16 @@ class Keys:
                 self.guessed |= {site} - self.sources.keys()
                 self.sources.setdefault(site, setter)
 
-    def _stale(self, met: Met) -> list[Sought]:
-        """What this command has not put in an array, an earlier one has left there."""
-        stale = self._deeds.variable & ~(APDU_BUFFER | UNFOLLOWED)
-        found = []
-        for each in met.unfound:
-            places = each.places | self._deeds.records * bool(each.places & UNFOLLOWED)
-            if places & (stale | self._deeds.records & ~UNFOLLOWED):
-                found.append(each._replace(places=places & ~(APDU_BUFFER | UNFOLLOWED)))
-        return found
-
-    @cached_property
-    def _ends(self) -> list[Event]:
-        """Where a command or an installation may end on purpose."""
-        entries = set(self._places.numbers.scope.entries)
-        return [
-            each
-            for each in self._deeds
-            if (type(each.at) is ir.Return and each.method.body in entries)
-            or type(each.at) is ir.Throw
-            or not (each.completes or each.inner)
-        ]
+    def _sizes(self, setter: Event, cells: Sought) -> list[Sought]:
+        """A key object of unknown size is one of those that the program builds. Bytes past the
+        least of them are sought only in this command."""
+        sizes = self._deeds.key_sizes
+        if not (setter.extent and sizes) or cells.has_one_size:
+            return [cells]
+        known = list(filter(None, sizes))
+        least = cells.sized(min(known)) if known == sizes else cells
+        most = cells.sized(max(known) if known == sizes else LARGEST_SYMMETRIC_KEY)
+        return [least] if least == most else [least, most._replace(is_filled=True)]
 
     def _take(self, met: Met, setter: Site, *, lasts: bool) -> None:
         """Code that is not followed gives a whole command, with its tags and lengths. So what it
@@ -149,11 +140,11 @@ class Keys:
     def _is_made(self, met: Met, user: Event) -> bool:
         """Whether the bytes are no command of the terminal's, even if their draw is released. A
         secure channel decrypts whole commands, in a method that returns before they are used."""
-        running = [user.method]
-        for method in running:
-            callers = dict.fromkeys(each.method for each in self.calls.get(method, ()))
-            running += [each for each in callers if each not in running]
-        return met.is_handed_in or any(each.method in running for each, _ in met.draws)
+        running = closure([user.method], self._deeds.callers)
+        return met.is_handed_in or any(
+            each.method in running or (is_released(each) and not decrypts(each))
+            for each, _ in met.draws
+        )
 
     def _before(self, call: Event, cells: Sought) -> Met:
         if (call, cells) not in self._known:
@@ -193,7 +184,8 @@ class Keys:
     def _is_for_callers(self, event: Event, array: int, places: int) -> bool:
         variable = self._deeds.variable
         is_mixed = places & UNFOLLOWED or (places & variable and places & ~variable)
-        if not is_mixed or array not in event.method.parameters or _is_released_setter(event):
+        # A setter's release speaks for every caller, so its mark stays where the flows see both.
+        if not is_mixed or array not in event.method.parameters or is_released_setter(event):
             return False
         return self._may_mark_calls(event.method, array >> 2)
 

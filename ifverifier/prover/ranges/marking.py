@@ -21,6 +21,7 @@ from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Provider
 from ifverifier.prover.ranges.buffers import AllMarks, Buffers, Exposure, Found, Why
 from ifverifier.prover.ranges.callees import Field
+from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.heat import Heat
 from ifverifier.prover.ranges.helpers import helpers_of, lent_the_buffer
 from ifverifier.prover.ranges.keys import Keys
@@ -324,9 +325,7 @@ class Marker:
         """The highest become natural first, since the other holes may then be seen no more. A later
         write may clean them, as may one in the method that sends; and one that may start in the
         command's header widens every hole that it is joined with."""
-        inside = [how.body]
-        for body in inside:
-            inside += [e for e in dict.fromkeys(self._scope.called_by(body)) if e not in inside]
+        inside = closure([how.body], self._scope.called_by)
         event = self._numbers.methods[site.body].events[site.offset]
         assert event.signature is not None
         writes = (e for e in event.signature.saying(Says.WRITE) if e.symbol >> 2 == site.slot)

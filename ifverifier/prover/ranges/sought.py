@@ -12,6 +12,8 @@ from ifverifier.prover.ranges.places import UNFOLLOWED
 
 LONGEST = 1 << 16
 _SHORTEST_KEY = 8
+_DATA = 5
+"""Where a command's data begins."""
 
 
 class Sought(NamedTuple):
@@ -66,6 +68,13 @@ class Sought(NamedTuple):
     def is_fixed(self) -> bool:
         return bool(self.low and self.high and not self.low.linear and not self.high.linear)
 
+    @property
+    def has_one_size(self) -> bool:
+        if not (self.low and self.high and self.facts):
+            return False
+        size = self.high.minus(self.low)
+        return self.facts.least(size) == self.facts.greatest(size)
+
     def is_apart(self, other: Sought) -> bool:
         if not (self.places & other.places or (self.places | other.places) & UNFOLLOWED):
             return True
@@ -79,6 +88,24 @@ class Sought(NamedTuple):
         if not other.start:
             return self.end - self.least >= min(_SHORTEST_KEY, other.end - other.least)
         return self.least <= other.least and other.sure_end <= self.end
+
+    def surely_holds(self, key: Sought) -> bool:
+        """Whether these cells of a command are known to take in the start of a key, or are all of
+        its data. Two offsets that a parser has found are mostly those of different items."""
+        if self.is_apart(key) or key.is_apart(self):
+            return False
+        if self.is_fixed and key.start:
+            return self.least < key.sure_end and key.least < self.end
+        is_whole = self.start and self.least <= _DATA and not self.is_fixed and self.may_span(key)
+        return bool(is_whole or (self.low and self.low == key.low))
+
+    def sized(self, size: int) -> Sought:
+        """For a key of so many bytes."""
+        if not (self.low and self.facts):
+            return self
+        high = self.low.moved(size)
+        end = min(self.facts.greatest(high), self.end)
+        return self._replace(end=end, sure_end=min(self.least + size, end), high=high)
 
     def is_within(self, other: Sought) -> bool:
         """Of cells that start where the other's do."""

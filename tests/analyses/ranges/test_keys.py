@@ -47,7 +47,7 @@ public class A extends Applet {
     final byte[] work = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
     final byte[] one = make(), other = make();
     final byte[] wide = JCSystem.makeTransientByteArray((short) 32, JCSystem.CLEAR_ON_RESET);
-    final byte[] log = new byte[N];
+    final byte[] log = new byte[N], slots = new byte[64];
     final File file = new File();
     final Object[] records = {new byte[N]};
     final Slot left = new Slot(), right = new Slot();
@@ -56,6 +56,10 @@ public class A extends Applet {
     final RandomData random = RandomData.getInstance(RandomData.ALG_SECURE_RANDOM);
     final AESKey key =
         (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, KeyBuilder.LENGTH_AES_128, false);
+
+    final AESKey[] keys =
+        {(AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, KeyBuilder.LENGTH_AES_128, false)};
+    final MessageDigest md5 = MessageDigest.getInstance(MessageDigest.ALG_MD5, false);
 
     public static void install(byte[] b, short o, byte l) { new A().register(); }
     static byte[] make() { return JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET); }
@@ -71,6 +75,12 @@ public class A extends Applet {
     static void unwrap(byte[] b) { channel().unwrap(b, Z, (short) 40); }
     void drawAgain(byte[] b) { random.generateData(b, Z, N); if (b[16]-- > 0) drawAgain(b); }
     void setAgain(byte[] b, short n) { if (n > 0) setAgain(b, --n); else key.setKey(b, Z); }
+    void draw(byte[] b) { random.generateData(b, Z, N); }
+    void keep(byte[] b, short at) { Util.arrayCopy(b, at, log, Z, N); }
+    void hashAndSet(byte[] b, short at) {
+        try { md5.doFinal(b, at, N, work, Z); key.setKey(work, Z); }
+        finally { md5.reset(); wipe(work); }
+    }
     void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
     void setWork() { try { key.setKey(work, Z); } finally { wipe(work); } }
 
@@ -92,7 +102,32 @@ PARSE = (
     "unwrap(b); for (short at = 22;"
     + "at < 70; at += %d) if (b[at] == 1) key.setKey(b, (short) (at + 1));"
 )
+STORED = "if (b[1] == 1) { Util.arrayCopy(b, N, log, Z, N); return; }"
+DUMP = "Util.arrayCopy(log, Z, b, Z, N);"
 LEAKING = {
+    "drawn_by_a_helper": "draw(b);" + SET,
+    "relayed_and_left": IMPORT % "Z" + "setWork();",
+    "kept_after_the_setter": "key.setKey(b, N); keep(b, N);",
+    "kept_before_the_setter": "short at = b[4]; Util.arrayCopy(b, at, log, Z, N);"
+    + "key.setKey(b, at);",
+    "kept_with_its_command": "Util.arrayCopy(b, Z, slots, Z, b[4]); key.setKey(b, N);",
+    "waits_between_three_commands": "if (b[1] == 2) Util.arrayCopy(work, Z, log, Z, N);"
+    + "else if (b[1] == 3) { Util.arrayCopy(log, Z, b, N, N); key.setKey(b, N); }"
+    + "else { random.generateData(work, Z, N); Util.arrayCopy(work, Z, b, Z, N); }",
+    "in_a_slot_beside_flags": "short at = (short) ((b[2] & 1) * 32); if (b[1] == 2) {"
+    + "for (short i = 0; i < 2; i++) slots[(short) (i * 32 + N)] = 0;"
+    + "key.setKey(slots, at); return; }"
+    + DRAW
+    + "Util.arrayCopy(b, Z, slots, at, N);",
+    "of_unknown_size_behind_a_copy": DRAW
+    + "Util.arrayCopy(DIGITS, Z, b, Z, H);"
+    + "keys[0].setKey(b, Z);",
+    "computed_from_a_store": STORED
+    + f"if (b[1] == 2) {{ {EACH} work[i] = mix(log[i], b[i]); setWork(); return; }}"
+    + DUMP,
+    "hashed_from_a_store": STORED + "if (b[1] == 2) { hashAndSet(log, Z); return; }" + DUMP,
+    "hashed_from_a_seed": DRAW + "hashAndSet(b, Z);",
+    "hashed_from_an_earlier_part": DRAW + "md5.update(b, Z, N); hashAndSet(DIGITS, Z);",
     "drawn_by_interface": STEP % "Draw" + "step.run(this, b, Z);" + SET,
     "set_by_interface": STEP % "Set" + DRAW + "step.run(this, b, Z);",
     "left_by_interface": STEP % "Set"
@@ -186,6 +221,21 @@ LEAKING = {
     + "}",
 }
 PASSING = {
+    "kept_beside_the_key": "key.setKey(b, (short) 32); keep(b, N);",
+    "reply_kept_after_the_setter": "key.setKey(b, Z); wipe(b); keep(b, Z);",
+    "kept_by_another_command": "if (b[1] == 1) key.setKey(b, N); else keep(b, N);",
+    "nonce_beside_a_key_of_unknown_size": DRAW
+    + "keys[0].setKey(b, N); keys[0].setKey(b, (short) 40);",
+    "nonce_hashed_with_a_key": DRAW
+    + "try { key.getKey(work, Z); md5.update(work, Z, N); hashAndSet(b, Z); }"
+    + "finally { wipe(work); md5.reset(); }",
+    "nonce_hashed_before_the_key": DRAW + "md5.doFinal(b, Z, N, b, Z); hashAndSet(b, N);",
+    "serial_mixed_with_a_key": STORED
+    + "if (b[1] == 2) { try { key.getKey(work, Z);"
+    + EACH
+    + "work[i] ^= log[i]; key.setKey(work, Z); }"
+    + "finally { wipe(work); } return; }"
+    + DUMP,
     "relayed_beyond_the_reply": IMPORT % "N"
     + "try { key.setKey(work, Z); } finally { Util.arrayFillNonAtomic(work, Z, N, (byte) 0); }",
     "nonce_in_a_twin": "random.generateData(one, Z, N); Util.arrayCopy(one, Z, b, Z, N);"
@@ -271,10 +321,30 @@ def test_a_nonce_stays_public(classes, tmp_path, name):
     assert ifverifier.check(tmp_path / "out").ok
 
 
-@pytest.mark.parametrize("name", ["half_drawn", "set_by_a_helper", "relayed"])
+@pytest.mark.parametrize("name", ["half_drawn", "set_by_a_helper", "relayed", "drawn_by_a_helper"])
 def test_a_released_draw_leaves_a_key_secret_once_it_is_handled(classes, tmp_path, name):
     (policy := tmp_path / "policy").write_text(RELEASED)
     assert ifverifier.prove(classes / name, policy=policy).findings
+
+
+@pytest.mark.parametrize(
+    ("name", "statement"),
+    [
+        ("waits_between_three_commands", "secret {}.A.log, {}.A.work;"),
+        ("in_a_slot_beside_flags", "secret {}.A.slots;"),
+        ("relayed_and_left", 'declassify Util.arrayCopyNonAtomic in {}.A.process because "x";'),
+    ],
+)
+def test_a_policy_for_the_store_leaves_the_key_secret_elsewhere(classes, tmp_path, name, statement):
+    (policy := tmp_path / "policy").write_text(statement.replace("{}", name))
+    findings = ifverifier.prove(classes / name, policy=policy).findings
+    assert any(each.target == "the APDU buffer" for each in findings)
+
+
+def test_a_public_array_is_no_seed(classes, tmp_path):
+    (policy := tmp_path / "policy").write_text("public computed_from_a_store.A.log;")
+    findings = ifverifier.prove(classes / "computed_from_a_store", policy=policy).findings
+    assert not any("log" in each.target for each in findings)
 
 
 def test_the_release_of_a_setter_holds_for_each_caller(classes, tmp_path):

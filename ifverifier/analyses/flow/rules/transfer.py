@@ -343,10 +343,9 @@ class FlowRules(ControlRules):
 
 
 def _with_key_material(signature: Signature, marks: Marks, link: Link) -> Signature:
-    """Rule [key-material]. The release of a helper is about its output, and not about the key
-    that it sets on the way."""
-    is_setter = link.resolved is not None and link.resolved.contract is not None
-    keyed = None if link.released and is_setter else marks.keyed
+    """Rule [key-material]. The release of a helper or a copy is about its output, and not about
+    the key that it reads."""
+    keyed = None if link.is_released_setter else marks.keyed
     for slot in (keyed, None if link.released else marks.drawn):
         if slot is not None:
             value = nodes.explicit(nodes.SEC) | nodes.implicit(nodes.value_node(slot))
