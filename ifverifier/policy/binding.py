@@ -31,6 +31,7 @@ from ifverifier.policy.rules import (
     Observed,
     Release,
     Rules,
+    Slice,
     dotted,
     secret_label,
 )
@@ -343,17 +344,31 @@ class _Binder:
         self.rules.stated_sources.append((str(name), name.where, methods))
 
     def release(self, stated: Declassify) -> None:
-        method, caller, reason, at = stated
+        method, caller, reason, at, of = stated
         released = self.as_declared(method, self.methods(method))
         callers = self.as_declared(caller, self.callers(caller)) if caller else []
         if at:
-            self.rules.releases += self.sites.released(stated, released, callers)
+            found = self.sites.released(stated, released, callers)
         else:
             within: list[MethodName | None] = [*callers] or [None]
-            self.rules.releases += [Release(m, each, reason) for m in released for each in within]
+            found = [Release(m, each, reason) for m in released for each in within]
+        limit = self.limit(of) if of else None
+        self.rules.releases += (each._replace(of=limit) for each in found)
+
+    def limit(self, name: Name) -> Slice | None:
+        if not self.strict:
+            self.warn(name, f"only `prove` holds a release to {name}; the checker permits the call")
+            return None
+        found = self.fields(name.parts)
+        if not found:
+            raise InputError(f"{name.where}: {mismatch.no_field(self.lookup, name)}")
+        owner, field, descriptor = found[0]
+        if field_type(descriptor).dimensions != 1 or field_type(descriptor).is_class:
+            raise InputError(f"{name.where}: `of` takes an array of numbers, and {name} is none")
+        return Slice(owner, field, name.cells)
 
     def released_read(self, stated: Declassify) -> None:
-        name, caller, reason, at = stated
+        name, caller, reason, at, _ = stated
         assert caller is not None
         found = self.fields(name.parts)
         if not found:

@@ -109,7 +109,8 @@ class Imports:
             return [each for name in names for each in self.readings(name)]
 
         def release(each: Declassify) -> Declassify:
-            return each._replace(method=one(each.method), within=each.within and one(each.within))
+            within, of = (name and one(name) for name in (each.within, each.of))
+            return each._replace(method=one(each.method), within=within, of=of)
 
         return replace(
             policy,

@@ -36,6 +36,26 @@ class MethodName(NamedTuple):
         return f"{name}({', '.join(map(str, parameter_types(self.parameters)))})"
 
 
+class Slice(NamedTuple):
+    """Of the array in a field."""
+
+    owner: str
+    field: str
+    cells: tuple[int, int] | None
+    """The first, and the one after the last. None is all."""
+
+    def holds(self, other: "Slice") -> bool:
+        if self[:2] != other[:2] or not self.cells:
+            return self[:2] == other[:2]
+        return bool(
+            other.cells and self.cells[0] <= other.cells[0] <= other.cells[1] <= self.cells[1]
+        )
+
+    def __str__(self) -> str:
+        cells = f"[{self.cells[0]}..{self.cells[1] - 1}]" if self.cells else ""
+        return f"{java_name(self.owner)}.{self.field}{cells}"
+
+
 class Release(NamedTuple):
     """Both methods are named by the class that declares them."""
 
@@ -46,6 +66,7 @@ class Release(NamedTuple):
     """Which of the calls in `within`, as the policy counts; 0 is all."""
     ordinal: int | None = 0
     """The same as the checker counts: see `sites.py`. None if there is no such call."""
+    of: Slice | None = None
 
 
 class SiteSource(NamedTuple):

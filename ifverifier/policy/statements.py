@@ -39,6 +39,8 @@ class Declassify(NamedTuple):
     reason: str
     at: int = 0
     """Which of the calls in `within`, from 1; 0 is all."""
+    of: Name | None = None
+    """The field, or the slice of it, that is all that the call may read."""
 
 
 class Source(NamedTuple):

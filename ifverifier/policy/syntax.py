@@ -159,6 +159,9 @@ class _Parser(AccessParser):
         callers, places = self.calls()
         if is_read and not callers:
             raise self.refusal("say where the field is read, as in `in Class.method`")
+        of = self.sliced() if not is_read and self.accept("of") else None
+        if of and not callers:
+            raise self.refusal("`of` speaks of the calls in one method, so it needs `in`")
         if self.accept("after"):
             events = tuple(
                 Event("read" if is_read else "call", Path(each), tuple(callers)) for each in methods
@@ -173,7 +176,7 @@ class _Parser(AccessParser):
         within: list[Name | None] = [*callers]
         releases = self.policy.released_reads if is_read else self.policy.releases
         releases += [
-            Declassify(method, caller, reason, at)
+            Declassify(method, caller, reason, at, of)
             for method, caller, at in product(methods, within or [None], places)
         ]
 

@@ -1,6 +1,7 @@
 """The prover's stages, in order."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from ifverifier.analyses.access.books import books_of, refuse_unseen
 from ifverifier.analyses.access.plugin import Access
@@ -61,6 +62,15 @@ def analyse(
         if not flows.program.refusals:
             fixpoint.solve(flows, progress)
         return flows
+
+    if any(each.of for each in rules.releases):
+        program = _link(classes, libraries, certificates, rules, rules.labels)
+        first = solved(Flows(program, certificates, rules.labels, {}, bounds, ()))
+        if not program.refusals and (strays := ranges.strays(first)):
+            kept = [
+                each._replace(ordinal=None) if each in strays else each for each in rules.releases
+            ]
+            rules, ranges = replace(rules, releases=kept), Ranges(libraries, progress)
 
     def solve(labels: Labels, facts: Collection[Fact] = ()) -> Flows:
         def unsolved(readers: Readers) -> Flows:

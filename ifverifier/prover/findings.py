@@ -146,6 +146,8 @@ class Released:
     """The calls, or the reads, at which it holds."""
     secrets: tuple[str, ...] | None = None
     """Those that go through it. None if it is built in, or its code was not analysed here."""
+    of: str | None = None
+    """The array, or the slice of it, to which it is limited."""
 
 
 @dataclass(frozen=True, order=True)

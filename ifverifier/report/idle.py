@@ -12,7 +12,7 @@ def idle_releases(analysis: Analysis) -> Iterator[str]:
     statements: dict[object, list[Released]] = defaultdict(list)
     for each in analysis.releases:
         name = each.method.partition("(")[0].rpartition(".")[2]
-        statements[name, each.within, each.at, each.reason].append(each)
+        statements[name, each.within, each.at, each.of, each.reason].append(each)
     for releases in statements.values():
         if all(each.secrets == () for each in releases):
             first = releases[0]
@@ -22,6 +22,8 @@ def idle_releases(analysis: Analysis) -> Iterator[str]:
 def _cause(releases: list[Released]) -> str:
     is_read = releases[0].method.startswith("read ")
     if releases[0].within and not any(each.sites for each in releases):
+        if releases[0].of:
+            return "that method has no such call, or has one that may read other cells"
         return f"that method has no such {'read' if is_read else 'call'}"
     if is_read:
         return "the field is not labelled secret"

@@ -138,4 +138,5 @@ def refused_name(refusal: Refusal) -> str:
 
 def released_name(release: Released) -> str:
     name = f"{release.method} in {release.within}" if release.within else release.method
-    return f"{name} at {release.at}" if release.at else name
+    name = f"{name} at {release.at}" if release.at else name
+    return f"{name} of {release.of}" if release.of else name

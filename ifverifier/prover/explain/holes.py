@@ -15,9 +15,11 @@ from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.ranges.format import Says
 from ifverifier.analyses.ranges.marks import NATURAL
 from ifverifier.policy import FieldKey
+from ifverifier.policy.rules import Slice
 from ifverifier.program import ir
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.buffers import Why
+from ifverifier.prover.ranges.limits import read_by, reads_fixed_cells
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.stage import Ranges
 from ifverifier.prover.ranges.states import Site
@@ -124,6 +126,13 @@ class Holes:
         if isinstance(event.at, ir.ArrayStore):
             is_bytes = event.at.element == "byte"
         return Exposed(how.why, at, "byte" if is_bytes else "element", first, last)
+
+    def read_by(self, call: Spot) -> Slice | None:
+        """If they are always the same cells."""
+        body = next((each for each, twin in self._twins.items() if twin is call[0]), None)
+        methods = self.marking.colours.places.numbers.methods if self.marking else {}
+        event = methods[body].events.get(call[1]) if body else None
+        return read_by(event) if event and reads_fixed_cells(event) else None
 
     # For trials
 

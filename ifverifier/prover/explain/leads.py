@@ -16,6 +16,7 @@ from ifverifier.prover.explain.holes import Exposed, Material, Spot
 from ifverifier.prover.explain.ways import Stop, Way, Ways, stop_of
 from ifverifier.prover.findings import LeakKind, Place
 from ifverifier.prover.infer.inference import Promotion
+from ifverifier.prover.ranges.deeds import is_cipher
 
 _MOST_HOPS = 64
 
@@ -87,6 +88,17 @@ class Lead:
     def material(self) -> Material | None:
         """Set if the secret is one only because it becomes a key."""
         return self.ways.navigator.holes.material.get(self.start.spot)
+
+    @property
+    def decryption(self) -> Spot | None:
+        """The call, if the secret is key material that it has decrypted."""
+        spot = self.start.spot
+        link = spot[0].calls[spot[1]].link if self.material and self.material.is_source else None
+        return spot if link and link.resolved and is_cipher(link.resolved) else None
+
+    @property
+    def is_decision(self) -> bool:
+        return self.kind == "implicit" or self.leak.target == nodes.FAULT
 
     @property
     def is_key(self) -> bool:

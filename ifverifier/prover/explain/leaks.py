@@ -12,7 +12,7 @@ from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.policy import FieldKey
 from ifverifier.prover.explain.causes import STRONGEST_FIRST, Cause, causes_of
 from ifverifier.prover.explain.crossings import Navigator, crossings
-from ifverifier.prover.explain.holes import Holes
+from ifverifier.prover.explain.holes import Holes, Spot
 from ifverifier.prover.explain.leads import Lead
 from ifverifier.prover.explain.wording import line_of, named_holder, place_at
 from ifverifier.prover.infer.inference import Promotion
@@ -39,6 +39,12 @@ class Explained:
     def shown(self) -> Lead:
         assert self.lead is not None
         return self.lead
+
+    @property
+    def commands(self) -> Spot | None:
+        """A decryption whose output is set as a key, and parsed too: it may give whole commands."""
+        leads = [each.shown for each in (self, *self.alike)]
+        return self.shown.decryption if any(each.is_decision for each in leads) else None
 
     # What inference asks: see its `Lead`.
 
@@ -70,7 +76,11 @@ def explained_by(navigator: Navigator, progress: Progress | None = None) -> list
     causes = causes_of(navigator, [(leak, route) for leak, route in found if route], progress)
     groups = [_one(each) for each in _grouped(causes, lambda each: line_of(place_at(each.stop)))]
     lines = _grouped(sorted(groups, key=_order), lambda each: line_of(each.shown.place))
-    alike = _grouped(map(_merged, lines), _likeness)
+    merged = list(map(_merged, lines))
+    parsed = {each.shown.decryption for each in merged if each.shown.is_decision} - {None}
+    alike = _grouped(
+        merged, lambda e: e.shown.decryption if e.shown.decryption in parsed else _likeness(e)
+    )
     unplaced = {leak.entry.provider: Explained(leak, None) for leak, route in found if not route}
     untraced = {leak.entry.provider: leak for leak in reversed(navigator.untraced)}
     return [
@@ -148,7 +158,7 @@ def _shared_buffer(lead: Lead) -> object | None:
     if lead.ways.is_hidden_read(first):
         if first == lead.here != lead.onwards[-1] and not lead.places:
             return "handed", lead.onwards[-1]
-        if lead.kind == "implicit" or lead.leak.target == nodes.FAULT:
+        if lead.is_decision:
             return "tested", first.trace, frozenset(holes.makers(first.spot))
     if lead.kind == "implicit" or lead.places or not lead.exposed:
         return None

@@ -195,22 +195,27 @@ def is_writable(change: Change) -> bool:
     return all(_NAME.fullmatch(str(each)) for each in (released(change), _name_of(change.body)))
 
 
-def statements(changes: Iterable[Change]) -> Iterator[str]:
-    """Each release names its call by number, so that it covers none that is added beside it."""
-    numbers: dict[str, list[int]] = {}
+def statements(changes: Iterable[Change], holes: Holes) -> Iterator[str]:
+    """Each release names its call by number, so that it covers none that is added beside it. That
+    of a copy names its cells too, so that it does not follow a wrong offset."""
+    numbers: dict[tuple[str, str], list[int]] = {}
     for change in changes:
         if isinstance(change, Hiding):
             is_array = field_type(change.key[2]).dimensions > 0
             length = ".length" * (change.label is Label.SECRET and is_array)
             yield f"secret {field_name(change.key)}{length};"
         elif change.offset is None:
-            numbers[str(released(change))] = []
+            numbers[str(released(change)), ""] = []
         else:
             calls = f"{'read ' * change.is_read}{released(change)} in {_name_of(change.body)}"
-            numbers.setdefault(calls, []).append(position(change.body, change.offset)[0])
-    for calls, at in numbers.items():
+            spot = change.body, change.offset
+            cells = None if change.is_read or _scrambles(spot) else holes.read_by(spot)
+            is_named = cells and _NAME.fullmatch(str(cells._replace(cells=None)))
+            of = f" of {cells}" if is_named else ""
+            numbers.setdefault((calls, of), []).append(position(*spot)[0])
+    for (calls, of), at in numbers.items():
         which = f" at {', '.join(map(str, sorted(at)))}" if at else ""
-        yield f'declassify {calls}{which} because "...";'
+        yield f'declassify {calls}{which}{of} because "...";'
 
 
 def _name_of(body: Body) -> MethodName:

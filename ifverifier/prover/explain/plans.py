@@ -9,7 +9,14 @@ from ifverifier.containers.classfile import field_type
 from ifverifier.prover.explain.causes import Cause
 from ifverifier.prover.explain.leads import Lead
 from ifverifier.prover.explain.leaks import Explained, are_traced
-from ifverifier.prover.explain.openings import ANYTHING, COPY, Candidate, Openings, is_writable
+from ifverifier.prover.explain.openings import (
+    ANYTHING,
+    COPY,
+    DIGEST,
+    Candidate,
+    Openings,
+    is_writable,
+)
 from ifverifier.prover.explain.trials import Change, Hiding, Opening, Trials
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.solve.progress import Progress, counted
@@ -20,6 +27,9 @@ _MOST_NEW = 8
 """A label that brings more causes to light is on a buffer that is meant to be seen."""
 _MOST_SHORTFALL = 3
 """If the releases would take so many times the work that is left, they are tried together."""
+
+_MOST_CHANNELS = 1
+"""Decryptions whose release is tried. Each takes as long as a proof."""
 
 _Spot = tuple[Body, int]
 """Where a cause is. It stays the same from one trial to the next."""
@@ -53,6 +63,13 @@ def plans_for(leaks: Sequence[Explained], progress: Progress | None) -> dict[Exp
         chosen = [each for each in placed if _is_in_array(each.shown) == on_arrays]
         for each in counted(chosen, progress, "trying labels"):
             plans[each].append(None if trials.is_spent else planner.by_label(each))
+
+    for each in [each for each in placed if each.commands][:_MOST_CHANNELS]:
+        plans[each].append(plan := planner.by_decryption(each))
+        trials.renew()
+        if plan:
+            del waiting[each]
+    placed = list(waiting)
 
     # Releases can still be tried all at once when the work runs out, so they wait for the labels
     # that are likely to help. One on an array is mostly on a buffer that half the program uses.
@@ -135,6 +152,15 @@ class _Planner:
             draft.move_on(cause, self._openings.of(cause))
         found = self._tried(leak, draft)
         return found[0] if found else None
+
+    def by_decryption(self, leak: Explained) -> Plan | None:
+        assert leak.commands is not None
+        release = Candidate(Opening(*leak.commands), DIGEST)
+        if not is_writable(release.change):
+            return None
+        with self._trials.applied([release.change], anew=True) as left:
+            is_fair = left is not None and len(left) <= self._count
+            return Plan(len(left or ()), release.breadth, (release,)) if is_fair else None
 
     def by_label(self, leak: Explained) -> Plan | None:
         label = self._label(leak.shown)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ifverifier.analyses.flow import nodes
 from ifverifier.containers.classfile import field_type
 from ifverifier.prover.explain import sights
+from ifverifier.prover.explain.holes import Holes
 from ifverifier.prover.explain.leads import Lead
 from ifverifier.prover.explain.leaks import Explained
 from ifverifier.prover.explain.openings import ANYTHING, COPY, released, statements
@@ -25,11 +26,12 @@ _TOGETHER = "This was tried along with the releases for other leaks."
 
 def remedies_for(leaks: Sequence[Explained], progress: Progress | None) -> list[tuple[Remedy, ...]]:
     plans = plans_for(leaks, progress)
-    return [tuple(_remedies(each.lead, plans.get(each))) if each.lead else () for each in leaks]
+    return [tuple(_remedies(each, plans.get(each))) if each.lead else () for each in leaks]
 
 
-def _remedies(lead: Lead, plans: list[Plan] | None) -> Iterator[Remedy]:
+def _remedies(leak: Explained, plans: list[Plan] | None) -> Iterator[Remedy]:
     """`plans` is None if there was no time to try any."""
+    lead = leak.shown
     fields = (each.field for each in (*lead.way, *lead.onwards) if each.field and each.label)
     held = next((each.key for each in fields if _KEY.fullmatch(each.symbol.type.element)), None)
     if held and (lead.kind == "reference" or "KeyPair" in field_type(held[2]).element):
@@ -37,8 +39,8 @@ def _remedies(lead: Lead, plans: list[Plan] | None) -> Iterator[Remedy]:
             f"What a key or a PIN holds is secret anyway: {field_name(held)} needs no label."
         )
     mending, navigator = sights.mending(lead), lead.ways.navigator
-    last = [each for each in plans or () if mending and _hides_a_fault(lead, each)]
-    yield from (_stated(each) for each in plans or () if each not in last)
+    last = [each for each in plans or () if mending and _hides_a_fault(leak, each)]
+    yield from (_stated(each, navigator.holes) for each in plans or () if each not in last)
     if mending:
         yield mending
     if not any(isinstance(part.change, Hiding) for each in plans or () for part in each.parts):
@@ -46,7 +48,8 @@ def _remedies(lead: Lead, plans: list[Plan] | None) -> Iterator[Remedy]:
     if not is_small(navigator.flows):
         yield from sights.untried_seals(lead, navigator.holes)
     if not (lead.is_key and _is_left_behind(lead)):
-        yield from (_stated(e) for e in last if all(part.breadth < ANYTHING for part in e.parts))
+        narrow = (each for each in last if all(part.breadth < ANYTHING for part in each.parts))
+        yield from (_stated(each, navigator.holes) for each in narrow)
     is_narrow = any(all(each.breadth < COPY for each in plan.parts) for plan in plans or ())
     if lead.kind == "reference":
         yield Remedy("Copy the data, so that the two places share no object.")
@@ -62,10 +65,10 @@ def _remedies(lead: Lead, plans: list[Plan] | None) -> Iterator[Remedy]:
         yield Remedy(_UNTRIED)
 
 
-def _hides_a_fault(lead: Lead, plan: Plan) -> bool:
+def _hides_a_fault(leak: Explained, plan: Plan) -> bool:
     """Whether it lets out a key itself, or a secret that was never meant to be sent."""
-    is_whole = any(each.breadth >= COPY for each in plan.parts)
-    if lead.is_key:
+    lead, is_whole = leak.shown, any(each.breadth >= COPY for each in plan.parts)
+    if lead.is_key and not leak.commands:
         return is_whole or any(each.change == lead.start.spot for each in plan.parts)
     return is_whole and _is_left_behind(lead)
 
@@ -75,8 +78,8 @@ def _is_left_behind(lead: Lead) -> bool:
     return lead.exposed is not None and lead.exposed[1].why not in (Why.SENT, Why.LOST, Why.CALLED)
 
 
-def _stated(plan: Plan) -> Remedy:
-    lines = "\n".join(statements(each.change for each in plan.parts))
+def _stated(plan: Plan, holes: Holes) -> Remedy:
+    lines = "\n".join(statements((each.change for each in plan.parts), holes))
     if plan.is_alone:
         return Remedy(_offer(plan), lines, plan.left)
     return Remedy(f"{_offer(plan)} {_TOGETHER}", lines)

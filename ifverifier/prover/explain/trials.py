@@ -135,9 +135,12 @@ class Trials:
         return found
 
     @contextmanager
-    def applied(self, changes: Collection[Change]) -> Iterator[list[Explained] | None]:
+    def applied(
+        self, changes: Collection[Change], *, anew: bool = False
+    ) -> Iterator[list[Explained] | None]:
         """The leaks that would be left. They can be looked into until the block ends, when the
-        program is as before. None if the work is spent, or some code would be refused."""
+        program is as before. None if the work is spent, or some code would be refused. With
+        `anew` the marks are chosen anew, however long that takes."""
         program = self.flows.program
         openings = [each for each in changes if isinstance(each, Opening)]
         before = {body: (body.calls, body.released, body.released_reads) for body, _ in openings}
@@ -146,7 +149,7 @@ class Trials:
             for each in openings:
                 self._open(each)
             labels = {each.key: each.label for each in changes if isinstance(each, Hiding)}
-            found = None if self.is_spent else self._leaks(labels, openings)
+            found = None if self.is_spent else self._leaks(labels, openings, anew)
             yield found if program.refusals == refusals else None
         finally:
             program.refusals = refusals
@@ -170,7 +173,7 @@ class Trials:
         body.calls = {**body.calls, offset: call._replace(link=link)}
 
     def _leaks(
-        self, labels: dict[FieldKey, Label], opened: list[Opening]
+        self, labels: dict[FieldKey, Label], opened: list[Opening], anew: bool
     ) -> list[Explained] | None:
         touched = [each.body for each in opened]
         touched += (body for key in labels for body in self._field_users.get(key, ()))
@@ -180,7 +183,7 @@ class Trials:
             fresh = [each for each in self.users.get(provider, ()) if each not in above]
             above |= dict.fromkeys(fresh)
             pending += fresh
-        holes, is_marked = self.navigator.holes, self._wants_marks(labels, opened)
+        holes, is_marked = self.navigator.holes, anew or self._wants_marks(labels, opened)
         if not is_marked and any(map(holes.is_split_by, labels)):
             return None
         altered = (_Unmarked if is_marked else _Altered)(

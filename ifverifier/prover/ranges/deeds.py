@@ -191,7 +191,11 @@ def is_released_setter(event: Event) -> bool:
 
 def decrypts(event: Event) -> bool:
     member = platform_callee(event)
-    return bool(member and member.owner.name.startswith(_CIPHERS))
+    return bool(member and is_cipher(member))
+
+
+def is_cipher(member: Member) -> bool:
+    return member.owner.name.startswith(_CIPHERS)
 
 
 def _may_keep(call: Event) -> bool:

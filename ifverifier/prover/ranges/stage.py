@@ -9,11 +9,13 @@ from weakref import WeakKeyDictionary
 from ifverifier.analyses.flow.nodes import R
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.containers.classfile import ClassFile
+from ifverifier.policy import Release
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.callees import Scope
 from ifverifier.prover.ranges.keys import Keys, sets_keys
 from ifverifier.prover.ranges.libraries import Libraries, with_libraries
+from ifverifier.prover.ranges.limits import strays
 from ifverifier.prover.ranges.marking import Marker, Marking, Toured
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places
@@ -40,9 +42,7 @@ class Ranges:
         program = flows.program
         if program.refusals:
             return
-        if self._sets_keys is None:
-            self._whole = with_libraries(program, self._libraries)
-            self._sets_keys = bool(self._whole) or sets_keys(program)
+        self._look_for_keys(program)
         if not (self._sets_keys or any(flows.judge.leaks())):
             return
         self._first = self._first or flows
@@ -56,6 +56,17 @@ class Ranges:
         if program.refusals:
             return
         self.mark(flows)
+
+    def strays(self, flows: Flows) -> set[Release]:
+        """The releases that do not keep to their `of`. `flows` is the first that is solved."""
+        self._look_for_keys(flows.program)
+        self._first = flows
+        return set(strays(flows.program, self._places.numbers if self._places else None))
+
+    def _look_for_keys(self, program: Program) -> None:
+        if self._sets_keys is None:
+            self._whole = with_libraries(program, self._libraries)
+            self._sets_keys = bool(self._whole) or sets_keys(program)
 
     def mark(self, flows: Flows) -> None:
         """As `sharpen`, for a program that has been through that under another policy."""
