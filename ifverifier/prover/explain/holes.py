@@ -47,6 +47,8 @@ class Material(NamedTuple):
     is_source: bool
     is_guessed: bool = False
     """The search was cut short, so the call may have nothing to do with the setter."""
+    is_seed: bool = False
+    """The key is only hashed or computed from its output."""
 
 
 class Holes:
@@ -62,8 +64,9 @@ class Holes:
         for site in keys.staged if keys else ():
             self.material[self._spot(site)] = Material(site.slot or 0, self._spot(site), False)
         for site, setter in keys.sources.items() if keys else ():
-            is_guessed = keys is not None and site in keys.guessed
-            material = Material(site.slot or 0, self._spot(setter), True, is_guessed)
+            assert keys is not None
+            how = site in keys.guessed, site in keys.seeds
+            material = Material(site.slot or 0, self._spot(setter), True, *how)
             self.material[self._spot(site)] = material
 
     def _spot(self, site: Site) -> Spot:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
 from ifverifier.analyses.flow import nodes
@@ -84,7 +85,10 @@ def explained_by(navigator: Navigator, progress: Progress | None = None) -> list
     unplaced = {leak.entry.provider: Explained(leak, None) for leak, route in found if not route}
     untraced = {leak.entry.provider: leak for leak in reversed(navigator.untraced)}
     return [
-        *(_merged(sorted(each, key=_is_later), are_alike=True) for each in alike),
+        *(
+            _merged(sorted(chain(*each), key=_is_later), are_alike=True)
+            for each in _grouped(alike, _sight)
+        ),
         *unplaced.values(),
         *(Explained(leak, None, is_traced=False) for leak in untraced.values()),
     ]
@@ -142,6 +146,13 @@ def _likeness(each: Explained) -> object:
         # Keys stay apart from labelled secrets, whose copy may be a meant output.
         return lead.kind, lead.is_key if _is_staged(lead) else lead.secret, lead.target
     return each
+
+
+def _sight(group: list[Explained]) -> object:
+    """Whatever secrets one call leaves where one send may see them, one wipe settles."""
+    lead = min(group, key=_is_later).shown
+    is_sent = lead.exposed and lead.kind == "value" and not lead.places
+    return (lead.exposed[0], lead.exposed[1].at) if lead.exposed and is_sent else group[0]
 
 
 def _is_staged(lead: Lead) -> bool:

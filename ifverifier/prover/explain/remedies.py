@@ -21,6 +21,10 @@ from ifverifier.prover.solve.progress import Progress
 
 _KEY = re.compile(r"javacard/\w+/\w*(Key|KeyPair|PIN\w*)")
 _UNTRIED = "No statement was tried, as there are so many leaks. Settle the earlier ones first."
+_SALT = (
+    "If this is only a salt or a serial number, label the secret that it is mixed with, "
+    "or release the call that draws or stores it."
+)
 _TOGETHER = "This was tried along with the releases for other leaks."
 
 
@@ -43,6 +47,8 @@ def _remedies(leak: Explained, plans: list[Plan] | None) -> Iterator[Remedy]:
     yield from (_stated(each, navigator.holes) for each in plans or () if each not in last)
     if mending:
         yield mending
+    if lead.material and lead.material.is_seed:
+        yield Remedy(_SALT)
     if not any(isinstance(part.change, Hiding) for each in plans or () for part in each.parts):
         yield from sights.untried_label(lead)
     if not is_small(navigator.flows):

@@ -87,7 +87,8 @@ def sight_of(lead: Lead) -> Sight | None:
     text = f"{_named(write, body)} {deed} {_cells(exposed)}{where}"
     text += f", and {_filled(words.clause, exposed, body)}."
     if material and material.is_source and not material.is_guessed:
-        text += f" These bytes become a key at {line_name(material.setter, body)}."
+        fate = "A key is made from these bytes" if material.is_seed else "These bytes become a key"
+        text += f" {fate} at {line_name(material.setter, body)}."
     return Sight(words.kind, place_of(*exposed.at), exposed.first, exposed.last, text)
 
 

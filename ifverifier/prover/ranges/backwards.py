@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ifverifier.analyses.ranges.format import Flag, Index, Says
@@ -48,8 +48,8 @@ class Met:
     taps: dict[Copy, None] = field(default_factory=dict)
     """Those that may take them elsewhere too."""
     sure_taps: dict[Copy, None] = field(default_factory=dict)
-    setters: dict[Operand, None] = field(default_factory=dict)
-    """Those that have surely made a key of some of the bytes."""
+    takers: dict[Event, None] = field(default_factory=dict)
+    """Of the calls that are looked for, those that have surely read some of the bytes."""
     loaded: int = 0
     """The places of the cells that the bytes are computed from, a number at a time."""
     is_from_a_key: bool = False
@@ -63,21 +63,21 @@ class Met:
         self.aligned |= other.aligned
         self.taps |= other.taps
         self.sure_taps |= other.sure_taps
-        self.setters |= other.setters
+        self.takers |= other.takers
         self.loaded |= other.loaded
         self.is_from_a_key |= other.is_from_a_key
         self.unfound |= other.unfound
 
 
 class Backwards:
-    def __init__(self, deeds: Deeds, *, meets_setters: bool = False) -> None:
-        """One that `meets_setters` follows the cells, and not where their values came from."""
-        self._follows = not meets_setters
+    def __init__(self, deeds: Deeds, takers: Collection[Event] = ()) -> None:
+        """One that looks for `takers` follows the cells, and not where their values came from."""
+        self._takers, self._follows = takers, not takers
         self._deeds, self._places, self._runs = deeds, deeds.places, deeds.runs
         scope = deeds.places.numbers.scope
         self._entries, self._shared = set(scope.entries), scope.program.entries.shared
-        self._origins = Origins(deeds)
-        self._writers = {e for e, d in deeds.items() if d.may_write or (meets_setters and d.kept)}
+        self.origins = Origins(deeds)
+        self._writers = {e for e, d in deeds.items() if d.may_write or e in takers}
         self._spots = {
             event: (block, position)
             for method in deeds.places.numbers.methods.values()
@@ -190,7 +190,7 @@ class Backwards:
     def _sources(self, event: Event, ranges: Ranges, given: Mapping[int, int]) -> int:
         """The places from which a write takes its values."""
         reads = ranges.signature.saying(Says.READ)
-        loads = [event] if reads else self._origins.loads(event.method, event.operands[-1])
+        loads = [event] if reads else self.origins.loads(event.method, event.operands[-1])
         places = 0
         for load in loads if ranges.draws is None else ():
             for item in self._deeds[load].reads:
@@ -211,9 +211,9 @@ class Backwards:
         deed = self._deeds[event]
         step = self._written if sought.places & ~self._places.digests else self._hashed
         outcomes = [step(event, each, sought, given) for each in deed.contracts]
-        for item in deed.kept[1] if deed.kept else ():
+        for item in deed.reads if event in self._takers and not sought.is_filled else ():
             if sought.surely_holds(self._cells(event, item, given)):
-                self._met.setters[event, item.symbol >> 2] = None
+                self._met.takers[event] = None
         if deed.runs:
             outcomes.append(self._into(event, sought, given, has_failed=False))
         if deed.fills and self._follows:
@@ -274,7 +274,8 @@ class Backwards:
                 overlapping = (each for each in copies if each.cells.places & sought.places)
                 taps = [each for each in overlapping if not sought.is_apart(each.cells)]
                 self._met.taps |= dict.fromkeys(taps)
-                self._met.sure_taps |= {e: None for e in taps if e.cells.surely_holds(sought)}
+                sure = (each for each in taps if each.cells.surely_holds(sought))
+                self._met.sure_taps |= dict.fromkeys(() if sought.is_filled else sure)
             if is_apart:
                 continue
             is_fill = not (is_drawn or copies or ranges.signature.flags & Flag.EXTENT)
@@ -320,7 +321,7 @@ class Backwards:
         """What to seek in the store's method, for the reads that some numbers are computed from.
         Those of other methods are searched for at once."""
         own: list[Start] = []
-        for load in (each for value in values for each in self._origins.loads(store.method, value)):
+        for load in (each for value in values for each in self.origins.loads(store.method, value)):
             deed, known = self._deeds[load], given if load.method is store.method else {}
             self._met.is_handed_in |= deed.is_foreign
             reads = [self._cells(load, each, known) for each in deed.reads]
@@ -340,8 +341,9 @@ class Backwards:
     def _into(
         self, call: Event, sought: Sought, given: Mapping[int, int], *, has_failed: bool
     ) -> tuple[bool, list[Start]]:
-        inside, stops, more = sought.bare._replace(parameter=None), True, list[Start]()
+        stops, more = True, list[Start]()
         for inner in self._runs[call]:
+            inside = sought.in_callee(call, inner)
             passed = {
                 n: self._of(call.method, call.operands[n >> 2].reference, given)
                 for n in filter(is_reference, inner.parameters)
@@ -355,8 +357,9 @@ class Backwards:
                 self._entered.remove(inner)
             left, met = self._through.get(key) or ([inside], Met())
             self._met.add(met)
-            stops &= inside not in left
-            more += ((call, self._in_caller(call, inner, e, given)) for e in left if e != inside)
+            changed = [each for each in left if each not in (inside, inside.bare)]
+            stops &= changed == left
+            more += ((call, self._in_caller(call, inner, each, given)) for each in changed)
         return stops, more
 
     def _from_exits(

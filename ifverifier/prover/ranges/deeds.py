@@ -27,6 +27,7 @@ from ifverifier.prover.link.graph import Contract, Implementation, Published
 from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.model import Block, Event, Method
 from ifverifier.prover.ranges.places import UNFOLLOWED, Places
+from ifverifier.prover.ranges.sought import Sought
 
 _CONTAINERS = "javacardx/framework/math/Big", "javacardx/framework/nio/", "javacardx/framework/tlv/"
 _SECURE_CHANNEL = "org/globalplatform/SecureChannel"
@@ -109,6 +110,11 @@ class Deeds(dict[Event, Deed]):
         bits = (e.after.greatest(Term.of(e.result.reference or 0)) for e in built if e.result)
         sizes = (None if each > _LARGEST_KEY else (each + 7) // 8 for each in bits)
         return [each for each in sizes if each is None or 0 < each <= LARGEST_SYMMETRIC_KEY]
+
+    def read(self, event: Event) -> list[Sought]:
+        """The cells that it reads by its contracts."""
+        arrays = ((each, event.subject(each.symbol)) for each in self[event].reads)
+        return [Sought.of(event, e, self.places.of(event.method, array)) for e, array in arrays]
 
     def callers(self, method: Method) -> Iterator[Method]:
         return (each.method for each in self.calls.get(method, ()))

@@ -1,4 +1,4 @@
-"""Rule [key-material]: a key that the terminal sends is public only while it is in the APDU buffer.
+"""Rule [key-material]: a key that the terminal sends is public only where it arrives.
 
 key.setKey(buffer, offset);
 Util.arrayCopy(buffer, offset, log, ZERO, SIZE);    // a source
@@ -6,52 +6,74 @@ Util.arrayCopy(buffer, offset, log, ZERO, SIZE);    // a source
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Sequence
 
 from ifverifier.analyses.ranges.format import Says
 from ifverifier.analyses.ranges.terms import ZERO
-from ifverifier.prover.ranges.backwards import Backwards, Met, Operand
+from ifverifier.prover.ranges.backwards import Backwards, Copy, Met
 from ifverifier.prover.ranges.deeds import Deeds, is_released_setter, reads_a_key
 from ifverifier.prover.ranges.model import Event
-from ifverifier.prover.ranges.places import APDU_BUFFER, Places
+from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 from ifverifier.prover.ranges.sought import Sought
 
-
-def kept_before(places: Places, setter: Event, met: Met) -> Iterator[Operand]:
-    """The copies that take the key from there, and do not lead to the setter."""
-    if not (met.draws or is_released_setter(setter)):
-        for copy in (each for each in met.sure_taps if each not in met.relays):
-            if _keeps(places, copy.call, copy.cells, copy.target):
-                yield copy.call, copy.target
+_HEADER = 7
+"""Of an extended command."""
 
 
-def kept_after(deeds: Deeds) -> Iterator[tuple[Operand, Operand]]:
-    """The same for those that follow a setter, each with that setter."""
-    places, search = deeds.places, Backwards(deeds, meets_setters=True)
-    setters = [
-        event
-        for event, deed in deeds.items()
-        if deed.kept and not is_released_setter(event)
-        if places.of(event.method, event.operands[deed.kept[0]].reference) & APDU_BUFFER
-    ]
-    for event in filter(deeds.after(setters).__contains__, deeds):
-        for cells, target in _copies(deeds, event):
-            # What starts in the header, and has no fixed length, is the reply by now.
-            if _keeps(places, event, cells, target) and (cells.is_fixed or cells.low != ZERO):
-                met = search.run([(event, cells)])
-                yield from (((event, target), e) for e in met.setters if e[0] in setters)
+class Imported:
+    def __init__(self, deeds: Deeds) -> None:
+        self._deeds, self._places = deeds, deeds.places
+        self._takers: dict[Event, Event] = {}
+        """The calls that take a key from where it arrives, each with the setter that gets it."""
+        self._before: dict[Copy, Event] = {}
+        self._relays: set[Copy] = set()
+
+    def add(self, setter: Event, read: Sequence[Sought], pasts: Sequence[Met]) -> None:
+        for met in pasts:  # Any array may seem to be a parameter that is not followed.
+            seeming = (each for each in met.sure_taps if each.cells.places & UNFOLLOWED)
+            self._relays |= met.relays.keys() - seeming
+        if is_released_setter(setter):
+            return
+        if any(map(_has_arrived, read)):
+            self._takers[setter] = setter
+        for met in pasts:
+            self._before |= dict.fromkeys(met.sure_taps, setter)
+            exact = (each for each in met.aligned if met.aligned[each] and _has_arrived(each.cells))
+            self._takers |= {each.call: setter for each in exact}
+
+    def kept(self) -> Iterator[tuple[Copy, Event]]:
+        """The copies that take a key elsewhere, and lead to no setter; each with its setter."""
+        yield from ((copy, setter) for copy, setter in self._before.items() if self._keeps(copy))
+        search = Backwards(self._deeds, self._takers)
+        for event in filter(self._deeds.after(self._takers).__contains__, self._deeds):
+            for copy in filter(self._keeps, self._copies(event)):
+                if copy.cells.is_fixed or copy.cells.low != ZERO or self._is_command(event, search):
+                    met = search.run([(event, copy.cells)])
+                    yield from ((copy, self._takers[each]) for each in met.takers)
+
+    def _copies(self, event: Event) -> Iterator[Copy]:
+        for ranges in (each for each in self._deeds[event].contracts if each.draws is None):
+            for write in ranges.signature.saying(Says.WRITE):
+                for item, cells in zip(
+                    self._deeds[event].reads, self._deeds.read(event), strict=True
+                ):
+                    yield Copy(event, item.symbol >> 2, write.symbol >> 2, cells)
+
+    def _keeps(self, copy: Copy) -> bool:
+        call = copy.call
+        if copy in self._relays or copy.target >= len(call.operands) or reads_a_key(call):
+            return False
+        written = self._places.of(call.method, call.operands[copy.target].reference)
+        is_elsewhere = written != copy.cells.places and written & ~self._places.digests
+        return _has_arrived(copy.cells) and bool(is_elsewhere) and written != APDU_BUFFER
+
+    def _is_command(self, copy: Event, search: Backwards) -> bool:
+        """Whether its length comes from the header alone. If not, it copies the reply by now."""
+        loads = search.origins.loads(copy.method, copy.operands[-1])
+        read = [cells for each in loads for cells in self._deeds.read(each)]
+        return bool(read) and all(e.places == APDU_BUFFER and e.end <= _HEADER for e in read)
 
 
-def _copies(deeds: Deeds, event: Event) -> Iterator[tuple[Sought, int]]:
-    for ranges in (each for each in deeds[event].contracts if each.draws is None):
-        for write, read in product(*map(ranges.signature.saying, (Says.WRITE, Says.READ))):
-            places = deeds.places.of(event.method, event.subject(read.symbol))
-            yield Sought.of(event, read, places), write.symbol >> 2
-
-
-def _keeps(places: Places, copy: Event, cells: Sought, target: int) -> bool:
-    if not cells.places & APDU_BUFFER or target >= len(copy.operands) or reads_a_key(copy):
-        return False
-    written = places.of(copy.method, copy.operands[target].reference)
-    return bool(written & ~(APDU_BUFFER | places.digests))
+def _has_arrived(cells: Sought) -> bool:
+    """In the APDU buffer, or in a parameter that the card fills, as that of `install`."""
+    return bool(cells.places & APDU_BUFFER or (cells.places & UNFOLLOWED and cells.parameter))

@@ -13,12 +13,13 @@ from ifverifier.prover.ranges.backwards import Backwards, Copy, Met, Start
 from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.deeds import (
     LARGEST_SYMMETRIC_KEY,
+    Deed,
     Deeds,
     decrypts,
     is_released,
     is_released_setter,
 )
-from ifverifier.prover.ranges.imported import kept_after, kept_before
+from ifverifier.prover.ranges.imported import Imported
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.pasts import Pasts
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
@@ -33,6 +34,10 @@ def sets_keys(program: Program) -> bool:
 
 def _site(event: Event, slot: int | None) -> Site:
     return Site(event.method.body, event.offset, slot)
+
+
+def _kept(deed: Deed) -> int | None:
+    return deed.kept[0] if deed.kept else None
 
 
 class _Use(NamedTuple):
@@ -57,12 +62,22 @@ class Keys:
         """The sources that are such only because the search was cut short."""
         self._search = Backwards(self._deeds)
         self._pasts, self._taken = Pasts(self._deeds, self._search), set[Met]()
+        self._imported, self._seeded = Imported(self._deeds), dict[Met, Site]()
         self._known: dict[Start, Met] = {}
         for event, deed in self._deeds.items():
             if kept := deed.kept:
                 self._from_setter(event, *kept)
-        for copy, setter in kept_after(self._deeds):
-            self.sources.setdefault(_site(*copy), _site(*setter))
+        for copy, event in self._imported.kept():
+            self.sources.setdefault(
+                _site(copy.call, copy.target), _site(event, _kept(self._deeds[event]))
+            )
+        keys = set(self.sources)
+        for met, setter in self._seeded.items():
+            self._take(met, setter, lasts=True)
+        self.seeds = self.sources.keys() - keys
+        """The sources from whose output a key is only hashed or computed."""
+        if self._search.is_spent:
+            self._guess(next(_site(e, _kept(deed)) for e, deed in self._deeds.items() if deed.kept))
 
     def marks(self) -> dict[Body, dict[int, Marks]]:
         marks: dict[Body, dict[int, Marks]] = {}
@@ -92,32 +107,34 @@ class Keys:
             if self._places.of(draw.method, draw.operands[at].reference) & places:
                 self.recent.add(_site(draw, at))
         is_made = self._is_made(met, event)
-        for earlier in self._pasts.earlier(met):
-            if earlier not in self._taken:
-                self._taken.add(earlier)
-                self._take(earlier, setter, lasts=True)
-        for each in self._pasts.seeds(met):
-            self.sources.setdefault(_site(*each), setter)
-        for each in kept_before(self._places, event, met):
-            self.sources.setdefault(_site(*each), setter)
+        earlier = list(self._pasts.earlier(met))
+        self._imported.add(event, read, [met, *earlier])
+        for past in (each for each in earlier if each not in self._taken):
+            self._taken.add(past)
+            self._take(past, setter, lasts=True)
+        self._seeded |= {
+            each: setter for each in self._pasts.seeds(met) if each not in self._seeded
+        }
         for cells in read:
             self._stage(_Use(event, slot, cells), is_made=is_made or self._search.is_spent)
-        if self._search.is_spent:
-            draws = ((e, each.draws) for e, deed in self._deeds.items() for each in deed.contracts)
-            for site in (_site(*each) for each in draws if each[1] is not None):
-                self.guessed |= {site} - self.sources.keys()
-                self.sources.setdefault(site, setter)
+
+    def _guess(self, setter: Site) -> None:
+        draws = ((e, each.draws) for e, deed in self._deeds.items() for each in deed.contracts)
+        for site in (_site(*each) for each in draws if each[1] is not None):
+            self.guessed |= {site} - self.sources.keys()
+            self.sources.setdefault(site, setter)
 
     def _sizes(self, setter: Event, cells: Sought) -> list[Sought]:
-        """A key object of unknown size is one of those that the program builds. Bytes past the
-        least of them are sought only in this command."""
+        """A key object of unknown size is one of those that the program builds. In a work array,
+        bytes past the least of them are sought only in this command."""
         sizes = self._deeds.key_sizes
         if not (setter.extent and sizes) or cells.has_one_size:
             return [cells]
         known = list(filter(None, sizes))
         least = cells.sized(min(known)) if known == sizes else cells
         most = cells.sized(max(known) if known == sizes else LARGEST_SYMMETRIC_KEY)
-        return [least] if least == most else [least, most._replace(is_filled=True)]
+        is_work = bool(cells.places & ~self._places.lasting)
+        return [least] if least == most else [least, most._replace(is_filled=is_work)]
 
     def _take(self, met: Met, setter: Site, *, lasts: bool) -> None:
         """Code that is not followed gives a whole command, with its tags and lengths. So what it

@@ -9,7 +9,7 @@ from operator import or_
 from ifverifier.policy import FieldKey
 from ifverifier.program import ir
 from ifverifier.prover.ranges.backwards import Backwards, Met, Operand
-from ifverifier.prover.ranges.deeds import Deeds, reads_a_key
+from ifverifier.prover.ranges.deeds import Deeds, is_released, reads_a_key
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 from ifverifier.prover.ranges.sought import Sought
@@ -19,9 +19,10 @@ class Pasts:
     def __init__(self, deeds: Deeds, search: Backwards) -> None:
         self._deeds, self._places, self._search = deeds, deeds.places, search
         self._earlier: dict[Sought, Met] = {}
-        self._hashed: dict[Event, Met] = {}
+        self._seeds: dict[Event, list[Met]] = {}
         rules = deeds.places.numbers.scope.program.rules
-        self._labelled = self._held_by(rules.labels)
+        self._labelled = self._held_by(rules.labels) & ~self._places.digests
+        self._labelled_stores = self._labelled & self._places.lasting
         self._stores = self._places.lasting & ~self._held_by(rules.public)
 
     def _held_by(self, keys: Iterable[FieldKey]) -> int:
@@ -70,27 +71,43 @@ class Pasts:
     # A key is made from some secret. Beside one that is known, a nonce or a serial number may be
     # public. With none, all that the card has drawn or stored for it is taken for that secret.
 
-    def seeds(self, met: Met) -> Iterator[Operand]:
-        """The calls that give or store what the bytes are computed or hashed from."""
+    def seeds(self, met: Met) -> Iterator[Met]:
+        """Their `draws` give or store what the bytes are computed or hashed from."""
         whole = self._with_earlier(met)
         if not (whole.draws or self._has_secret(whole)):
-            yield from self._storing(whole, whole.loaded)
+            yield Met(dict.fromkeys(self._storing(whole, whole.loaded)))
         for call, _ in whole.draws:
             if self._is_hash(call):
-                yield from self._of_hash(call)
+                if call not in self._seeds:
+                    self._seeds[call] = list(self._of_hash(call))
+                yield from self._seeds[call]
 
-    def _of_hash(self, last: Event) -> Iterator[Operand]:
-        hashes, whole = [last], Met()
+    def _of_hash(self, last: Event) -> Iterator[Met]:
+        hashes, recent, whole = [last], Met(), Met()
         for call in hashes:
-            if call not in self._hashed:
-                self._hashed[call] = self._search.run((call, e) for e in self._reads(call))
-            if self._has_secret(self._hashed[call]):
+            met = self._search.run((call, each) for each in self._deeds.read(call))
+            recent.add(met)
+            if self._has_secret(met):
+                yield from self._labelled_seeds(met)
                 return
-            whole.add(self._with_earlier(self._hashed[call]))
+            whole.add(self._with_earlier(met))
             hashes += [e for e, _ in whole.draws if self._is_hash(e) and e not in hashes]
         if not self._has_secret(whole):
-            keyed = [each for each in whole.draws if self._reads(each[0]) and each[0] not in hashes]
-            yield from keyed or (*whole.draws, *self._storing(whole, self._stores))
+            draws = [e for e in whole.draws if not (e[0] in hashes or is_released(e[0]))]
+            keyed = [each for each in draws if self._deeds[each[0]].reads]
+            aside = [e for e in draws if e in recent.draws and not self._written(e) & APDU_BUFFER]
+            stored = self._storing(whole, self._stores)
+            yield Met(dict.fromkeys(keyed or aside or (*whole.draws, *stored)))
+
+    def _labelled_seeds(self, met: Met) -> Iterator[Met]:
+        """A label on a store does not cover the buffers that its contents have come through."""
+        yield Met({e: None for e in met.draws if self._written(e) & self._labelled_stores})
+        stored = {e: None for e in met.unfound if not e.places & ~self._labelled_stores}
+        yield from self.earlier(Met(unfound=stored))
+
+    def _written(self, operand: Operand) -> int:
+        call, slot = operand
+        return self._places.of(call.method, call.operands[slot].reference)
 
     def _with_earlier(self, met: Met) -> Met:
         whole = Met()
@@ -99,19 +116,17 @@ class Pasts:
         return whole
 
     def _has_secret(self, met: Met) -> bool:
-        return met.is_from_a_key or any(each.places & self._labelled for each in met.unfound)
+        return (
+            met.is_from_a_key
+            or any(each.places & self._labelled for each in met.unfound)
+            or any(not self._written(each) & ~self._labelled_stores for each in met.draws)
+        )
 
     def _storing(self, met: Met, places: int) -> Iterator[Operand]:
-        for copy in met.relays:
-            target = self._places.of(copy.call.method, copy.call.operands[copy.target].reference)
-            if target & places and not target & ~self._stores and not reads_a_key(copy.call):
-                yield copy.call, copy.target
-
-    def _reads(self, call: Event) -> list[Sought]:
-        reads = self._deeds[call].reads
-        return [
-            Sought.of(call, e, self._places.of(call.method, call.subject(e.symbol))) for e in reads
-        ]
+        for call, slot in ((each.call, each.target) for each in met.relays):
+            written = self._written((call, slot))
+            if written & places and not written & ~self._stores and not reads_a_key(call):
+                yield call, slot
 
     def _is_hash(self, call: Event) -> bool:
         return any(each.symbol >> 2 == 0 for each in self._deeds[call].reads)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ifverifier.analyses.ranges.items import Item
-from ifverifier.analyses.ranges.terms import Term
+from ifverifier.analyses.ranges.terms import ZERO, Term, is_reference
 from ifverifier.prover.ranges.facts import Facts
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import UNFOLLOWED
 
 LONGEST = 1 << 16
 _SHORTEST_KEY = 8
-_DATA = 5
-"""Where a command's data begins."""
+_LONGER_HEADER = 2
+"""The data of an extended command begins so much later."""
 
 
 class Sought(NamedTuple):
@@ -32,6 +33,8 @@ class Sought(NamedTuple):
     high: Term | None = None
     facts: Facts | None = None
     array: int | None = None
+    latest: int = LONGEST
+    """They start here at the latest."""
 
     @staticmethod
     def of(event: Event, item: Item, places: int) -> Sought:
@@ -43,7 +46,10 @@ class Sought(NamedTuple):
         sure_end = max(facts.least(high), 0) if high else 0
         array = event.subject(item.symbol)
         parameter = array if array in event.method.parameters else None
-        return Sought(places, least, end, sure_end, parameter, False, low, high, facts, array)
+        latest = min(facts.greatest(low), LONGEST) if low else LONGEST
+        return Sought(
+            places, least, end, sure_end, parameter, False, low, high, facts, array, latest
+        )
 
     @staticmethod
     def whole(event: Event, slot: int, places: int) -> Sought:
@@ -69,6 +75,10 @@ class Sought(NamedTuple):
         return bool(self.low and self.high and not self.low.linear and not self.high.linear)
 
     @property
+    def is_placed(self) -> bool:
+        return self.latest - self.least <= _LONGER_HEADER
+
+    @property
     def has_one_size(self) -> bool:
         if not (self.low and self.high and self.facts):
             return False
@@ -90,13 +100,13 @@ class Sought(NamedTuple):
         return self.least <= other.least and other.sure_end <= self.end
 
     def surely_holds(self, key: Sought) -> bool:
-        """Whether these cells of a command are known to take in the start of a key, or are all of
-        its data. Two offsets that a parser has found are mostly those of different items."""
-        if self.is_apart(key) or key.is_apart(self):
+        """Whether these cells of a command are known to take in some of a key, or are all of the
+        command. Two offsets that a parser has found are mostly those of different items."""
+        if not self.places & key.places or self.is_apart(key) or key.is_apart(self):
             return False
-        if self.is_fixed and key.start:
-            return self.least < key.sure_end and key.least < self.end
-        is_whole = self.start and self.least <= _DATA and not self.is_fixed and self.may_span(key)
+        if self.is_placed and key.is_placed:
+            return self.least < max(key.sure_end, key.least + 1) and key.latest < self.end
+        is_whole = self.low == ZERO and not self.is_fixed and self.may_span(key)
         return bool(is_whole or (self.low and self.low == key.low))
 
     def sized(self, size: int) -> Sought:
@@ -149,6 +159,15 @@ class Sought(NamedTuple):
             source.places, least, end, sure_end, source.parameter, low=low, array=source.array
         )
 
+    def in_callee(self, call: Event, callee: Method) -> Sought:
+        """Where they start is still known if the call is given just that offset."""
+        inside = self.bare._replace(parameter=None)
+        offsets = (
+            filterfalse(is_reference, callee.parameters) if self.low and not self.start else ()
+        )
+        given = next((each for each in offsets if call.meaning(each) == self.low), None)
+        return inside if given is None else inside._replace(low=Term.of(given))
+
     def in_caller(self, call: Event, callee: Method) -> Sought:
         low, high = self.low, self.high
         if not all(name in callee.parameters for name in self.symbols):
@@ -170,4 +189,5 @@ class Sought(NamedTuple):
             high,
             call.before,
             array,
+            min(call.before.greatest(low), self.latest) if low else self.latest,
         )
