@@ -17,6 +17,7 @@ from ifverifier.prover.explain.holes import Holes, Spot
 from ifverifier.prover.explain.leads import Lead
 from ifverifier.prover.explain.wording import line_of, named_holder, place_at
 from ifverifier.prover.infer.inference import Promotion
+from ifverifier.prover.ranges.buffers import Why
 from ifverifier.prover.solve.progress import Progress
 
 _Item = TypeVar("_Item")
@@ -149,10 +150,13 @@ def _likeness(each: Explained) -> object:
 
 
 def _sight(group: list[Explained]) -> object:
-    """Whatever secrets one call leaves where one send may see them, one wipe settles."""
+    """One wipe settles whatever secrets a method leaves where the same thing sees them. Those that
+    are sent may each be meant to be, so they must come from one call."""
     lead = min(group, key=_is_later).shown
-    is_sent = lead.exposed and lead.kind == "value" and not lead.places
-    return (lead.exposed[0], lead.exposed[1].at) if lead.exposed and is_sent else group[0]
+    if not lead.exposed or lead.kind != "value" or lead.places:
+        return group[0]
+    write, exposed = lead.exposed
+    return write if exposed.why is Why.SENT else write[0], exposed.at
 
 
 def _is_staged(lead: Lead) -> bool:

@@ -13,7 +13,6 @@ from ifverifier.prover.ranges.backwards import Backwards, Copy, Met, Start
 from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.deeds import (
     LARGEST_SYMMETRIC_KEY,
-    Deed,
     Deeds,
     decrypts,
     is_released,
@@ -34,10 +33,6 @@ def sets_keys(program: Program) -> bool:
 
 def _site(event: Event, slot: int | None) -> Site:
     return Site(event.method.body, event.offset, slot)
-
-
-def _kept(deed: Deed) -> int | None:
-    return deed.kept[0] if deed.kept else None
 
 
 class _Use(NamedTuple):
@@ -68,16 +63,15 @@ class Keys:
             if kept := deed.kept:
                 self._from_setter(event, *kept)
         for copy, event in self._imported.kept():
-            self.sources.setdefault(
-                _site(copy.call, copy.target), _site(event, _kept(self._deeds[event]))
-            )
+            self.sources.setdefault(_site(copy.call, copy.target), self._setter(event))
         keys = set(self.sources)
         for met, setter in self._seeded.items():
-            self._take(met, setter, lasts=True)
+            # What a released call has decrypted for a seed is not followed further.
+            (self._take if met.is_handed_in else self._take_sources)(met, setter, lasts=True)
         self.seeds = self.sources.keys() - keys
         """The sources from whose output a key is only hashed or computed."""
         if self._search.is_spent:
-            self._guess(next(_site(e, _kept(deed)) for e, deed in self._deeds.items() if deed.kept))
+            self._guess(next(self._setter(e) for e, deed in self._deeds.items() if deed.kept))
 
     def marks(self) -> dict[Body, dict[int, Marks]]:
         marks: dict[Body, dict[int, Marks]] = {}
@@ -93,10 +87,8 @@ class Keys:
         return bool(places & (UNFOLLOWED | self._deeds.variable & ~APDU_BUFFER))
 
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
-        setter, places = (
-            _site(event, slot),
-            self._places.of(event.method, event.operands[slot].reference),
-        )
+        setter = _site(event, slot)
+        places = self._places.of(event.method, event.operands[slot].reference)
         read = [Sought.of(event, item, places) for item in items]
         met = self._search.run((event, e) for each in read for e in self._sizes(event, each))
         self._take(met, setter, lasts=False)
@@ -118,6 +110,11 @@ class Keys:
         for cells in read:
             self._stage(_Use(event, slot, cells), is_made=is_made or self._search.is_spent)
 
+    def _setter(self, call: Event) -> Site:
+        kept = self._deeds[call].kept
+        assert kept is not None
+        return _site(call, kept[0])
+
     def _guess(self, setter: Site) -> None:
         draws = ((e, each.draws) for e, deed in self._deeds.items() for each in deed.contracts)
         for site in (_site(*each) for each in draws if each[1] is not None):
@@ -136,7 +133,7 @@ class Keys:
         is_work = bool(cells.places & ~self._places.lasting)
         return [least] if least == most else [least, most._replace(is_filled=is_work)]
 
-    def _take(self, met: Met, setter: Site, *, lasts: bool) -> None:
+    def _take_sources(self, met: Met, setter: Site, *, lasts: bool) -> None:
         """Code that is not followed gives a whole command, with its tags and lengths. So what it
         gives is secret only from the first call that handles the key: a copy or the setter."""
         for event, slot in met.draws:
@@ -144,6 +141,9 @@ class Keys:
         if met.is_handed_in:
             relays = met.relays if lasts else filter(met.aligned.get, met.aligned)
             self._take_taps((*met.taps, *relays), setter)
+
+    def _take(self, met: Met, setter: Site, *, lasts: bool) -> None:
+        self._take_sources(met, setter, lasts=lasts)
         for copy in met.relays if met.is_handed_in or met.draws else ():
             may_stay = met.is_handed_in or copy.cells.places & APDU_BUFFER
             if may_stay and self._is_made(self._before(copy.call, copy.cells), copy.call):

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.rules.transfer import FlowRules
-from ifverifier.analyses.ranges.format import Colour, Index, Safe, Says, View
+from ifverifier.analyses.ranges.format import Colour, Index, Safe, Says, Sort, View
 from ifverifier.analyses.ranges.marks import NATURAL, NONE, Marks, Views
-from ifverifier.analyses.ranges.terms import is_reference
+from ifverifier.analyses.ranges.terms import is_reference, symbol
 from ifverifier.program import ir
 from ifverifier.program.hierarchy import Member
 from ifverifier.prover.link.body import Body
@@ -310,8 +310,12 @@ class Marker:
             self._opened.add(event.inner.body)
         elif site.body in self._opened and event.operands[site.slot].reference in method.parameters:
             marking.helpers.add(site.body)
-        elif not (event.inner and event.inner.body in self._opened - marking.helpers):
+        elif not (event.inner and self._has_own_marks(event.inner.body, site.slot)):
             marking.exposed[site] = self._first_cause(how)
+
+    def _has_own_marks(self, helper: Body, slot: int) -> bool:
+        is_opened = helper in self._opened - self.marking.helpers
+        return is_opened and not self._passes(helper, symbol(slot, Sort.REFERENCE))
 
     def _first_cause(self, how: Exposure) -> Exposure:
         """A call may seem to read a hole only because its own write over it is no longer hidden."""

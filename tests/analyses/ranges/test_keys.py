@@ -110,6 +110,21 @@ LEAKING = {
     "kept_after_the_setter": "key.setKey(b, N); keep(b, N);",
     "kept_before_the_setter": "short at = b[4]; Util.arrayCopy(b, at, log, Z, N);"
     + "key.setKey(b, at);",
+    "kept_at_the_start_of_data": "key.setKey(b, apdu.getOffsetCdata());"
+    + "keep(b, apdu.getOffsetCdata());",
+    "kept_by_a_helper_first": "short at = b[4]; keep(b, at); key.setKey(b, at);",
+    "kept_after_a_helper_set_it": "short at = b[4]; new Set().run(this, b, at);"
+    + "Util.arrayCopy(b, at, log, Z, N);",
+    "kept_after_it_was_staged": "Util.arrayCopy(b, N, work, Z, N); setWork(); keep(b, N);",
+    "kept_unless_drawn": "if (b[2] == 1) random.generateData(b, N, N); else keep(b, N);"
+    + "key.setKey(b, N);",
+    "kept_afterwards_with_its_command": "key.setKey(b, N);"
+    + "Util.arrayCopy(b, Z, slots, Z, (short) (5 + b[4]));",
+    "seed_drawn_for_a_store": "if (b[1] == 2) { hashAndSet(log, Z); return; }"
+    + DRAW
+    + "keep(b, Z);",
+    "seed_unwrapped_for_a_store": "if (b[1] == 2) { hashAndSet(log, Z); return; }"
+    + "unwrap(b); keep(b, Z);",
     "kept_with_its_command": "Util.arrayCopy(b, Z, slots, Z, b[4]); key.setKey(b, N);",
     "waits_between_three_commands": "if (b[1] == 2) Util.arrayCopy(work, Z, log, Z, N);"
     + "else if (b[1] == 3) { Util.arrayCopy(log, Z, b, N, N); key.setKey(b, N); }"
@@ -223,6 +238,12 @@ LEAKING = {
 PASSING = {
     "kept_beside_the_key": "key.setKey(b, (short) 32); keep(b, N);",
     "reply_kept_after_the_setter": "key.setKey(b, Z); wipe(b); keep(b, Z);",
+    "name_kept_before_the_key": "Util.arrayCopy(b, H, log, Z, b[2]);"
+    + "key.setKey(b, (short) (H + b[2]));",
+    "fresh_seed_beside_a_serial": STORED
+    + "if (b[1] == 2) { try { md5.update(log, Z, N); random.generateData(work, Z, N);"
+    + "hashAndSet(work, Z); } finally { md5.reset(); wipe(work); } return; }"
+    + DUMP,
     "kept_by_another_command": "if (b[1] == 1) key.setKey(b, N); else keep(b, N);",
     "nonce_beside_a_key_of_unknown_size": DRAW
     + "keys[0].setKey(b, N); keys[0].setKey(b, (short) 40);",
@@ -331,6 +352,9 @@ def test_a_released_draw_leaves_a_key_secret_once_it_is_handled(classes, tmp_pat
     ("name", "statement"),
     [
         ("waits_between_three_commands", "secret {}.A.log, {}.A.work;"),
+        ("seed_drawn_for_a_store", "secret {}.A.log;"),
+        ("seed_unwrapped_for_a_store", "secret {}.A.log;"),
+        ("hashed_from_a_seed", "secret {}.A.md5;"),
         ("in_a_slot_beside_flags", "secret {}.A.slots;"),
         ("relayed_and_left", 'declassify Util.arrayCopyNonAtomic in {}.A.process because "x";'),
     ],
@@ -343,8 +367,13 @@ def test_a_policy_for_the_store_leaves_the_key_secret_elsewhere(classes, tmp_pat
 
 def test_a_public_array_is_no_seed(classes, tmp_path):
     (policy := tmp_path / "policy").write_text("public computed_from_a_store.A.log;")
-    findings = ifverifier.prove(classes / "computed_from_a_store", policy=policy).findings
-    assert not any("log" in each.target for each in findings)
+    assert ifverifier.prove(classes / "computed_from_a_store", policy=policy).ok
+
+
+def test_a_seed_is_told_from_a_key(classes):
+    (found,) = ifverifier.prove(classes / "hashed_from_a_seed").findings
+    assert "a key is made from its output" in found.trace[0].text
+    assert any("only a salt" in each.text for each in found.remedies)
 
 
 def test_the_release_of_a_setter_holds_for_each_caller(classes, tmp_path):

@@ -80,6 +80,22 @@ def test_a_source_and_its_setter_are_one_finding(applet, at):
     ]
 
 
+def test_all_that_is_done_with_a_decrypted_command_is_one_finding(applet):
+    (found,) = applet("Channelled").findings
+    assert len(found.alike) == 2
+    first = found.remedies[0]
+    assert "Cipher.doFinal in Channelled.open" in first.statement and first.left == 0
+    assert applet("Channelled", first.statement).ok
+
+
+def test_the_secrets_that_one_call_leaves_for_one_send_are_one_finding(applet):
+    (found,) = applet("Deriving", "secret Deriving.chain, Keyed.work;").findings
+    assert {found.source, found.alike[0].source} == {
+        "javacard.security.AESKey.getKey",
+        "Deriving.chain",
+    }
+
+
 def test_a_trace_goes_back_through_the_buffer(applet, at):
     (found,) = applet("Peeking", "secret Peeking.code;").findings
     copy, test, _ = found.trace[found.lead_in :]

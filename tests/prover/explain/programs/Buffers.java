@@ -133,3 +133,51 @@ class Drawn extends Keyed {
         apdu.setOutgoingAndSend((short) 0, (short) 16); // drawn: send
     }
 }
+
+class Channelled extends Keyed {
+    final OwnerPIN pin = new OwnerPIN((byte) 3, (byte) 8);
+    byte mode;
+
+    public static void install(byte[] given, short at, byte length) {
+        new Channelled().register();
+    }
+
+    void open(byte[] buffer) {
+        cipher.init(key, Cipher.MODE_DECRYPT);
+        cipher.doFinal(buffer, (short) 5, (short) 16, buffer, (short) 5);
+    }
+
+    void verify(byte[] buffer) {
+        if (buffer[5] != 8) ISOException.throwIt(ISO7816.SW_WRONG_DATA);
+        pin.check(buffer, (short) 6, (byte) 8);
+    }
+
+    public void process(APDU apdu) {
+        byte[] buffer = apdu.getBuffer();
+        open(buffer);
+        if (buffer[1] == 1) pin.update(buffer, (short) 6, (byte) 8);
+        else if (buffer[1] == 2) verify(buffer);
+        else mode = buffer[5];
+    }
+}
+
+class Deriving extends Keyed {
+    final byte[] chain = new byte[16];
+
+    public static void install(byte[] given, short at, byte length) {
+        new Deriving().register();
+    }
+
+    void stage(byte[] buffer) {
+        key.getKey(buffer, (short) 0);
+        Util.arrayCopyNonAtomic(chain, (short) 0, buffer, (short) 16, (short) 16);
+    }
+
+    public void process(APDU apdu) {
+        byte[] buffer = apdu.getBuffer();
+        stage(buffer);
+        stage(work);
+        Util.arrayFillNonAtomic(work, (short) 0, (short) 32, (byte) 0);
+        apdu.setOutgoingAndSend((short) 0, (short) 32);
+    }
+}
