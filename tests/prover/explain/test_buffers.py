@@ -90,7 +90,7 @@ def test_all_that_is_done_with_a_decrypted_command_is_one_finding(applet):
 
 def test_the_secrets_that_one_call_leaves_for_one_send_are_one_finding(applet):
     (found,) = applet("Deriving", "secret Deriving.chain, Keyed.work;").findings
-    assert {found.source, found.alike[0].source} == {
+    assert {found.secret, found.alike[0].secret} == {
         "javacard.security.AESKey.getKey",
         "Deriving.chain",
     }
