@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ifverifier.analyses.ranges.format import MOST_CONSTANT, MOST_FACTOR, Index, Sort
@@ -48,6 +48,7 @@ class Term(NamedTuple):
     linear: Linear = ()
 
     @staticmethod
+    @cache
     def of(named: int) -> Term:
         return Term(0, ((named, 1),))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -118,6 +118,7 @@ class Scope:
         """Those of them that the program itself calls so."""
         self.callees: dict[tuple[object, int], Callee] = {}
         """By the unit and the number of the constant."""
+        self._called: dict[Body, list[Body]] = {}
         self.order: list[Body] = []
         """Callees first."""
         self.recursive: set[Body] = set()
@@ -220,11 +221,13 @@ class Scope:
             return Callee(body=first)
         return ANYTHING if first.signature == DEFAULT else Callee(contract=first, groups=groups)
 
-    def called_by(self, body: Body) -> Iterator[Body]:
-        for at in body.routine.instructions:
-            if type(at) is ir.Invoke:
-                callee = self.callee(body, at)
-                yield from (e for e in (callee.body, *callee.several) if isinstance(e, Body))
+    def called_by(self, body: Body) -> list[Body]:
+        if body not in self._called:
+            calls = (at for at in body.routine.instructions if type(at) is ir.Invoke)
+            callees = (self.callee(body, at) for at in calls)
+            parts = (each for callee in callees for each in (callee.body, *callee.several))
+            self._called[body] = [each for each in dict.fromkeys(parts) if isinstance(each, Body)]
+        return self._called[body]
 
     def _order(self) -> None:
         for component in components(self.bodies, self.called_by):
@@ -242,6 +245,7 @@ class Scope:
         for key, callee in self.callees.items():
             if callee.body in self.recursive:
                 self.callees[key] = ANYTHING
+        self._called.clear()
         for body in self.order:
             self.flags[body] = DEFAULT.flags if body in self.recursive else self._flags(body)
 

@@ -199,6 +199,17 @@ class Event:
         term = self.meaning(named)
         return term.lone if term else None
 
+    def span(self, item: Item) -> tuple[int | None, Term | None, Term | None]:
+        """The array and the ends of a range in its signature. For use once the bounds are found."""
+        if item not in self._spans:
+            low, high = (term.mapped(self.meaning) for term in item.terms)
+            self._spans[item] = self.subject(item.symbol), low, high
+        return self._spans[item]
+
+    @cached_property
+    def _spans(self) -> dict[Item, tuple[int | None, Term | None, Term | None]]:
+        return {}
+
     @cached_property
     def nulls(self) -> tuple[list[int], list[int | None]]:
         """The operands that must not be null: those that are known not to be, and the others."""

@@ -39,12 +39,10 @@ class Sought(NamedTuple):
     @staticmethod
     def of(event: Event, item: Item, places: int) -> Sought:
         """The cells that an item of an instruction's signature touches."""
-        low, high = (term.mapped(event.meaning) for term in item.terms)
-        facts = event.after
+        (array, low, high), facts = event.span(item), event.after
         least = max(facts.least(low), 0) if low else 0
         end = min(facts.greatest(high), LONGEST) if high else LONGEST
         sure_end = max(facts.least(high), 0) if high else 0
-        array = event.subject(item.symbol)
         parameter = array if array in event.method.parameters else None
         latest = min(facts.greatest(low), LONGEST) if low else LONGEST
         return Sought(

@@ -74,7 +74,8 @@ class Arrival(NamedTuple):
         """Whether a hole on this way is covered by those of the place."""
         if hole in holes and self.meanings.keys().isdisjoint(hole.symbols):
             return True
-        links = [*links_of(self.state.cleans), *bound_links(holes, self.meanings)]
+        bound = bound_links(holes, self.meanings) if self.meanings else links_of(holes)
+        links = [*links_of(self.state.cleans), *bound]
         return find_chain(self.facts, self.cells(hole), links) is not None
 
 

@@ -13,14 +13,15 @@ from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Summary
 from ifverifier.prover.ranges.walks import Walk
 
-_MOST_KEPT = 6
-"""Walks of one method."""
+_MOST_KEPT = 64
+"""Walks of one method. A second choice of marks mostly goes the way of the first."""
 
 
 class _Walked(NamedTuple):
     walk: Walk
     found: Found
     given: tuple[object, ...]
+    colours: tuple[int, int]
 
 
 class Tours:
@@ -30,7 +31,6 @@ class Tours:
         self._models = models or {}
         self._walked: dict[Body, _Walked] = {}
         self._earlier: dict[Body, list[_Walked]] = {}
-        self._callees: dict[Body, list[Body]] = {}
 
     def walks(self) -> dict[Body, Walk]:
         """Of the last tour."""
@@ -48,19 +48,21 @@ class Tours:
         return found
 
     def _walk(self, buffers: Buffers, body: Body) -> _Walked:
-        earlier = self._earlier.setdefault(body, [])
+        earlier, given = self._earlier.setdefault(body, []), _given(buffers, body)
         for old in reversed(earlier):
-            if old.given == self._given(buffers, old.walk):
+            if old.colours == _colours(buffers, old.walk) and old.given == given:
                 return old
         walk = Walk(buffers, buffers.numbers.methods[body], self._models.get(body))
-        earlier.append(_Walked(walk, buffers.found, self._given(buffers, walk)))
+        earlier.append(_Walked(walk, buffers.found, given, _colours(buffers, walk)))
         del earlier[:-_MOST_KEPT]
         return earlier[-1]
 
-    def _given(self, buffers: Buffers, walk: Walk) -> tuple[object, ...]:
-        body = walk.method.body
-        if body not in self._callees:
-            self._callees[body] = list(dict.fromkeys(buffers.numbers.scope.called_by(body)))
-        callees = [(buffers.summaries[e], e in buffers.helpers) for e in self._callees[body]]
-        colours = buffers.hidden & walk.consulted, buffers.shown & walk.consulted
-        return buffers.marks.get(body), bool(buffers.active), colours, callees
+
+def _given(buffers: Buffers, body: Body) -> tuple[object, ...]:
+    called = buffers.numbers.scope.called_by(body)
+    callees = [(buffers.summaries[each], each in buffers.helpers) for each in called]
+    return buffers.marks.get(body), bool(buffers.active), callees
+
+
+def _colours(buffers: Buffers, walk: Walk) -> tuple[int, int]:
+    return buffers.hidden & walk.consulted, buffers.shown & walk.consulted

@@ -192,12 +192,11 @@ class Walk:
     # Instructions
 
     def cells(self, event: Event, item: Item) -> Cells:
-        array = event.subject(item.symbol)
-        low, high = (term.mapped(event.meaning) for term in item.terms)
+        array, low, high = event.span(item)
         return Cells(array, low, high, Colour.ANY if array is None else self.colours[array])
 
     def _is_active(self, event: Event, item: Item) -> bool:
-        array = event.subject(item.symbol)
+        array = event.span(item)[0]
         self.consulted |= Colour.ANY if array is None else self.colours[array]
         return array is None or bool(self.colours[array] & self._buffers.active)
 
