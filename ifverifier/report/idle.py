@@ -23,7 +23,8 @@ def _cause(releases: list[Released]) -> str:
     is_read = releases[0].method.startswith("read ")
     if releases[0].within and not any(each.sites for each in releases):
         if releases[0].of:
-            return "that method has no such call, or has one that may read other cells"
+            hint = "" if releases[0].at else "; `at` names just one"
+            return f"that method has no such call, or has one that may read other cells{hint}"
         return f"that method has no such {'read' if is_read else 'call'}"
     if is_read:
         return "the field is not labelled secret"

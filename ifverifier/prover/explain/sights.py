@@ -108,6 +108,9 @@ def mending(lead: Lead) -> Remedy | None:
         return Remedy(_filled(_WORDS[exposed.why].remedy, exposed, body))
     if lead.is_key and lead.kind == "value" and holder and holder.field:
         return Remedy("Put a key only in a transient array, and wipe it there after use.")
+    getter = (_callee(lead.start.spot) or "").rpartition(".")[2].startswith("get")
+    if lead.is_key and lead.kind == "value" and getter:
+        return Remedy("Get the key into a transient array of its own, and wipe it there after use.")
     return None
 
 

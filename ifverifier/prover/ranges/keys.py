@@ -122,16 +122,14 @@ class Keys:
             self.sources.setdefault(site, setter)
 
     def _sizes(self, setter: Event, cells: Sought) -> list[Sought]:
-        """A key object of unknown size is one of those that the program builds. In a work array,
-        bytes past the least of them are sought only in this command."""
+        """A key object of unknown size is one of those that the program builds."""
         sizes = self._deeds.key_sizes
         if not (setter.extent and sizes) or cells.has_one_size:
             return [cells]
         known = list(filter(None, sizes))
         least = cells.sized(min(known)) if known == sizes else cells
         most = cells.sized(max(known) if known == sizes else LARGEST_SYMMETRIC_KEY)
-        is_work = bool(cells.places & ~self._places.lasting)
-        return [least] if least == most else [least, most._replace(is_filled=is_work)]
+        return [least] if least == most else [least, most]
 
     def _take_sources(self, met: Met, setter: Site, *, lasts: bool) -> None:
         """Code that is not followed gives a whole command, with its tags and lengths. So what it

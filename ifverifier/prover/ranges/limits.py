@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ifverifier.analyses.ranges.format import Flag, Says
 from ifverifier.analyses.ranges.items import Item
+from ifverifier.analyses.ranges.terms import Term
 from ifverifier.policy import Release
 from ifverifier.policy.rules import Slice
 from ifverifier.policy.statements import MAX_CELLS
@@ -48,8 +49,9 @@ def reads_fixed_cells(call: Event) -> bool:
 
 
 def _cells(call: Event, read: Item) -> tuple[int, int] | None:
-    low, high = (term.mapped(call.meaning) for term in read.terms)
-    if low is None or high is None:
+    array, low, high = call.span(read)
+    if array is None or low is None:
         return None
-    first, end = max(call.started.least(low), 0), call.started.greatest(high)
+    first = max(call.started.least(low), 0)
+    end = min(map(call.started.greatest, filter(None, (high, Term.of(array)))))
     return (first, end) if first < end <= MAX_CELLS else None

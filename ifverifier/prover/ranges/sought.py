@@ -133,6 +133,8 @@ class Sought(NamedTuple):
                 return self._replace(least=written.end, low=written.high)
         if written.low is None or written.low != self.low:
             return self
+        if self.facts is None and self.low.linear:  # In a callee, which knows only their start.
+            return self
         gap = self.high.minus(written.high) if self.high and written.high else None
         if gap and self.facts and self.facts.holds(gap.times(-1)):
             return None

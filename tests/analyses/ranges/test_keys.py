@@ -81,6 +81,7 @@ public class A extends Applet {
         try { md5.doFinal(b, at, N, work, Z); key.setKey(work, Z); }
         finally { md5.reset(); wipe(work); }
     }
+    void tag(byte[] b, short at) { Util.arrayCopy(DIGITS, Z, b, at, H); }
     void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
     void setWork() { try { key.setKey(work, Z); } finally { wipe(work); } }
 
@@ -125,6 +126,13 @@ LEAKING = {
     + "keep(b, Z);",
     "seed_unwrapped_for_a_store": "if (b[1] == 2) { hashAndSet(log, Z); return; }"
     + "unwrap(b); keep(b, Z);",
+    "tagged_by_a_helper": "short at = (short) (b[2] & 7); random.generateData(b, at, N);"
+    + "tag(b, at); key.setKey(b, at);",
+    "upper_half_from_earlier": "AESKey[] all = {key, (AESKey) KeyBuilder.buildKey((byte) 15,"
+    + "(short) 256, false)}; if (b[1] == 1) { Util.arrayCopy(b, N, wide, Z, N);"
+    + "try { all[b[2]].setKey(wide, Z); } finally { wipe(wide); } return; }"
+    + DRAW
+    + "Util.arrayCopy(b, Z, wide, N, N);",
     "kept_with_its_command": "Util.arrayCopy(b, Z, slots, Z, b[4]); key.setKey(b, N);",
     "waits_between_three_commands": "if (b[1] == 2) Util.arrayCopy(work, Z, log, Z, N);"
     + "else if (b[1] == 3) { Util.arrayCopy(log, Z, b, N, N); key.setKey(b, N); }"
@@ -355,6 +363,7 @@ def test_a_released_draw_leaves_a_key_secret_once_it_is_handled(classes, tmp_pat
         ("seed_drawn_for_a_store", "secret {}.A.log;"),
         ("seed_unwrapped_for_a_store", "secret {}.A.log;"),
         ("hashed_from_a_seed", "secret {}.A.md5;"),
+        ("upper_half_from_earlier", "secret {}.A.wide;"),
         ("in_a_slot_beside_flags", "secret {}.A.slots;"),
         ("relayed_and_left", 'declassify Util.arrayCopyNonAtomic in {}.A.process because "x";'),
     ],

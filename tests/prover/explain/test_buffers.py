@@ -50,6 +50,12 @@ def test_a_wipe_comes_before_the_release_of_a_key(applet):
     assert "getKey" in release.statement
 
 
+def test_so_does_advice_where_the_buffer_cannot_be_followed(applet):
+    (found,) = applet("Allocating").findings
+    assert found.remedies[0].text.startswith("Get the key into a transient array of its own")
+    assert "getKey" in found.remedies[-1].statement
+
+
 def test_it_names_the_call_whose_failure_skips_the_wipe(applet, at):
     (found,) = applet("Unguarded").findings
     assert found.sight.text.endswith(

@@ -26,6 +26,7 @@ public class A extends Applet {
 WITHIN = {
     "exact": "Util.arrayCopy(record, N, b, Z, N);",
     "bounded": "Util.arrayCopy(record, (short) (N + (b[2] & 7)), b, Z, (short) 9);",
+    "to_the_end_at_most": "Util.arrayCopy(record, N, b, Z, b[4]);",
     "by_a_local": "byte[] from = record; Util.arrayCopy(from, N, b, Z, N);",
 }
 ASTRAY = {

@@ -181,3 +181,14 @@ class Deriving extends Keyed {
         apdu.setOutgoingAndSend((short) 0, (short) 32);
     }
 }
+
+class Allocating extends Keyed {
+    public static void install(byte[] given, short at, byte length) {
+        new Allocating().register();
+    }
+
+    public void process(APDU apdu) {
+        Object[] buffers = {apdu.getBuffer()};
+        key.getKey((byte[]) buffers[0], (short) 0);
+    }
+}
