@@ -109,6 +109,14 @@ class Cutter:
     def is_covered(self, state: State, cells: Cells, says: Says) -> bool:
         return find_chain(self._facts, cells, links_of(state.at_least(says))) is not None
 
+    def without_tail(self, state: State, read: Cells) -> Cells:
+        """Less what is clean at its end, as a status word is that a method appends to a reply."""
+        is_below = self._facts.is_below
+        for clean in (each for each in state.cleans if each.symbol == read.subject):
+            if read.high and is_below(clean.low, read.high) and is_below(read.high, clean.high):
+                return read._replace(high=clean.low)
+        return read
+
     def write(self, state: State, cells: Cells, view: View, origins: Sites) -> tuple[State, Write]:
         """Rules [range-write] and [hole]."""
         spoilt = [] if view is View.SHOWN else state.at_least(Says.CLEAN if view else Says.SHOWN)

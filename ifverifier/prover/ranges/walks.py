@@ -328,7 +328,12 @@ class Walk:
         for hole, origins in cutter.seen(state, cells).items():
             buffers.meet(readers, hole, origins, event.started)
         if not cutter.is_covered(state, cells, Says.CLEAN):
-            self._note_read(self._reach(event.started, cells, Says.READ), readers)
+            reach = self._reach(event.started, cells, Says.READ)
+            if isinstance(reach, Item) and (rest := cutter.without_tail(state, cells)) != cells:
+                less = self._reach(event.started, rest, Says.READ)
+                if isinstance(less, Item) and event.started.is_below(less.high, reach.high):
+                    reach = less
+            self._note_read(reach, readers)
 
     def _note_read(self, reach: Item | int, readers: Sites) -> None:
         reads = self.summary.reads
