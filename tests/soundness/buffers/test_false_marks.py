@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ifverifier.images.reasons import REASONS
+from ifverifier.prover.ranges import marking
 from ifverifier.prover.ranges.marking import Marker
 from ifverifier.prover.ranges.walks import Walk
 from support.cases import case
@@ -16,7 +17,7 @@ def reason_against(name):
 
 
 def test_a_hidden_operand_that_the_callee_knows_as_the_apdu_buffer(monkeypatch):
-    monkeypatch.setattr(Marker, "_lent", lambda *_: ())
+    monkeypatch.setattr(marking, "lent_the_buffer", lambda *_: frozenset())
     monkeypatch.setattr(Marker, "_passes", lambda self, body, _: body in self.marking.helpers)
     assert reason_against("SharedHelperGetsTheBuffer") == "MARK"
 
