@@ -66,10 +66,8 @@ def analyse(
     if any(each.of for each in rules.releases):
         program = _link(classes, libraries, certificates, rules, rules.labels)
         first = solved(Flows(program, certificates, rules.labels, {}, bounds, ()))
-        if not program.refusals and (strays := ranges.strays(first)):
-            kept = [
-                each._replace(ordinal=None) if each in strays else each for each in rules.releases
-            ]
+        if strays := ranges.strays(first):
+            kept = [e._replace(ordinal=None) if e in strays else e for e in rules.releases]
             rules, ranges = replace(rules, releases=kept), Ranges(libraries, progress)
 
     def solve(labels: Labels, facts: Collection[Fact] = ()) -> Flows:

@@ -78,18 +78,11 @@ def explained_by(navigator: Navigator, progress: Progress | None = None) -> list
     causes = causes_of(navigator, [(leak, route) for leak, route in found if route], progress)
     groups = [_one(each) for each in _grouped(causes, lambda each: line_of(place_at(each.stop)))]
     lines = _grouped(sorted(groups, key=_order), lambda each: line_of(each.shown.place))
-    merged = list(map(_merged, lines))
-    parsed = {each.shown.decryption for each in merged if each.shown.is_decision} - {None}
-    alike = _grouped(
-        merged, lambda e: e.shown.decryption if e.shown.decryption in parsed else _likeness(e)
-    )
+    alike = _alike(list(map(_merged, lines)))
     unplaced = {leak.entry.provider: Explained(leak, None) for leak, route in found if not route}
     untraced = {leak.entry.provider: leak for leak in reversed(navigator.untraced)}
     return [
-        *(
-            _merged(sorted(chain(*each), key=_is_later), are_alike=True)
-            for each in _grouped(alike, _sight)
-        ),
+        *(_merged(sorted(each, key=_is_later), are_alike=True) for each in alike),
         *unplaced.values(),
         *(Explained(leak, None, is_traced=False) for leak in untraced.values()),
     ]
@@ -131,6 +124,16 @@ def _is_later(each: Explained) -> bool:
     """Of the findings about one key's bytes, the call that makes them is shown."""
     material = each.shown.ways.navigator.holes.material.get(each.shown.way[0].spot)
     return not (material and material.is_source)
+
+
+def _alike(leaks: list[Explained]) -> list[list[Explained]]:
+    """All that is done with a decrypted command has one cause: see `Explained.commands`."""
+    parsed = {each.shown.decryption for each in leaks if each.shown.is_decision} - {None}
+
+    def key(each: Explained) -> object:
+        return each.shown.decryption if each.shown.decryption in parsed else _likeness(each)
+
+    return [list(chain(*each)) for each in _grouped(_grouped(leaks, key), _sight)]
 
 
 def _likeness(each: Explained) -> object:

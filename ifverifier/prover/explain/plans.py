@@ -27,7 +27,6 @@ _MOST_NEW = 8
 """A label that brings more causes to light is on a buffer that is meant to be seen."""
 _MOST_SHORTFALL = 3
 """If the releases would take so many times the work that is left, they are tried together."""
-
 _MOST_CHANNELS = 1
 """Decryptions whose release is tried. Each takes as long as a proof."""
 

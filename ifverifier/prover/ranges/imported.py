@@ -1,12 +1,15 @@
 """Rule [key-material]: a key that the terminal sends is public only where it arrives.
 
-key.setKey(buffer, offset);
-Util.arrayCopy(buffer, offset, log, ZERO, SIZE);    // a source
+    key.setKey(buffer, offset);
+    Util.arrayCopy(buffer, offset, log, ZERO, SIZE);    // a source
+
+If the search runs out of steps, each copy that may follow a setter is taken for one.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from ifverifier.analyses.ranges.format import Says
 from ifverifier.analyses.ranges.terms import ZERO
@@ -49,15 +52,15 @@ class Imported:
             for copy in filter(self._keeps, self._copies(event)):
                 if copy.cells.is_fixed or copy.cells.low != ZERO or self._is_command(event, search):
                     met = search.run([(event, copy.cells)])
-                    yield from ((copy, self._takers[each]) for each in met.takers)
+                    takers = self._takers if search.is_spent else met.takers
+                    yield from ((copy, self._takers[each]) for each in takers)
 
     def _copies(self, event: Event) -> Iterator[Copy]:
-        for ranges in (each for each in self._deeds[event].contracts if each.draws is None):
-            for write in ranges.signature.saying(Says.WRITE):
-                for item, cells in zip(
-                    self._deeds[event].reads, self._deeds.read(event), strict=True
-                ):
-                    yield Copy(event, item.symbol >> 2, write.symbol >> 2, cells)
+        deed = self._deeds[event]
+        reads = list(zip(deed.reads, self._deeds.read(event), strict=True))
+        for ranges in (each for each in deed.contracts if each.draws is None):
+            for write, (read, cells) in product(ranges.signature.saying(Says.WRITE), reads):
+                yield Copy(event, read.symbol >> 2, write.symbol >> 2, cells)
 
     def _keeps(self, copy: Copy) -> bool:
         call = copy.call

@@ -59,6 +59,8 @@ class Ranges:
 
     def strays(self, flows: Flows) -> set[Release]:
         """The releases that do not keep to their `of`. `flows` is the first that is solved."""
+        if flows.program.refusals:
+            return {each for each in flows.program.rules.releases if each.of}
         self._look_for_keys(flows.program)
         self._first = flows
         return set(strays(flows.program, self._places.numbers if self._places else None))
