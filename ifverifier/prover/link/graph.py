@@ -97,10 +97,10 @@ class Link(Provider):
     """For each implementation, a class that declares it, inherits it or makes a lambda of it."""
 
     @property
-    def is_released_setter(self) -> bool:
-        """Whether it is a released call that makes a key or a PIN of what it is given."""
-        member = self.resolved if self.released else None
-        return bool(member and member.contract and member.ranges.keeps is not None)
+    def releases_its_input(self) -> bool:
+        """Rule [key-material]. The release of a setter or a copy is about the very bytes that it
+        reads. That of a helper is about its output, and not about a key that it sets on the way."""
+        return bool(self.released and self.resolved and self.resolved.contract)
 
     def copy(self) -> Link:
         """One with a signature of its own. The linker must be closed."""

@@ -190,9 +190,9 @@ def is_released(event: Event) -> bool:
     return bool(call and call.link and call.link.released)
 
 
-def is_released_setter(event: Event) -> bool:
+def releases_its_input(event: Event) -> bool:
     call = event.method.body.calls.get(event.offset)
-    return bool(call and call.link and call.link.is_released_setter)
+    return bool(call and call.link and call.link.releases_its_input)
 
 
 def decrypts(event: Event) -> bool:

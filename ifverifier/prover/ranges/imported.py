@@ -14,7 +14,7 @@ from itertools import product
 from ifverifier.analyses.ranges.format import Says
 from ifverifier.analyses.ranges.terms import ZERO
 from ifverifier.prover.ranges.backwards import Backwards, Copy, Met
-from ifverifier.prover.ranges.deeds import Deeds, is_released_setter, reads_a_key
+from ifverifier.prover.ranges.deeds import Deeds, reads_a_key, releases_its_input
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 from ifverifier.prover.ranges.sought import Sought
@@ -35,7 +35,7 @@ class Imported:
         for met in pasts:  # Any array may seem to be a parameter that is not followed.
             seeming = (each for each in met.sure_taps if each.cells.places & UNFOLLOWED)
             self._relays |= met.relays.keys() - seeming
-        if is_released_setter(setter):
+        if releases_its_input(setter):
             return
         if any(map(_has_arrived, read)):
             self._takers[setter] = setter

@@ -16,7 +16,7 @@ from ifverifier.prover.ranges.deeds import (
     Deeds,
     decrypts,
     is_released,
-    is_released_setter,
+    releases_its_input,
 )
 from ifverifier.prover.ranges.imported import Imported
 from ifverifier.prover.ranges.model import Event, Method
@@ -200,7 +200,7 @@ class Keys:
         variable = self._deeds.variable
         is_mixed = places & UNFOLLOWED or (places & variable and places & ~variable)
         # A setter's release speaks for every caller, so its mark stays where the flows see both.
-        if not is_mixed or array not in event.method.parameters or is_released_setter(event):
+        if not is_mixed or array not in event.method.parameters or releases_its_input(event):
             return False
         return self._may_mark_calls(event.method, array >> 2)
 

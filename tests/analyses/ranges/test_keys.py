@@ -365,13 +365,20 @@ def test_a_released_draw_leaves_a_key_secret_once_it_is_handled(classes, tmp_pat
         ("hashed_from_a_seed", "secret {}.A.md5;"),
         ("upper_half_from_earlier", "secret {}.A.wide;"),
         ("in_a_slot_beside_flags", "secret {}.A.slots;"),
-        ("relayed_and_left", 'declassify Util.arrayCopyNonAtomic in {}.A.process because "x";'),
     ],
 )
 def test_a_policy_for_the_store_leaves_the_key_secret_elsewhere(classes, tmp_path, name, statement):
     (policy := tmp_path / "policy").write_text(statement.replace("{}", name))
     findings = ifverifier.prove(classes / name, policy=policy).findings
     assert any(each.target == "the APDU buffer" for each in findings)
+
+
+def test_the_release_of_a_copy_lists_the_key_that_it_reads(classes, tmp_path):
+    release = 'declassify Util.arrayCopyNonAtomic in relayed_and_left.A.process because "echoed";'
+    (policy := tmp_path / "policy").write_text(release)
+    report = ifverifier.prove(classes / "relayed_and_left", policy=policy)
+    assert report.ok
+    assert any("key material" in each for each in report.releases[0].secrets)
 
 
 def test_a_public_array_is_no_seed(classes, tmp_path):

@@ -343,9 +343,8 @@ class FlowRules(ControlRules):
 
 
 def _with_key_material(signature: Signature, marks: Marks, link: Link) -> Signature:
-    """Rule [key-material]. The release of a helper or a copy is about its output, and not about
-    the key that it reads."""
-    keyed = None if link.is_released_setter else marks.keyed
+    """Rule [key-material]."""
+    keyed = None if link.releases_its_input else marks.keyed
     for slot in (keyed, None if link.released else marks.drawn):
         if slot is not None:
             value = nodes.explicit(nodes.SEC) | nodes.implicit(nodes.value_node(slot))
