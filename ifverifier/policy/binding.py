@@ -186,8 +186,7 @@ class _Binder:
         """A slice of either kind makes its array a secret one."""
         self.saying = is_public, name
         for owner, field, descriptor in self.secret(name):
-            held = field_type(descriptor)
-            if name.cells and (held.dimensions != 1 or held.is_class or field != name.parts[-1]):
+            if name.cells and not (_holds_numbers(descriptor) and field == name.parts[-1]):
                 cause = "only an array of numbers has slices"
                 raise InputError(
                     f"{name.where}: {name} is a slice of {java_name(owner)}.{field}; {cause}"
@@ -363,7 +362,7 @@ class _Binder:
         if not found:
             raise InputError(f"{name.where}: {mismatch.no_field(self.lookup, name)}")
         owner, field, descriptor = found[0]
-        if field_type(descriptor).dimensions != 1 or field_type(descriptor).is_class:
+        if not _holds_numbers(descriptor):
             raise InputError(f"{name.where}: `of` takes an array of numbers, and {name} is none")
         return Slice(owner, field, name.cells)
 
@@ -472,6 +471,11 @@ class _Binder:
                     name = MethodName(cls.name, method.name, declared.parameters)
                     reason = reason_of(annotation, f"{cls.origin}: @Declassify on {name}")
                     self.rules.releases.append(Release(name, None, reason))
+
+
+def _holds_numbers(descriptor: str) -> bool:
+    held = field_type(descriptor)
+    return held.dimensions == 1 and not held.is_class
 
 
 def _prefix(name: Name, method: Declared) -> str:

@@ -11,6 +11,7 @@ from ifverifier.containers.classfile import (
     parameter_types,
 )
 from ifverifier.platform import Trait, platform
+from ifverifier.policy.slices import spelt
 from ifverifier.policy.statements import Name
 from ifverifier.program.names import CARD_PACKAGES, java_name
 from ifverifier.program.supertypes import Direct
@@ -45,14 +46,14 @@ class Slice(NamedTuple):
     """The first, and the one after the last. None is all."""
 
     def holds(self, other: "Slice") -> bool:
-        if self[:2] != other[:2] or not self.cells:
-            return self[:2] == other[:2]
-        return bool(
-            other.cells and self.cells[0] <= other.cells[0] <= other.cells[1] <= self.cells[1]
-        )
+        if (self.owner, self.field) != (other.owner, other.field):
+            return False
+        if self.cells and other.cells:
+            return self.cells[0] <= other.cells[0] and other.cells[1] <= self.cells[1]
+        return not self.cells
 
     def __str__(self) -> str:
-        cells = f"[{self.cells[0]}..{self.cells[1] - 1}]" if self.cells else ""
+        cells = f"[{spelt((self.cells,))}]" if self.cells else ""
         return f"{java_name(self.owner)}.{self.field}{cells}"
 
 

@@ -187,7 +187,7 @@ def _written(event: Event, slot: int) -> Iterator[tuple[int | None, int | None]]
     items = event.signature.saying(Says.WRITE) if event.signature else []
     own = [each for each in items if each.symbol >> 2 == slot]
     if len(own) == 1:
-        low, high = (term.mapped(event.meaning) for term in own[0].terms)
+        _, low, high = event.span(own[0])
         last = event.started.greatest(high) - 1 if high else None
         first = max(event.started.least(low), 0) if low else None
         yield first, last if last is not None and last < 0x7000 else None

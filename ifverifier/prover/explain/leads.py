@@ -8,7 +8,6 @@ from functools import cached_property
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.rules.judge import Leak
-from ifverifier.analyses.flow.signature import HANDLES_SECRETS
 from ifverifier.policy import FieldKey
 from ifverifier.prover.explain import wording
 from ifverifier.prover.explain.crossings import CallPath, Site
@@ -16,7 +15,7 @@ from ifverifier.prover.explain.holes import Exposed, Material, Spot
 from ifverifier.prover.explain.ways import Stop, Way, Ways, stop_of
 from ifverifier.prover.findings import LeakKind, Place
 from ifverifier.prover.infer.inference import Promotion
-from ifverifier.prover.ranges.deeds import is_cipher
+from ifverifier.prover.ranges.deeds import handles_keys, is_cipher
 
 _MOST_HOPS = 64
 
@@ -105,10 +104,7 @@ class Lead:
         """Whether the secret is key material, or what a platform call gives out of a key."""
         call = self.start.trace.body.calls.get(self.start.offset)
         method = call.link.resolved if call and call.link else None
-        return bool(
-            self.material
-            or (method and method.contract and method.contract.flags & HANDLES_SECRETS)
-        )
+        return bool(self.material or handles_keys(method))
 
     @cached_property
     def secret(self) -> str:

@@ -226,11 +226,9 @@ def _bare(lead: Lead) -> Finding:
         )
     if lead.material and lead.material.is_source:
         setter = wording.line_name(lead.material.setter, lead.start.trace.body)
-        why = (
-            "a key is made from its output at"
-            if lead.material.is_seed
-            else "its output becomes a key at"
-        )
+        why = "its output becomes a key at"
+        if lead.material.is_seed:
+            why = "a key is made from its output at"
         if lead.material.is_guessed:
             why = "the prover could not rule out that its output becomes a key at"
         steps[0] = replace(steps[0], text=f"{steps[0].text} ({why} {setter})")

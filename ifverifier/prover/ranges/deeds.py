@@ -23,7 +23,7 @@ from ifverifier.program.hierarchy import Member
 from ifverifier.program.names import CONSTRUCTOR, INITIALISER
 from ifverifier.program.types import OBJECT_TYPE
 from ifverifier.prover.link.body import Body, Call
-from ifverifier.prover.link.graph import Contract, Implementation, Published
+from ifverifier.prover.link.graph import Contract, Implementation, Link, Published
 from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.model import Block, Event, Method
 from ifverifier.prover.ranges.places import UNFOLLOWED, Places
@@ -106,7 +106,7 @@ class Deeds(dict[Event, Deed]):
     @cached_property
     def key_sizes(self) -> list[int | None]:
         """In bytes, of the keys that are built and may be symmetric. None is not known."""
-        built = (e for e in self if (member := platform_callee(e)) and member.name == "buildKey")
+        built = (e for e in self if (member := _platform_callee(e)) and member.name == "buildKey")
         bits = (e.after.greatest(Term.of(e.result.reference or 0)) for e in built if e.result)
         sizes = (None if each > _LARGEST_KEY else (each + 7) // 8 for each in bits)
         return [each for each in sizes if each is None or 0 < each <= LARGEST_SYMMETRIC_KEY]
@@ -174,29 +174,34 @@ class Deeds(dict[Event, Deed]):
         return self._of((each, each.result.reference) for each in makers if each.result)
 
 
-def platform_callee(event: Event) -> Member | None:
+def _link(event: Event) -> Link | None:
     call = event.method.body.calls.get(event.offset)
-    member = call.link.resolved if call and call.link else None
+    return call.link if call else None
+
+
+def _platform_callee(event: Event) -> Member | None:
+    member = link.resolved if (link := _link(event)) else None
     return member if member and member.contract else None
 
 
 def reads_a_key(event: Event) -> bool:
-    member = platform_callee(event)
+    return handles_keys(_platform_callee(event))
+
+
+def handles_keys(member: Member | None) -> bool:
     return bool(member and member.contract and member.contract.flags & HANDLES_SECRETS)
 
 
 def is_released(event: Event) -> bool:
-    call = event.method.body.calls.get(event.offset)
-    return bool(call and call.link and call.link.released)
+    return bool((link := _link(event)) and link.released)
 
 
 def releases_its_input(event: Event) -> bool:
-    call = event.method.body.calls.get(event.offset)
-    return bool(call and call.link and call.link.releases_its_input)
+    return bool((link := _link(event)) and link.releases_its_input)
 
 
 def decrypts(event: Event) -> bool:
-    member = platform_callee(event)
+    member = _platform_callee(event)
     return bool(member and is_cipher(member))
 
 
@@ -205,7 +210,7 @@ def is_cipher(member: Member) -> bool:
 
 
 def _may_keep(call: Event) -> bool:
-    member = platform_callee(call)
+    member = _platform_callee(call)
     return bool(member and member.owner.name.startswith(_CONTAINERS))
 
 

@@ -47,6 +47,8 @@ class Imported:
     def kept(self) -> Iterator[tuple[Copy, Event]]:
         """The copies that take a key elsewhere, and lead to no setter; each with its setter."""
         yield from ((copy, setter) for copy, setter in self._before.items() if self._keeps(copy))
+        if not self._takers:
+            return
         search = Backwards(self._deeds, self._takers)
         for event in filter(self._deeds.after(self._takers).__contains__, self._deeds):
             for copy in filter(self._keeps, self._copies(event)):

@@ -44,7 +44,7 @@ def read_by(call: Event) -> Slice | None:
 
 def reads_fixed_cells(call: Event) -> bool:
     reads = call.signature.saying(Says.READ) if call.signature else []
-    terms = (term.mapped(call.meaning) for each in reads for term in each.terms)
+    terms = (term for each in reads for term in call.span(each)[1:])
     return all(each is not None and not each.linear for each in terms)
 
 

@@ -333,7 +333,7 @@ class Marker:
         event = self._numbers.methods[site.body].events[site.offset]
         assert event.signature is not None
         writes = (e for e in event.signature.saying(Says.WRITE) if e.symbol >> 2 == site.slot)
-        lows = [each.low.mapped(event.meaning) for each in writes]
+        lows = [event.span(each)[1] for each in writes]
         is_placed = lows and all(e and event.started.is_below(AFTER_HEADER, e) for e in lows)
         return *self._ages.get(site, _OLDEST), site.body in inside, not is_placed
 

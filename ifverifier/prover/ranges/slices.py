@@ -85,7 +85,7 @@ class Slices:
                 array, facts = event.subject(item.symbol), event.started
                 if array is None or not self.is_closed(method, array):
                     continue
-                low, high = (term.mapped(event.meaning) for term in item.terms)
+                _, low, high = event.span(item)
                 if array in method.parameters:
                     low = (low and facts.lower(low, may_stay)) or ZERO
                     high = (high and facts.upper(high, may_stay)) or Term.of(array)
