@@ -99,7 +99,9 @@ class Fuzzer:
 
     def replay(self, files, **options):
         """Prints a line for each run: the status of its policy, of each class, and the verdict."""
-        return self._run(files, {"IFV_PRINT_STATUSES": "1"}, **options)
+        # Else libFuzzer runs an input again if any thread allocated meanwhile, which adds lines.
+        # The sanitiser still looks for leaks at the exit.
+        return self._run(["-detect_leaks=0", *files], {"IFV_PRINT_STATUSES": "1"}, **options)
 
     def _run(self, arguments, variables, **options):
         variables = {**os.environ, **variables, "IFV_CONTRACTS": str(self.folder / "contracts")}
