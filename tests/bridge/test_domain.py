@@ -131,7 +131,7 @@ def test_no_terminal_can_change_the_floor(terminal, card):
     assert card.image() == image
 
 
-@settings(max_examples=200, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=200, suppress_health_check=list(HealthCheck))
 @given(
     cla=st.sampled_from([0, 0x80, 0x90, 0x84, 0x81, 0xFF]),
     instruction=st.sampled_from([0xA4, 0xCA, 0x50, 0x82, 0xE4, 0xE6, 0xE8, 0xF2, 0xF4]),

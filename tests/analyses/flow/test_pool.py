@@ -24,7 +24,6 @@ def values(*bits):
 targets = st.sampled_from([nodes.FAULT, nodes.EX, nodes.R]) | st.sampled_from(NODES)
 rows = st.dictionaries(targets, values(1, 3, 7), max_size=20)
 signatures = st.builds(Signature.of, rows, st.integers(0, 15), BYTE, BYTE)
-seeded = settings(derandomize=True, deadline=None, max_examples=60)
 
 
 def test_numbers():
@@ -33,7 +32,7 @@ def test_numbers():
         assert (cursor.number(), cursor.at) == (value, size)
 
 
-@seeded
+@settings(max_examples=60)
 @given(st.lists(values(1, 3, 4, 5, 7), max_size=5), st.lists(signatures, max_size=3))
 def test_values_and_signatures_are_read_back_and_stored_once(values, signatures):
     writer = PoolWriter("a/", NUMBERED)

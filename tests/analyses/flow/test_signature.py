@@ -1,6 +1,6 @@
 """Signatures form a lattice too, which is what lets Temp keep a meet."""
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ifverifier.analyses.flow import nodes
@@ -15,7 +15,6 @@ rows = st.dictionaries(st.sampled_from([nodes.FAULT, nodes.EX, nodes.R, *NODES])
 signatures = st.builds(Signature.of, rows, st.sampled_from([0, OPEN]))
 
 
-@settings(derandomize=True, deadline=None)
 @given(signatures, signatures, signatures)
 def test_the_lattice_laws(a, b, c):
     for operation in (Signature.join, Signature.meet):
