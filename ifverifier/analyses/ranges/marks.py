@@ -3,6 +3,7 @@ shows it."""
 
 from typing import NamedTuple
 
+from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.ranges.format import Mark, View
 
 
@@ -32,10 +33,17 @@ class Marks(NamedTuple):
     """The operand that a key has been set from. This and the next only add a flow to the proof, so
     a certificate need not mark them."""
     drawn: int | None = None
-    """The operand that gets what becomes a key, unless the call is released."""
+    """The operand that gets what becomes a key, unless the call is released. `Index.RESULT` is the
+    number that a read gives, or that is put in a field."""
+    secret: int = nodes.SEC
+    """What those two add, where a report tells secrets apart."""
 
     def of(self, slot: int) -> Views:
         return self.operands[slot] if slot < len(self.operands) else NATURAL
+
+    def adds(self, slot: int) -> int:
+        """To the value that goes there."""
+        return nodes.explicit(self.secret) if self.drawn == slot else 0
 
     def encoded(self) -> bytes:
         return bytes((self.safe, *(each.byte for each in self.operands))).rstrip(b"\0")

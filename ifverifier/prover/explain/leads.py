@@ -15,7 +15,7 @@ from ifverifier.prover.explain.holes import Exposed, Material, Spot
 from ifverifier.prover.explain.ways import Stop, Way, Ways, stop_of
 from ifverifier.prover.findings import LeakKind, Place
 from ifverifier.prover.infer.inference import Promotion
-from ifverifier.prover.ranges.deeds import handles_keys, is_cipher
+from ifverifier.prover.ranges.material.deeds import handles_keys, is_cipher
 
 _MOST_HOPS = 64
 
@@ -92,7 +92,8 @@ class Lead:
     def decryption(self) -> Spot | None:
         """The call, if the secret is key material that it has decrypted."""
         spot = self.start.spot
-        link = spot[0].calls[spot[1]].link if self.material and self.material.is_source else None
+        call = spot[0].calls.get(spot[1]) if self.material and self.material.is_source else None
+        link = call.link if call else None
         return spot if link and link.resolved and is_cipher(link.resolved) else None
 
     @property

@@ -17,7 +17,7 @@ from ifverifier.analyses.flow.rules import adapt
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.section.model import Certificate, FieldLabel
 from ifverifier.analyses.flow.signature import HANDLES_SECRETS, Signature
-from ifverifier.analyses.ranges.format import View
+from ifverifier.analyses.ranges.format import Index, View
 from ifverifier.analyses.ranges.marks import Marks
 from ifverifier.certificate.format import HOST, Role
 from ifverifier.policy import FieldKey, Release
@@ -185,12 +185,18 @@ class Provenance(Flows):
         bodies = {name_of(body.method): body for body in self.methods}
         for spot, material in holes.material.items():
             body, offset = bodies[name_of(spot[0].method)], spot[1]
-            link = body.calls[offset].link
-            assert link is not None
+            node = self._add_secret(material_name(spot, material))
+            call, marks = body.calls.get(offset), self.methods[body].marks
+            if call is None or (link := call.link) is None:
+                drawn = material.slot if material.is_source else None
+                keyed = None if material.is_source else material.slot
+                own = marks[offset]._replace(drawn=drawn, keyed=keyed, secret=node)
+                self.methods[body].marks = {**marks, offset: own}
+                continue
             if link not in self._at_call:  # Such a one is this call's alone already.
                 body.assume_at(offset, link := link.copy())
-            node = self._add_secret(material_name(spot, material))
-            self._material[link] = nodes.public_node(material.slot), node
+            is_result = material.slot == Index.RESULT
+            self._material[link] = nodes.R if is_result else nodes.public_node(material.slot), node
 
     def _stated_roles(self, link: Link) -> int:
         """A released call's link has none, though what they give is just what it releases."""

@@ -72,10 +72,10 @@ def summarise(flows: Flows, holes: Holes, analysis: Analysis) -> None:
 def _drawn(holes: Holes) -> Iterator[str]:
     """The calls that were taken for sources, since their output becomes a key."""
     for (body, offset), material in holes.material.items():
-        link = body.calls[offset].link
-        if material.is_source and link and not link.released:
-            setter = line_name(material.setter, body)
-            yield f"{link.name} at {line_name((body, offset))}, a key from {setter}"
+        link = call.link if (call := body.calls.get(offset)) else None
+        if material.is_source and not (link and link.released):
+            setter, name = line_name(material.setter, body), link.name if link else "a number"
+            yield f"{name} at {line_name((body, offset))}, a key from {setter}"
 
 
 def _would_leak(flows: Flows, body: Body) -> bool:

@@ -137,6 +137,8 @@ class Ways:
         if offset < 0:
             return bool(trace.body.ports >> -1 - offset & 1)
         stop = Stop(trace, offset)
+        if stop.spot in self.navigator.holes.material and not stop.callee:
+            return True
         if isinstance(stop.instruction, ir.Get):
             return bool(stop.label)
         return bool(self._secret_terms(trace, offset, bits)) or self._reads_hole(stop, bits)

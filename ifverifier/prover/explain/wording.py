@@ -71,9 +71,10 @@ def secret_name(origin: Stop) -> str:
 
 
 def material_name(spot: Spot, material: Material) -> str:
-    link = spot[0].calls[spot[1]].link
-    assert link is not None
-    return f"the key material {'from' if material.is_source else 'given to'} {link.name}"
+    call = spot[0].calls.get(spot[1])
+    if call is None or call.link is None:
+        return f"the key material that {spot[0].method} handles a number at a time"
+    return f"the key material {'from' if material.is_source else 'given to'} {call.link.name}"
 
 
 def line_name(spot: Spot, within: Body | None = None) -> str:

@@ -24,7 +24,7 @@ from ifverifier.prover.ranges.callees import Field
 from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.heat import Heat
 from ifverifier.prover.ranges.helpers import helpers_of, lent_the_buffer
-from ifverifier.prover.ranges.keys import Keys
+from ifverifier.prover.ranges.material.keys import Keys
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import Colours, Places
 from ifverifier.prover.ranges.slices import Slices

@@ -13,10 +13,10 @@ from ifverifier.policy import Release
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.callees import Scope
-from ifverifier.prover.ranges.keys import Keys, sets_keys
-from ifverifier.prover.ranges.libraries import Libraries, with_libraries
 from ifverifier.prover.ranges.limits import strays
 from ifverifier.prover.ranges.marking import Marker, Marking, Toured
+from ifverifier.prover.ranges.material.keys import Keys, sets_keys
+from ifverifier.prover.ranges.material.libraries import Libraries, with_libraries
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places
 from ifverifier.prover.ranges.slices import Slices

@@ -3,7 +3,7 @@
 import pytest
 
 import ifverifier
-from ifverifier.prover.ranges import backwards
+from ifverifier.prover.ranges.material import backwards
 from support.converter import convert
 from support.java import compile_java, jcardsim_jar
 

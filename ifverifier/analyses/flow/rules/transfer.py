@@ -12,7 +12,7 @@ from ifverifier.analyses.flow.rules.calls import Application, plan_of
 from ifverifier.analyses.flow.rules.edges import ControlRules, State
 from ifverifier.analyses.flow.rules.heap import Heap
 from ifverifier.analyses.flow.signature import FOLDED, OPEN, Signature
-from ifverifier.analyses.ranges.format import Safe
+from ifverifier.analyses.ranges.format import Index, Safe
 from ifverifier.analyses.ranges.marks import NONE, Marks
 from ifverifier.certificate.format import RESULT_SEEN, Exact, Mode, Type
 from ifverifier.program import ir
@@ -185,22 +185,31 @@ class FlowRules(ControlRules):
         marks = self.method.marks.get(at.offset, NONE)
         cells = self.heap.read_through(marks.of(0), self._held(at, array))
         value = index | array & DATA | cells | array & self.heap.riders
+        value |= marks.adds(Index.RESULT)
+        if marks.keyed is not None:  # Rule [key-material].
+            self._write_element(at, marks, index, array, nodes.explicit(marks.secret))
         cause = (state.pc if marks.safe & Safe.IN_BOUNDS else index) | array & DATA
         self.push_loaded(state, self._as(value, Type.VALUE if at.element else Type.DEEP), at.gives)
         return self.fail(at.offset, state, fault=cause, errs=False)
 
     def _array_store(self, at: ir.ArrayStore, state: State) -> Outcome[State]:
-        value = state.pop(at.takes - 2)
+        marks = self.method.marks.get(at.offset, NONE)
+        value = state.pop(at.takes - 2) | marks.adds(0)
         self._keep(at, value)
         index, array = self._element(state)
-        marks, stored = self.method.marks.get(at.offset, NONE), value | index | array & DEPENDS
-        self.heap.store(self.heap.written_through(marks.of(0), array), stored)
-        if self.method.is_watched:
-            self.watched.stores[at.offset] = stored
+        self._write_element(at, marks, index, array, value)
         cause = (state.pc if marks.safe & Safe.IN_BOUNDS else index) | array & DATA
         if at.element is None:  # The array may refuse an object because of its class.
             cause |= value & DATA
         return self.fail(at.offset, state, fault=cause, errs=False)
+
+    def _write_element(
+        self, at: ir.Instruction, marks: Marks, index: int, array: int, value: int
+    ) -> None:
+        stored = value | index | array & DEPENDS
+        self.heap.store(self.heap.written_through(marks.of(0), array), stored)
+        if self.method.is_watched:
+            self.watched.stores[at.offset] = stored
 
     def _released(self, value: int, selects: int, kind: Type) -> int:
         """Rule [released-read]. An array then passes for a public one, so that no secret can be
@@ -216,6 +225,7 @@ class FlowRules(ControlRules):
         heap, (label, family) = self.heap, self.method.labels[at.offset]
         kind, size, stores = depth_of(at.field.type), at.field.type.size, type(at) is ir.Put
         value = heap.typed(state.pop(size), kind) if stores else 0
+        value |= self.method.marks.get(at.offset, NONE).adds(Index.RESULT)
         self._keep(at, value)
         thrown = self._may_initialise(at, state)
         owner = _STATIC if at.is_static else state.slots.pop()
@@ -346,8 +356,11 @@ def _with_key_material(signature: Signature, marks: Marks, link: Link) -> Signat
     """Rule [key-material]."""
     keyed = None if link.releases_its_input else marks.keyed
     for slot in (keyed, None if link.released else marks.drawn):
-        if slot is not None:
-            value = nodes.explicit(nodes.SEC) | nodes.implicit(nodes.value_node(slot))
+        value = nodes.explicit(nodes.SEC)
+        if slot == Index.RESULT:
+            signature = signature.adding(R, value)
+        elif slot is not None:
+            value |= nodes.implicit(nodes.value_node(slot))
             signature = signature.adding(nodes.public_node(slot), value)
     return signature
 

@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from ifverifier.analyses.ranges.format import Index
 from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.marks import NONE, Marks
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
-from ifverifier.prover.ranges.backwards import Backwards, Copy, Met, Start
 from ifverifier.prover.ranges.closure import closure
-from ifverifier.prover.ranges.deeds import (
+from ifverifier.prover.ranges.material.backwards import Backwards
+from ifverifier.prover.ranges.material.deeds import (
     LARGEST_SYMMETRIC_KEY,
     Deeds,
     decrypts,
     is_released,
     releases_its_input,
 )
-from ifverifier.prover.ranges.imported import Imported
+from ifverifier.prover.ranges.material.imported import Imported
+from ifverifier.prover.ranges.material.met import Copy, Met, Start, Use
+from ifverifier.prover.ranges.material.origins import Origins
+from ifverifier.prover.ranges.material.pasts import Pasts
+from ifverifier.prover.ranges.material.sought import Sought
 from ifverifier.prover.ranges.model import Event, Method
-from ifverifier.prover.ranges.pasts import Pasts
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
-from ifverifier.prover.ranges.sought import Sought
 from ifverifier.prover.ranges.states import Site
 
 
@@ -33,14 +35,6 @@ def sets_keys(program: Program) -> bool:
 
 def _site(event: Event, slot: int | None) -> Site:
     return Site(event.method.body, event.offset, slot)
-
-
-class _Use(NamedTuple):
-    """An operand through which a call reads a key."""
-
-    event: Event
-    slot: int
-    cells: Sought
 
 
 class Keys:
@@ -55,15 +49,16 @@ class Keys:
         """The sources whose output is set from the same array, in the same command."""
         self.guessed: set[Site] = set()
         """The sources that are such only because the search was cut short."""
-        self._search = Backwards(self._deeds)
+        origins = Origins(self._deeds)
+        self._search = Backwards(self._deeds, origins)
         self._pasts, self._taken = Pasts(self._deeds, self._search), set[Met]()
-        self._imported, self._seeded = Imported(self._deeds), dict[Met, Site]()
+        self._imported, self._seeded = Imported(self._deeds, origins), dict[Met, Site]()
         self._known: dict[Start, Met] = {}
         for event, deed in self._deeds.items():
             if kept := deed.kept:
                 self._from_setter(event, *kept)
         for copy, event in self._imported.kept():
-            self.sources.setdefault(_site(copy.call, copy.target), self._setter(event))
+            self.sources.setdefault(_site(*copy.written), self._setter(event))
         keys = set(self.sources)
         for met, setter in self._seeded.items():
             # What a released call has decrypted for a seed is not followed further.
@@ -89,18 +84,18 @@ class Keys:
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
         setter = _site(event, slot)
         places = self._places.of(event.method, event.operands[slot].reference)
-        read = [Sought.of(event, item, places) for item in items]
+        read = [self._deeds.cells(event, item) for item in items]
         met = self._search.run((event, e) for each in read for e in self._sizes(event, each))
         self._take(met, setter, lasts=False)
         for copy in met.aligned:  # The store that a key is fetched from holds it too.
             if copy.cells.places & self._places.lasting and not copy.cells.places & UNFOLLOWED:
-                self._stage(_Use(copy.call, copy.source, copy.cells), is_made=False)
+                self._stage(copy.use, is_made=False)
         for draw, at in met.draws:
             if self._places.of(draw.method, draw.operands[at].reference) & places:
                 self.recent.add(_site(draw, at))
         is_made = self._is_made(met, event)
         earlier = list(self._pasts.earlier(met))
-        self._imported.add(event, read, [met, *earlier])
+        self._imported.add(event, read, met, earlier)
         for past in (each for each in earlier if each not in self._taken):
             self._taken.add(past)
             self._take(past, setter, lasts=True)
@@ -108,7 +103,7 @@ class Keys:
             each: setter for each in self._pasts.seeds(met) if each not in self._seeded
         }
         for cells in read:
-            self._stage(_Use(event, slot, cells), is_made=is_made or self._search.is_spent)
+            self._stage(Use(event, slot, cells), is_made=is_made or self._search.is_spent)
 
     def _setter(self, call: Event) -> Site:
         kept = self._deeds[call].kept
@@ -138,19 +133,22 @@ class Keys:
             self.sources.setdefault(_site(event, slot), setter)
         if met.is_handed_in:
             relays = met.relays if lasts else filter(met.aligned.get, met.aligned)
-            self._take_taps((*met.taps, *relays), setter)
+            carriers = (each for each, is_all in met.carriers.items() if is_all)
+            self._take_taps((*met.taps, *met.sure_taps, *relays, *carriers), setter)
+            for read in (each for each in met.reads if self._before(*each).is_handed_in):
+                self.sources.setdefault(_site(read[0], Index.RESULT), setter)
 
     def _take(self, met: Met, setter: Site, *, lasts: bool) -> None:
         self._take_sources(met, setter, lasts=lasts)
         for copy in met.relays if met.is_handed_in or met.draws else ():
             may_stay = met.is_handed_in or copy.cells.places & APDU_BUFFER
-            if may_stay and self._is_made(self._before(copy.call, copy.cells), copy.call):
-                self._stage(_Use(copy.call, copy.source, copy.cells), is_made=True)
+            if may_stay and self._is_made(self._before(*copy.start), copy.event):
+                self._stage(copy.use, is_made=True)
 
     def _take_taps(self, copies: Iterable[Copy], setter: Site) -> None:
         for copy in copies:
-            if self._before(copy.call, copy.cells).is_handed_in:
-                self.sources.setdefault(_site(copy.call, copy.target), setter)
+            if self._before(*copy.start).is_handed_in:
+                self.sources.setdefault(_site(*copy.written), setter)
 
     def _is_made(self, met: Met, user: Event) -> bool:
         """Whether the bytes are no command of the terminal's, even if their draw is released. A
@@ -166,7 +164,7 @@ class Keys:
             self._known[call, cells] = self._search.run([(call, cells)])
         return self._known[call, cells]
 
-    def _stage(self, use: _Use, *, is_made: bool) -> None:
+    def _stage(self, use: Use, *, is_made: bool) -> None:
         """What the terminal has sent stays public in the APDU buffer and the installation's
         parameters, and so does a table. So if the operand may be those, its method's callers each
         have their own say. A key that `is_made` on the card is secret in the APDU buffer too."""
@@ -194,7 +192,7 @@ class Keys:
                         is_its and self._is_made(self._before(call, whole), event)
                     )
                     outer = cells.in_caller(call, method)._replace(places=given)
-                    pending.append((_Use(call, array >> 2, outer), is_callers, is_made_here))
+                    pending.append((Use(call, array >> 2, outer), is_callers, is_made_here))
 
     def _is_for_callers(self, event: Event, array: int, places: int) -> bool:
         variable = self._deeds.variable

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
+from functools import reduce
 from operator import or_
 
 from ifverifier.policy import FieldKey
-from ifverifier.program import ir
-from ifverifier.prover.ranges.backwards import Backwards, Met, Operand
-from ifverifier.prover.ranges.deeds import Deeds, is_released, reads_a_key
-from ifverifier.prover.ranges.model import Event
+from ifverifier.prover.ranges.material.backwards import Backwards, Callers
+from ifverifier.prover.ranges.material.deeds import Deeds, is_released, reads_a_key
+from ifverifier.prover.ranges.material.met import Met, Operand
+from ifverifier.prover.ranges.material.sought import Sought
+from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
-from ifverifier.prover.ranges.sought import Sought
+
+_DEEPEST_HELPER = 4
+"""Calls above a hash that are told apart."""
 
 
 class Pasts:
     def __init__(self, deeds: Deeds, search: Backwards) -> None:
         self._deeds, self._places, self._search = deeds, deeds.places, search
         self._earlier: dict[Sought, Met] = {}
-        self._seeds: dict[Event, list[Met]] = {}
+        self._seeds: dict[tuple[Event, ...], tuple[list[Met], bool]] = {}
         rules = deeds.places.numbers.scope.program.rules
         self._labelled = self._held_by(rules.labels) & ~self._places.digests
         self._labelled_stores = self._labelled & self._places.lasting
@@ -35,7 +38,7 @@ class Pasts:
         pending = self._stale(met)
         for sought in pending:
             if sought not in self._earlier:
-                self._earlier[sought] = self._search.run((each, sought) for each in self._ends)
+                self._earlier[sought] = self._search.run((e, sought) for e in self._deeds.ends)
             yield (met := self._earlier[sought])
             # A scratch array holds something of every command. So only a store leads further, or
             # the very cells that are copied to where the key starts.
@@ -56,18 +59,6 @@ class Pasts:
                 found.append(each._replace(places=places & ~(APDU_BUFFER | UNFOLLOWED)))
         return list(dict.fromkeys(found))
 
-    @cached_property
-    def _ends(self) -> list[Event]:
-        """Where a command or an installation may end on purpose."""
-        entries = set(self._places.numbers.scope.entries)
-        return [
-            each
-            for each in self._deeds
-            if (type(each.at) is ir.Return and each.method.body in entries)
-            or type(each.at) is ir.Throw
-            or not (each.completes or each.inner)
-        ]
-
     # A key is made from some secret. Beside one that is known, a nonce or a serial number may be
     # public. With none, all that the card has drawn or stored for it is taken for that secret.
 
@@ -76,28 +67,39 @@ class Pasts:
         whole = self._with_earlier(met)
         if not (whole.draws or self._has_secret(whole)):
             yield Met(dict.fromkeys(self._storing(whole, whole.loaded)))
-        for call, _ in whole.draws:
-            if self._is_hash(call):
-                if call not in self._seeds:
-                    self._seeds[call] = list(self._of_hash(call))
-                yield from self._seeds[call]
+        for call in (each for each, _ in whole.draws if self._is_hash(each)):
+            yield from self._of_callers(call, {}, call.method, whole)
 
-    def _of_hash(self, last: Event) -> Iterator[Met]:
+    def _of_callers(self, last: Event, callers: Callers, method: Method, key: Met) -> Iterator[Met]:
+        """One caller's secret says nothing of what another has hashed. `callers` are those of the
+        methods below this one."""
+        known = last, *(each for calls in callers.values() for each in calls)
+        if known not in self._seeds:
+            self._seeds[known] = self._of_hash(last, callers)
+        seeds, has_secret = self._seeds[known]
+        yield from seeds
+        if has_secret and method not in callers and len(callers) < _DEEPEST_HELPER:
+            calls = self._deeds.calls.get(method, [])
+            for call in [each for each in calls if each in key.calls] or calls:
+                yield from self._of_callers(last, {**callers, method: [call]}, call.method, key)
+
+    def _of_hash(self, last: Event, callers: Callers) -> tuple[list[Met], bool]:
+        """Its seeds, and whether it may be given a known secret."""
         hashes, recent, whole = [last], Met(), Met()
         for call in hashes:
-            met = self._search.run((call, each) for each in self._deeds.read(call))
+            met = self._search.run(((call, each) for each in self._deeds.read(call)), callers)
             recent.add(met)
             if self._has_secret(met):
-                yield from self._labelled_seeds(met)
-                return
+                return list(self._labelled_seeds(met)), True
             whole.add(self._with_earlier(met))
             hashes += [e for e, _ in whole.draws if self._is_hash(e) and e not in hashes]
-        if not self._has_secret(whole):
-            draws = [e for e in whole.draws if not (e[0] in hashes or is_released(e[0]))]
-            keyed = [each for each in draws if self._deeds[each[0]].reads]
-            aside = [e for e in draws if e in recent.draws and not self._written(e) & APDU_BUFFER]
-            stored = self._storing(whole, self._stores)
-            yield Met(dict.fromkeys(keyed or aside or (*whole.draws, *stored)))
+        if self._has_secret(whole):
+            return [], True
+        draws = [e for e in whole.draws if not (e[0] in hashes or is_released(e[0]))]
+        keyed = [each for each in draws if self._deeds[each[0]].reads]
+        aside = [e for e in draws if e in recent.draws and not self._written(e) & APDU_BUFFER]
+        stored = self._storing(whole, self._stores)
+        return [Met(dict.fromkeys(keyed or aside or (*whole.draws, *stored)))], False
 
     def _labelled_seeds(self, met: Met) -> Iterator[Met]:
         """A label on a store does not cover the buffers that its contents have come through."""
@@ -123,10 +125,9 @@ class Pasts:
         )
 
     def _storing(self, met: Met, places: int) -> Iterator[Operand]:
-        for call, slot in ((each.call, each.target) for each in met.relays):
-            written = self._written((call, slot))
-            if written & places and not written & ~self._stores and not reads_a_key(call):
-                yield call, slot
+        for copy in (each for each in met.relays if not reads_a_key(each.use.event)):
+            if copy.into & places and not copy.into & ~self._stores:
+                yield copy.written
 
     def _is_hash(self, call: Event) -> bool:
         return any(each.symbol >> 2 == 0 for each in self._deeds[call].reads)

@@ -15,8 +15,8 @@ from ifverifier.program.hierarchy import Class
 from ifverifier.prover.link.graph import Contract, Link
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.callees import Scope
-from ifverifier.prover.ranges.keys import Keys, sets_keys
 from ifverifier.prover.ranges.marking import name_of
+from ifverifier.prover.ranges.material.keys import Keys, sets_keys
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.terms import ZERO, Term, is_reference
 from ifverifier.prover.ranges.facts import Facts
 from ifverifier.prover.ranges.model import Event, Method
-from ifverifier.prover.ranges.places import UNFOLLOWED
+from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
 LONGEST = 1 << 16
 _SHORTEST_KEY = 8
@@ -35,25 +35,48 @@ class Sought(NamedTuple):
     array: int | None = None
     latest: int = LONGEST
     """They start here at the latest."""
+    is_vague: bool = False
+    """They may hold more than the key, or only something that it is computed from."""
 
     @staticmethod
-    def of(event: Event, item: Item, places: int) -> Sought:
-        """The cells that an item of an instruction's signature touches."""
-        (array, low, high), facts = event.span(item), event.after
-        least = max(facts.least(low), 0) if low else 0
-        end = min(facts.greatest(high), LONGEST) if high else LONGEST
-        sure_end = max(facts.least(high), 0) if high else 0
+    def of(
+        event: Event, array: int | None, low: Term | None, high: Term | None, places: int
+    ) -> Sought:
         parameter = array if array in event.method.parameters else None
-        latest = min(facts.greatest(low), LONGEST) if low else LONGEST
-        return Sought(
-            places, least, end, sure_end, parameter, False, low, high, facts, array, latest
-        )
+        cells = Sought(places, 0, LONGEST, parameter=parameter, facts=event.after, array=array)
+        return cells.between(low, high)
 
     @staticmethod
     def whole(event: Event, slot: int, places: int) -> Sought:
         """All the cells of an operand."""
         array = event.operands[slot].reference
         return Sought(places, 0, LONGEST, 0, array if array in event.method.parameters else None)
+
+    def between(self, low: Term | None, high: Term | None) -> Sought:
+        """The same cells by other terms, and within the bounds that those have."""
+        facts, cells = self.facts, self._replace(low=low, high=high)
+        if facts and low:
+            least, latest = max(facts.least(low), self.least), min(facts.greatest(low), self.latest)
+            cells = cells._replace(least=least, latest=latest)
+        if facts and high:
+            end, sure = min(facts.greatest(high), self.end), max(facts.least(high), self.sure_end)
+            cells = cells._replace(end=end, sure_end=sure)
+        return cells
+
+    def given(self, constants: Mapping[int, Term]) -> Sought:
+        if constants.keys().isdisjoint(self.symbols):
+            return self
+        return self.between(*(each and each.replaced(constants) for each in (self.low, self.high)))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether they hold the key here, as far as is known."""
+        return not (self.is_filled or self.is_vague)
+
+    @property
+    def has_arrived(self) -> bool:
+        """In the APDU buffer, or in a parameter that the card fills, as that of `install`."""
+        return bool(self.places & APDU_BUFFER or (self.places & UNFOLLOWED and self.parameter))
 
     @property
     def bare(self) -> Sought:
@@ -116,8 +139,18 @@ class Sought(NamedTuple):
         return self._replace(end=end, sure_end=min(self.least + size, end), high=high)
 
     def is_within(self, other: Sought) -> bool:
-        """Of cells that start where the other's do."""
-        return self.end <= other.end if self.is_fixed else self.high == other.high
+        if self.is_fixed:
+            return other.least <= self.least and self.end <= other.end
+        return (self.low, self.high) == (other.low, other.high) or self._is_as_long(other)
+
+    def _is_as_long(self, other: Sought) -> bool:
+        """The search may have forgotten the other's terms, and not its bounds."""
+        return self.low == other.low and self.end <= other.end <= other.sure_end
+
+    def is_piece_of(self, key: Sought) -> bool:
+        """Whether these cells, at a cursor, may be what one command of a chain adds to a key."""
+        is_loose = not self.is_placed and self.low != key.low
+        return is_loose and self.places == key.places and bool(key.start) and self.may_span(key)
 
     def before(self, written: Sought, *, is_drawn: bool, is_fill: bool) -> Sought | None:
         """What is left to seek before a write to the same array. A key that starts where an output
@@ -190,4 +223,5 @@ class Sought(NamedTuple):
             call.before,
             array,
             min(call.before.greatest(low), self.latest) if low else self.latest,
+            self.is_vague,
         )

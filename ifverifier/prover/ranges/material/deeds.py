@@ -25,9 +25,10 @@ from ifverifier.program.types import OBJECT_TYPE
 from ifverifier.prover.link.body import Body, Call
 from ifverifier.prover.link.graph import Contract, Implementation, Link, Published
 from ifverifier.prover.ranges.closure import closure
-from ifverifier.prover.ranges.model import Block, Event, Method
+from ifverifier.prover.ranges.material.sought import Sought
+from ifverifier.prover.ranges.material.sweeps import Loops
+from ifverifier.prover.ranges.model import Block, Event, Method, Value
 from ifverifier.prover.ranges.places import UNFOLLOWED, Places
-from ifverifier.prover.ranges.sought import Sought
 
 _CONTAINERS = "javacardx/framework/math/Big", "javacardx/framework/nio/", "javacardx/framework/tlv/"
 _SECURE_CHANNEL = "org/globalplatform/SecureChannel"
@@ -81,13 +82,16 @@ class Deeds(dict[Event, Deed]):
                 self.calls.setdefault(each, []).append(event)
         self.keepers = dict.fromkeys(e for e, deed in self.items() if deed.arrays and _may_keep(e))
         """The calls of platform objects that may take bytes in one, and give them in another."""
-        self._stretches = {
-            block: stretch
+        self.loops = Loops(methods.values())
+        self.loads = dict.fromkeys(each for each, deed in self.items() if _is_load(each, deed))
+        """The instructions that only make a number of some cells."""
+        self.spots = {
+            event: (block, position)
             for method in methods.values()
-            for stretch in method.stretches
-            for block in stretch
-            if block.is_loop
+            for block in method.blocks
+            for position, event in enumerate(block.events)
         }
+        self._cells: dict[tuple[Event, Item, bool], Sought] = {}
         self._filed = [
             (each, each.operands[-1].reference)
             for each in self.events
@@ -111,10 +115,48 @@ class Deeds(dict[Event, Deed]):
         sizes = (None if each > _LARGEST_KEY else (each + 7) // 8 for each in bits)
         return [each for each in sizes if each is None or 0 < each <= LARGEST_SYMMETRIC_KEY]
 
+    @cached_property
+    def touched(self) -> dict[Event, int]:
+        """The places of all that each instruction is given, or that its callees use."""
+        own = {e: self._of((e, each.reference) for each in _arrays_of(e, self[e])) for e in self}
+        for event, deed in self.items():
+            items = (each for ranges in deed.contracts for each in ranges.signature.items)
+            cells = (each for each in items if each.says in (Says.READ, Says.WRITE))
+            own[event] |= self._of((event, event.subject(each.symbol)) for each in cells)
+        inside = {m: reduce(or_, (own.get(e, 0) for e in m.events.values()), 0) for m in self.calls}
+        below = {m: reduce(or_, (inside[e] for e in closure([m], self.callees))) for m in inside}
+        return {e: reduce(or_, map(below.__getitem__, self[e].runs), own[e]) for e in self}
+
+    @cached_property
+    def ends(self) -> list[Event]:
+        """Where a command or an installation may end on purpose."""
+        entries = set(self.places.numbers.scope.entries)
+        return [
+            each
+            for each in self
+            if (type(each.at) is ir.Return and each.method.body in entries)
+            or type(each.at) is ir.Throw
+            or not (each.completes or each.inner)
+        ]
+
+    def cells(self, event: Event, item: Item, *, is_swept: bool = False) -> Sought:
+        """Those that an item of an instruction's signature touches."""
+        key = event, item, is_swept
+        if key not in self._cells:
+            array, low, high = event.span(item)
+            cells = Sought.of(event, array, low, high, self.places.of(event.method, array))
+            if is_swept and (ends := self.loops.swept(event, low, high)) != (low, high):
+                cells = cells.between(*ends)
+            self._cells[key] = cells
+        return self._cells[key]
+
+    def swept(self, event: Event, item: Item) -> Sought:
+        """The same in all the turns of a loop."""
+        return self.cells(event, item, is_swept=event in self.loops.around)
+
     def read(self, event: Event) -> list[Sought]:
         """The cells that it reads by its contracts."""
-        arrays = ((each, event.subject(each.symbol)) for each in self[event].reads)
-        return [Sought.of(event, e, self.places.of(event.method, array)) for e, array in arrays]
+        return [self.cells(event, each) for each in self[event].reads]
 
     def callers(self, method: Method) -> Iterator[Method]:
         return (each.method for each in self.calls.get(method, ()))
@@ -137,10 +179,6 @@ class Deeds(dict[Event, Deed]):
         called = closure((m for each in found for m in self.runs.get(each, ())), self.callees)
         return found.union(*(each.events.values() for each in called))
 
-    def looped(self, head: Block) -> Iterator[Event]:
-        """The instructions of a loop, and of those around it."""
-        return (each for block in self._stretches[head] for each in block.events if each in self)
-
     def _of(self, arrays: Iterable[tuple[Event, int | None]]) -> int:
         return reduce(or_, (self.places.of(event.method, array) for event, array in arrays), 0)
 
@@ -160,7 +198,7 @@ class Deeds(dict[Event, Deed]):
         return written | self.records * bool(written & UNFOLLOWED)
 
     def _made_often(self) -> int:
-        looping = {each for head in self._stretches for each in self.looped(head)}
+        looping = self.loops.around
         filed = {(store.method, each) for store, each in self._filed}
 
         def repeats(call: Event, method: Method) -> bool:
@@ -172,6 +210,19 @@ class Deeds(dict[Event, Deed]):
         often = closure(filterfalse(_makes_an_applet, repeated), self.callees)
         makers = (e for e in self if e.makes and (e in looping or e.method in often))
         return self._of((each, each.result.reference) for each in makers if each.result)
+
+
+def _is_load(event: Event, deed: Deed) -> bool:
+    call = event.method.body.calls.get(event.offset)
+    is_number = event.result is not None and event.result.reference is None
+    if not (is_number and deed.reads) or deed.may_write or (call and call.has_receiver):
+        return False
+    return all(each.symbol >> 2 < Index.GHOST for each in deed.reads)
+
+
+def _arrays_of(event: Event, deed: Deed) -> list[Value]:
+    """Those that a call is given, if no ranges say what it does with them."""
+    return [event.operands[slot] for slot in deed.arrays] if deed.fills else []
 
 
 def _link(event: Event) -> Link | None:

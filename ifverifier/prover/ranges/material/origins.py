@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
+from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.program import ir
-from ifverifier.prover.ranges.deeds import Deeds
+from ifverifier.prover.ranges.material.deeds import Deeds
+from ifverifier.prover.ranges.material.met import Operand
 from ifverifier.prover.ranges.model import Event, Method, Value
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
@@ -25,6 +28,19 @@ class Origins:
         if (method, value) not in self._loads:
             self._loads[method, value] = list(self._search(method, value))
         return self._loads[method, value]
+
+    @cached_property
+    def stores(self) -> dict[Event, list[Operand]]:
+        """The other way round: for each read, the writes of a number that is computed from it."""
+        found: dict[Event, list[Operand]] = {}
+        for store, deed in self._deeds.items():
+            plain = (each for each in deed.contracts if each.draws is None and not deed.reads)
+            slots = {e.symbol >> 2 for each in plain for e in each.signature.saying(Says.WRITE)}
+            slots = {Index.RESULT} if type(store.at) is ir.Put else slots & {0}
+            for slot in slots:
+                for load in self.loads(store.method, store.operands[-1]):
+                    found.setdefault(load, []).append((store, slot))
+        return found
 
     def _search(self, method: Method, value: Value) -> Iterator[Event]:
         """Each value goes with whether it was reached through its method's result. The arguments

@@ -1,0 +1,215 @@
+"""Searches backwards from some cells, through the writes that may have given them their values."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from ifverifier.analyses.ranges.format import Says
+from ifverifier.prover.ranges.material.contexts import Context
+from ifverifier.prover.ranges.material.copiers import Copiers
+from ifverifier.prover.ranges.material.deeds import Deeds
+from ifverifier.prover.ranges.material.met import Met, Start
+from ifverifier.prover.ranges.material.origins import Origins
+from ifverifier.prover.ranges.material.passing import Pass, Passes
+from ifverifier.prover.ranges.material.sought import Sought
+from ifverifier.prover.ranges.material.sweeps import Loop
+from ifverifier.prover.ranges.model import Block, Edge, Event, Method
+from ifverifier.prover.ranges.places import UNFOLLOWED
+
+_MOST_STEPS = 250_000
+"""Of all the searches in one program."""
+_STEPS_TO_LEARN = 10
+"""To pass an instruction for the first time takes so much longer than to pass it again."""
+
+Callers = Mapping[Method, Collection[Event]]
+
+
+class _Step(NamedTuple):
+    stops: bool
+    """Whether the instruction gives all the cells their values."""
+    more: list[Start]
+    met: Met | None
+
+
+class Backwards:
+    def __init__(
+        self, deeds: Deeds, origins: Origins, takers: Mapping[Event, list[Sought]] | None = None
+    ) -> None:
+        """One that looks for `takers` follows the cells, and not where their values came from.
+        Each taker has what it reads, or nothing if it need only be reached."""
+        self._deeds, self._takers = deeds, takers or {}
+        self.passes = Passes(deeds, origins, follows=not takers)
+        self.copiers, self.anywhere = Copiers(deeds), Context(deeds)
+        scope = deeds.places.numbers.scope
+        self._entries, self._shared = set(scope.entries), scope.program.entries.shared
+        self._touched = {
+            event: places
+            for event, places in deeds.touched.items()
+            if deeds[event].may_write or event in (takers or deeds.loads)
+        }
+        self._steps = _MOST_STEPS
+        self._passed: dict[tuple[Event, Sought, Context], _Step] = {}
+        self._through: dict[tuple[Context, Sought, bool], tuple[list[Sought], Met]] = {}
+        """What a search through a callee has left, and what it met."""
+        self._fills: dict[tuple[Loop, Context], list[Sought]] = {}
+        self._entered: set[Method] = set()
+
+    @property
+    def is_spent(self) -> bool:
+        return self._steps <= 0
+
+    def run(self, starts: Iterable[Start], callers: Callers | None = None) -> Met:
+        """Back to the beginning of the command. From some methods, only to the `callers` named."""
+        return self._upwards(Met(elsewhere=dict.fromkeys(starts)), callers or {})
+
+    def within(self, start: Start) -> Met:
+        """Back to the beginning of the method."""
+        self._back(start[0].method, [start], self.anywhere, met := Met())
+        return self._upwards(met, {})
+
+    def _upwards(self, met: Met, callers: Callers) -> Met:
+        """From callee to caller."""
+        pending: dict[Method, list[Start]] = {}
+        seen: set[Start] = set()
+        while True:
+            for start in (each for each in met.elsewhere if each not in seen):
+                seen.add(start)
+                pending.setdefault(start[0].method, []).append(start)
+            met.elsewhere = {}
+            if not pending:
+                return met
+            method = next(iter(pending))
+            for left in self._back(method, pending.pop(method), self.anywhere, met):
+                if method.body in self._entries and left.parameter is None:
+                    met.unfound |= {} if left.is_filled else {left.bare: None}
+                elif method.body in self._shared:  # From another applet, or the card manager.
+                    met.is_handed_in = True
+                for call in callers.get(method, self._deeds.calls.get(method, ())):
+                    sought = self.anywhere.in_caller(call, method, left)
+                    if (call, sought.bare) not in seen:
+                        seen.add((call, sought.bare))
+                        pending.setdefault(call.method, []).append((call, sought))
+
+    def _back(
+        self, method: Method, starts: list[Start], context: Context, met: Met
+    ) -> list[Sought]:
+        """Returns what is still sought at the method's entry."""
+        spots, touched = self._deeds.spots, self._touched
+        pending = [(*spots[event], sought) for event, sought in starts]
+        seen, left, parts = set(pending), dict[Sought, None](), dict[Met, None]()
+
+        def add(block: Block, position: int, sought: Sought) -> None:
+            if (block, position, sought) not in seen:
+                seen.add((block, position, sought))
+                pending.append((block, position, sought))
+
+        def take(step: _Step) -> bool:
+            self._steps -= 1
+            for start, each in step.more:
+                add(*spots[start], each)
+            if step.met is not None:
+                parts[step.met] = None
+            return step.stops
+
+        while pending and self._steps > 0:
+            block, position, sought = pending.pop()
+            places = -1 if sought.places & UNFOLLOWED else sought.places | UNFOLLOWED
+            events = (e for e in reversed(block.events[:position]) if touched.get(e, 0) & places)
+            if any(take(self._over(each, sought, context)) for each in events):
+                continue
+            if not block.incoming:
+                left[sought] = None
+            for edge in block.incoming:
+                arriving = self._along(edge, block, sought, context)
+                if edge.is_failure and edge.event and edge.event in self._deeds.runs:
+                    take(self._into(edge.event, arriving, context, has_failed=True))
+                end = spots[edge.event][1] + 1 if edge.event else len(edge.source.events)
+                add(edge.source, end, arriving)
+        for each in parts:
+            met.add(each)
+        return list(left)
+
+    def _along(self, edge: Edge, block: Block, sought: Sought, context: Context) -> Sought:
+        """A loop that may fill the cells is taken to run, though the way past it is searched."""
+        loop = self._deeds.loops.get(block)
+        if loop is None:
+            return sought if block.named.keys().isdisjoint(sought.symbols) else sought.bare
+        is_steady = sought.low and not sought.start and all(map(loop.is_steady, sought.symbols))
+        sought = sought._replace(facts=None) if is_steady else sought.bare
+        fills = () if edge in loop.backs else self._filled_by(loop, context)
+        is_filled = any(each.places == sought.places and each.may_span(sought) for each in fills)
+        return sought._replace(is_filled=True) if is_filled else sought
+
+    def _filled_by(self, loop: Loop, context: Context) -> list[Sought]:
+        if (loop, context) not in self._fills:
+            self._fills[loop, context] = fills = []
+            deeds = ((e, self._deeds[e]) for e in loop.events if e in self._deeds)
+            for event, ranges in ((e, each) for e, deed in deeds for each in deed.contracts):
+                for item in ranges.signature.saying(Says.WRITE):
+                    written = context.cells(event, item)
+                    sources = self.passes.sources(event, ranges, context)
+                    # A loop over a store's records, which sets a flag in each, fills none.
+                    is_scratch = written.places & ~self._deeds.places.lasting
+                    is_flag = not (sources or ranges.draws or is_scratch)
+                    if not (written.is_fixed or sources & written.places or is_flag):
+                        fills.append(context.swept(event, item))
+        return self._fills[loop, context]
+
+    def _over(self, event: Event, sought: Sought, context: Context) -> _Step:
+        key = event, sought, context
+        if key not in self._passed:
+            self._steps -= _STEPS_TO_LEARN
+            self._passed[key] = self._first_over(*key)
+        return self._passed[key]
+
+    def _first_over(self, event: Event, sought: Sought, context: Context) -> _Step:
+        deed, one = self._deeds[event], Pass(self.passes, event, sought, context)
+        stops = [one.stops(each) for each in deed.contracts]
+        if event in self._takers and not sought.is_filled:
+            taken = [context.fitted(event, each) for each in self._takers[event]]
+            if not taken or any(map(sought.surely_holds, taken)):
+                one.met.takers[event] = None
+        if event in self._deeds.loads and self.passes.follows:
+            one.read()
+        if deed.runs:
+            inside = self._into(event, sought, context, has_failed=False)
+            stops.append(inside.stops)
+            one.more += inside.more
+            one.met.add(inside.met or Met())
+        if deed.fills and self.passes.follows:
+            stops.append(False)
+            one.fill_unseen()
+        return _Step(bool(stops) and deed.is_known and all(stops), one.more, one.met or None)
+
+    def _into(self, call: Event, sought: Sought, context: Context, *, has_failed: bool) -> _Step:
+        stops, more, met = not has_failed, list[Start](), Met()
+        for inner in self._deeds.runs[call]:
+            inside, given = sought.in_callee(call, inner), context.inside(call, inner)
+            key = given, inside, has_failed
+            if key not in self._through and inner not in self._entered:
+                self._entered.add(inner)
+                self._through[key] = self._from_exits(inner, *key)
+                self._entered.remove(inner)
+            left, below = self._through.get(key) or ([inside], Met())
+            if self.copiers[inner]:
+                below = below.with_copies(lambda each: self.copiers.lifted(each, call, context))
+                below.reads = {}
+            met.add(below)
+            met.calls |= {call: None} if below.draws else {}
+            same = inside, inside.bare, inside._replace(facts=None)
+            changed = [each for each in left if each not in same]
+            stops &= changed == left
+            more += ((call, context.in_caller(call, inner, each)) for each in changed)
+        return _Step(stops, more, met or None)
+
+    def _from_exits(
+        self, method: Method, context: Context, sought: Sought, has_failed: bool
+    ) -> tuple[list[Sought], Met]:
+        exits = [e for e in method.events.values() if e.escapes] if has_failed else method.returns()
+        starts, met = [(each, sought) for each in exits], Met()
+        for each in filter(self._deeds.runs.__contains__, exits):
+            step = self._into(each, sought, context, has_failed=True)
+            starts += step.more
+            met.add(step.met or Met())
+        return self._back(method, starts, context, met), met

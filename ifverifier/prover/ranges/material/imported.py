@@ -1,0 +1,135 @@
+"""Rule [key-material]: a key that the terminal sends is public only where it arrives.
+
+    key.setKey(buffer, offset);
+    Util.arrayCopy(buffer, offset, log, ZERO, SIZE);    // a source
+
+If the search runs out of steps, each copy that may follow a setter is taken for one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
+
+from ifverifier.analyses.ranges.format import Index, Safe, Says
+from ifverifier.analyses.ranges.terms import ZERO
+from ifverifier.prover.ranges.material.backwards import Backwards
+from ifverifier.prover.ranges.material.deeds import Deeds, reads_a_key, releases_its_input
+from ifverifier.prover.ranges.material.met import Copy, Met, Operand, Use
+from ifverifier.prover.ranges.material.origins import Origins
+from ifverifier.prover.ranges.material.sought import LONGEST, Sought
+from ifverifier.prover.ranges.model import Event
+from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
+
+_HEADER = 7
+"""Of an extended command."""
+
+
+class Imported:
+    def __init__(self, deeds: Deeds, origins: Origins) -> None:
+        self._deeds, self._places, self._origins = deeds, deeds.places, origins
+        self._stays: dict[tuple[object, ...], bool] = {}
+        self._takers: dict[Event, list[Sought]] = {}
+        """The instructions that take a key from where it arrives, each with what it reads."""
+        self._setters: dict[Event, Event] = {}
+        """For each of those, one that gets the key."""
+        self._before: dict[Copy, Event] = {}
+        self._staging: dict[Copy, Event] = {}
+        self._relays: set[tuple[Event, Operand]] = set()
+
+    def add(self, setter: Event, read: Sequence[Sought], now: Met, earlier: Sequence[Met]) -> None:
+        for met in (now, *earlier):  # Any array may seem to be a parameter that is not followed.
+            seeming = {each.ends for each in met.sure_taps if each.cells.places & UNFOLLOWED}
+            self._relays |= {each.ends for each in met.relays} - seeming
+        if releases_its_input(setter):
+            return
+        for cells in (each for each in read if each.has_arrived):
+            self._take(setter, cells, setter)
+        for met in (now, *earlier):
+            self._before |= dict.fromkeys(met.sure_taps, setter)
+            for copy in (each for each in met.aligned if met.aligned[each]):
+                self._take(*copy.start, setter)
+            for copy in (e for e in met.carriers if self._stages(e) and e not in self._staging):
+                # A whole command is public while it is parsed, but not if it waits for the next.
+                if met is not now or (met.carriers[copy] and self._may_stay(copy, read)):
+                    self._staging[copy] = setter
+
+    def _take(self, event: Event, cells: Sought, setter: Event) -> None:
+        if cells.has_arrived:
+            self._takers.setdefault(event, []).append(cells)
+            self._setters[event] = setter
+
+    def _stages(self, copy: Copy) -> bool:
+        """A key in a persistent array is secret from where it is set or fetched."""
+        is_work = copy.into & self._places.transient and not copy.into & APDU_BUFFER
+        return bool(is_work and copy.cells.has_arrived)
+
+    def _may_stay(self, copy: Copy, read: Sequence[Sought]) -> bool:
+        """Whether the command can end before the copy is wiped."""
+        keys = [each.bare._replace(parameter=None) for each in read if each.places == copy.into]
+        writer = copy.written[0]
+        if (writer, *keys) not in self._stays:
+            fails = (e for e in self._deeds if e.escapes and not e.inner and not _is_safe(e))
+            ends = filter(self._deeds.after([writer]).__contains__, chain(self._deeds.ends, fails))
+            search = Backwards(self._deeds, self._origins, {writer: []})
+            met = search.run(product(ends, keys or [Sought(copy.into, 0, LONGEST)]))
+            self._stays[writer, *keys] = bool(met.takers) or search.is_spent
+        return self._stays[writer, *keys]
+
+    def kept(self) -> Iterator[tuple[Copy, Event]]:
+        """The copies that take a key to another array or a field, each with its setter."""
+        yield from self._staging.items()
+        yield from ((copy, setter) for copy, setter in self._before.items() if self._keeps(copy))
+        if not self._takers:
+            return
+        search = Backwards(self._deeds, self._origins, self._takers)
+        later = list(self._later(search))
+        if search.run(each.start for each in later).takers or search.is_spent:
+            for copy in later:
+                met = search.run([copy.start])
+                takers = self._takers if search.is_spent else met.takers
+                yield from ((copy, self._setters[each]) for each in takers)
+
+    def _later(self, search: Backwards) -> Iterator[Copy]:
+        """The copies that may follow a taker, and take some of the command's data elsewhere."""
+        after = self._deeds.after(self._takers)
+        copies = [each for e in self._deeds if e in after for each in self._copies(e, search)]
+        for copy in copies:
+            if copy.ends in self._relays or not (copy.event in after and copy.cells.has_arrived):
+                continue
+            if search.copiers.lifts(copy):
+                calls = self._deeds.calls[copy.event.method]
+                copies += (search.copiers.lifted(copy, each, search.anywhere) for each in calls)
+            elif self._keeps(copy) and self._may_be_of_a_command(copy):
+                yield copy
+
+    def _copies(self, event: Event, search: Backwards) -> Iterator[Copy]:
+        deed = self._deeds[event]
+        if event in self._deeds.loads:
+            yield from search.passes.moves(event, search.anywhere)
+        for ranges in (each for each in deed.contracts if each.draws is None):
+            for write, read in product(ranges.signature.saying(Says.WRITE), deed.reads):
+                use = Use(event, read.symbol >> 2, self._deeds.swept(event, read))
+                if write.symbol >> 2 < len(event.operands):
+                    into = self._deeds.cells(event, write).places
+                    yield Copy.of(use, (event, write.symbol >> 2), into)
+
+    def _keeps(self, copy: Copy) -> bool:
+        if copy.ends in self._relays or reads_a_key(copy.use.event):
+            return False
+        is_field, into = copy.written[1] == Index.RESULT, copy.into
+        is_array = into not in (copy.cells.places, APDU_BUFFER) and into & ~self._places.digests
+        is_key = copy.cells.has_arrived or copy.cells.places & self._deeds.variable
+        return bool(is_key and (is_field or is_array))
+
+    def _may_be_of_a_command(self, copy: Copy) -> bool:
+        """One from the start copies the reply by now, unless its length is from the header."""
+        if copy.cells.is_fixed or copy.cells.low != ZERO:
+            return True
+        loads = self._origins.loads(copy.event.method, copy.event.operands[-1])
+        read = [cells for each in loads for cells in self._deeds.read(each)]
+        return bool(read) and all(e.places == APDU_BUFFER and e.end <= _HEADER for e in read)
+
+
+def _is_safe(event: Event) -> bool:
+    return not event.can_fail or event.safety({}) == Safe.TOTAL

@@ -1,0 +1,96 @@
+"""What a search for key material has met on its way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ifverifier.prover.ranges.material.sought import Sought
+from ifverifier.prover.ranges.model import Event
+
+Start = tuple[Event, Sought]
+"""What to seek, and before which instruction."""
+Operand = tuple[Event, int]
+"""By its slot. `Index.RESULT` is the number that a read gives, or that is put in a field."""
+
+
+class Use(NamedTuple):
+    """An operand through which an instruction reads some cells."""
+
+    event: Event
+    slot: int
+    cells: Sought
+
+
+class Copy(NamedTuple):
+    """By one call, or by a read and the write that its number goes to."""
+
+    use: Use
+    event: Event
+    """The read, or a call of the helper that has it."""
+    cells: Sought
+    """What it reads, as the method of `event` sees that."""
+    written: Operand
+    into: int
+    """The places that it writes to. A field has none."""
+
+    @staticmethod
+    def of(use: Use, written: Operand, into: int) -> Copy:
+        return Copy(use, use.event, use.cells, written, into)
+
+    @property
+    def start(self) -> Start:
+        return self.event, self.cells
+
+    @property
+    def ends(self) -> tuple[Event, Operand]:
+        return self.event, self.written
+
+
+@dataclass(eq=False)
+class Met:
+    draws: dict[Operand, None] = field(default_factory=dict)
+    calls: dict[Event, None] = field(default_factory=dict)
+    """Those in which it has met draws."""
+    is_handed_in: bool = False
+    """Whether code that is not followed may have made the bytes, as another applet does."""
+    relays: dict[Copy, None] = field(default_factory=dict)
+    """The copies by which the bytes may have come."""
+    aligned: dict[Copy, bool] = field(default_factory=dict)
+    """Of those, the ones that start where the bytes do, each with whether it brings no more."""
+    carriers: dict[Copy, bool] = field(default_factory=dict)
+    """The ones that surely bring some, each with whether all that it brings is taken for them."""
+    taps: dict[Copy, None] = field(default_factory=dict)
+    """The calls that may take them elsewhere too."""
+    sure_taps: dict[Copy, None] = field(default_factory=dict)
+    reads: dict[Start, None] = field(default_factory=dict)
+    """The instructions that surely make a number of some of them."""
+    takers: dict[Event, None] = field(default_factory=dict)
+    """Of the instructions that are looked for, those that have surely read some of the bytes."""
+    loaded: int = 0
+    """The places of the cells that the bytes are computed from, a number at a time."""
+    is_from_a_key: bool = False
+    elsewhere: dict[Start, None] = field(default_factory=dict)
+    """Where the search must go on, in methods that are neither callers nor callees."""
+    unfound: dict[Sought, None] = field(default_factory=dict)
+    """What is still sought where an entry begins."""
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def add(self, other: Met) -> None:
+        own = vars(self)
+        for name, value in vars(other).items():
+            if value:
+                own[name] |= value
+
+    def with_copies(self, change: Callable[[Copy], Copy]) -> Met:
+        return replace(
+            self,
+            relays=dict.fromkeys(map(change, self.relays)),
+            aligned={change(copy): is_all for copy, is_all in self.aligned.items()},
+            carriers={change(copy): is_all for copy, is_all in self.carriers.items()},
+            taps=dict.fromkeys(map(change, self.taps)),
+            sure_taps=dict.fromkeys(map(change, self.sure_taps)),
+        )
