@@ -74,7 +74,8 @@ def _drawn(holes: Holes) -> Iterator[str]:
     for (body, offset), material in holes.material.items():
         link = call.link if (call := body.calls.get(offset)) else None
         if material.is_source and not (link and link.released):
-            setter, name = line_name(material.setter, body), link.name if link else "a number"
+            setter = line_name(material.setter, body)
+            name = link.name if link else "a single number"
             yield f"{name} at {line_name((body, offset))}, a key from {setter}"
 
 

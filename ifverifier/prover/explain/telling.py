@@ -11,6 +11,7 @@ from ifverifier.analyses.access.breaches import Site
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.rules.judge import Leak
 from ifverifier.analyses.flow.rules.plugin import Flows
+from ifverifier.analyses.ranges.format import Index
 from ifverifier.policy import FieldKey
 from ifverifier.program import ir
 from ifverifier.program.names import java_name
@@ -227,8 +228,10 @@ def _bare(lead: Lead) -> Finding:
     if lead.material and lead.material.is_source:
         setter = wording.line_name(lead.material.setter, lead.start.trace.body)
         why = "its output becomes a key at"
+        if lead.material.slot == Index.RESULT or not lead.start.callee:
+            why = "that is part of a key at"
         if lead.material.is_seed:
-            why = "a key is made from its output at"
+            why = f"a key is made from {'its output' if lead.start.callee else 'that'} at"
         if lead.material.is_guessed:
             why = "the prover could not rule out that its output becomes a key at"
         steps[0] = replace(steps[0], text=f"{steps[0].text} ({why} {setter})")

@@ -73,7 +73,7 @@ def secret_name(origin: Stop) -> str:
 def material_name(spot: Spot, material: Material) -> str:
     call = spot[0].calls.get(spot[1])
     if call is None or call.link is None:
-        return f"the key material that {spot[0].method} handles a number at a time"
+        return f"key material in {spot[0].method}"
     return f"the key material {'from' if material.is_source else 'given to'} {call.link.name}"
 
 

@@ -52,6 +52,7 @@ public class A extends Applet {
     final Object[] records = {new byte[N]};
     final Slot left = new Slot(), right = new Slot();
     byte held;
+    short cursor;
     static byte[] saved;
     final RandomData random = RandomData.getInstance(RandomData.ALG_SECURE_RANDOM);
     final AESKey key =
@@ -81,6 +82,16 @@ public class A extends Applet {
         try { md5.doFinal(b, at, N, work, Z); key.setKey(work, Z); }
         finally { md5.reset(); wipe(work); }
     }
+    static void move(byte[] from, short at, byte[] to) {
+        for (short i = 0; i < N; i++) to[i] = from[at++];
+    }
+    static void copy(byte[] from, short at, byte[] to) { Util.arrayCopy(from, at, to, Z, N); }
+    static byte moveAndSum(byte[] from, byte[] to) {
+        byte sum = 0;
+        for (short i = 0; i < N; i++) sum += to[i] = from[(short) (N + i)];
+        return sum;
+    }
+    void drawTwice(byte[] one, byte[] two) { random.generateData(one, Z, N); copy(one, Z, two); }
     void tag(byte[] b, short at) { Util.arrayCopy(DIGITS, Z, b, at, H); }
     void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
     void setWork() { try { key.setKey(work, Z); } finally { wipe(work); } }
@@ -105,7 +116,49 @@ PARSE = (
 )
 STORED = "if (b[1] == 1) { Util.arrayCopy(b, N, log, Z, N); return; }"
 DUMP = "Util.arrayCopy(log, Z, b, Z, N);"
+KEY = "key.setKey(b, N);"
+BY_LOOP = EACH + "%s[i] = b[(short) (N + i)];"
+STAGED = "try { %s key.setKey(work, Z); } finally { wipe(work); }"
+CHAIN = "Util.arrayCopy(b, N, work, cursor, b[4]); cursor += b[4];"
 LEAKING = {
+    "looped_after_the_setter": KEY + BY_LOOP % "log",
+    "looped_before_the_setter": BY_LOOP % "log" + KEY,
+    "looped_from_an_offset": "short at = b[4];"
+    + EACH
+    + "log[i] = b[(short) (at + i)]; key.setKey(b, at);",
+    "looped_downwards": KEY + "for (short i = 15; i >= 0; i--) log[i] = b[(short) (N + i)];",
+    "looped_by_a_cursor": KEY + "short at = N;" + EACH + "log[i] = (byte) ~b[at++];",
+    "looped_through_a_setter": KEY + EACH + "put(log, i, b[(short) (N + i)]); put(slots, Z, b[2]);",
+    "looped_by_a_helper_first": "move(b, N, log);" + KEY,
+    "looped_by_the_helper_that_stages": STAGED % "move(b, N, work);" + "move(b, N, log);",
+    "copied_by_the_helper_that_stages": "copy(b, N, log);" + STAGED % "copy(b, N, work);",
+    "copied_before_a_loop_stages": "keep(b, N);" + STAGED % (BY_LOOP % "work"),
+    "copied_after_a_loop_stages": STAGED % (BY_LOOP % "work") + "keep(b, N);",
+    "copied_from_its_stage": STAGED % "Util.arrayCopy(b, N, work, Z, N); keep(work, Z);",
+    "kept_as_a_short": KEY + "Util.setShort(log, Z, Util.getShort(b, N));",
+    "kept_in_a_field": KEY + "held = b[17];",
+    "staged_and_refused": "copy(b, N, work); if (b[2] != 0) ISOException.throwIt(N); setWork();",
+    "staged_for_the_next_command": "if (b[1] == 1) {" + BY_LOOP % "work" + "return; } setWork();",
+    "gathered_by_a_chain": CHAIN + "if ((b[0] & 16) != 0) return; setWork();",
+    "gathered_and_committed": "if (b[1] == 1) {" + CHAIN + "return; } setWork();",
+    "seed_stored_by_a_loop": "if (b[1] == 1) {" + BY_LOOP % "log" + "return; } hashAndSet(log, Z);",
+    "mask_stored_by_a_loop": "if (b[1] == 1) {"
+    + BY_LOOP % "log"
+    + "return; }"
+    + STAGED % (EACH + "work[i] = mix(log[i], b[i]);"),
+    "seed_beside_a_caller_with_a_key": STORED
+    + "if (b[1] == 2) hashAndSet(log, Z);"
+    + "else try { key.getKey(work, Z); hashAndSet(work, Z); } finally { wipe(work); }",
+    "unwrapped_looped_and_left": "unwrap(b);" + STAGED % (EACH + "work[i] = b[i];"),
+    "unwrapped_and_looped": "unwrap(b);" + BY_LOOP % "log" + KEY,
+    "unwrapped_and_shown": "unwrap(b); b[0] = b[20];" + KEY,
+    "unwrapped_and_tested": "unwrap(b); if (b[20] == b[2]) return;" + KEY,
+    "unwrapped_and_compared": "unwrap(b); if (Util.arrayCompare(b, N, log, Z, N) == 0) return;"
+    + KEY,
+    "unwrapped_and_summed": "unwrap(b); if (b[1] == 1) moveAndSum(b, log); else "
+    + STAGED % "b[0] = moveAndSum(b, work);",
+    "drawn_by_a_shared_helper": "draw(log); draw(b);" + SET,
+    "drawn_twice_by_a_shared_helper": "drawTwice(log, slots);" + STAGED % "drawTwice(work, b);",
     "drawn_by_a_helper": "draw(b);" + SET,
     "relayed_and_left": IMPORT % "Z" + "setWork();",
     "kept_after_the_setter": "key.setKey(b, N); keep(b, N);",
@@ -244,6 +297,19 @@ LEAKING = {
     + "}",
 }
 PASSING = {
+    "looped_beside_the_key": BY_LOOP % "log" + "key.setKey(b, (short) 32);" + BY_LOOP % "log",
+    "name_looped_before_the_key": "short at = H, n = b[2];"
+    + "for (short i = 0; i < n; i++) log[i] = b[at++]; key.setKey(b, at);",
+    "tags_kept_by_a_parser": "short at = H; while (b[at] != 1) {"
+    + "log[0] = b[at]; at += (short) (2 + b[(short) (at + 1)]); } key.setKey(b, (short) (at + 2));",
+    "length_kept_beside_the_key": "short at = apdu.getOffsetCdata(); held = b[at];"
+    + "key.setKey(b, (short) (at + 1));",
+    "name_by_the_helper_that_stages": STAGED % "move(b, N, work);" + "move(b, Z, log);",
+    "name_by_the_helper_first": "copy(b, Z, log);" + STAGED % "copy(b, N, work);",
+    "staged_for_a_helper": "Util.arrayCopy(b, N, work, Z, N); setWork();",
+    "staged_and_tested": STAGED % "copy(b, N, work); if (b[2] != 0) ISOException.throwIt(N);",
+    "unwrapped_and_looped_beyond_the_reply": "unwrap(b);" + STAGED % (BY_LOOP % "work"),
+    "nonce_by_the_helper_that_draws": "if (b[1] == 1) draw(b); else " + STAGED % "draw(work);",
     "kept_beside_the_key": "key.setKey(b, (short) 32); keep(b, N);",
     "reply_kept_after_the_setter": "key.setKey(b, Z); wipe(b); keep(b, Z);",
     "name_kept_before_the_key": "Util.arrayCopy(b, H, log, Z, b[2]);"
@@ -379,6 +445,33 @@ def test_the_release_of_a_copy_lists_the_key_that_it_reads(classes, tmp_path):
     report = ifverifier.prove(classes / "relayed_and_left", policy=policy)
     assert report.ok
     assert any("key material" in each for each in report.releases[0].secrets)
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("looped_after_the_setter", "log"),
+        ("looped_by_the_helper_that_stages", "log"),
+        ("kept_in_a_field", "held"),
+        ("gathered_by_a_chain", "work"),
+        ("seed_stored_by_a_loop", "log"),
+    ],
+)
+def test_the_first_remedy_labels_where_a_key_is_kept(classes, tmp_path, name, label):
+    (found,) = ifverifier.prove(classes / name).findings
+    assert "key material" in found.secret
+    assert found.remedies[0].statement == f"secret {name}.A.{label};"
+    (policy := tmp_path / "policy").write_text(found.remedies[0].statement)
+    assert ifverifier.prove(classes / name, policy=policy, output=tmp_path / "out").ok
+    assert ifverifier.check(tmp_path / "out", policy=policy).ok
+
+
+def test_the_release_of_a_method_lists_the_numbers_that_it_reads(classes, tmp_path):
+    (policy := tmp_path / "policy").write_text(
+        'declassify unwrapped_and_summed.A.moveAndSum because "a check value";'
+    )
+    report = ifverifier.prove(classes / "unwrapped_and_summed", policy=policy)
+    assert any("key material in" in each for each in report.releases[0].secrets)
 
 
 def test_a_public_array_is_no_seed(classes, tmp_path):

@@ -32,21 +32,28 @@ class _Step(NamedTuple):
     met: Met | None
 
 
+class Quest(NamedTuple):
+    """For a search that follows the cells, and not where their values came from. Each instruction
+    has the cells that it reads, or none if it need only be reached."""
+
+    takers: Mapping[Event, list[Sought]]
+    """What it looks for."""
+    ends: Mapping[Event, list[Sought]] = {}
+    """Where it stops."""
+
+
 class Backwards:
-    def __init__(
-        self, deeds: Deeds, origins: Origins, takers: Mapping[Event, list[Sought]] | None = None
-    ) -> None:
-        """One that looks for `takers` follows the cells, and not where their values came from.
-        Each taker has what it reads, or nothing if it need only be reached."""
-        self._deeds, self._takers = deeds, takers or {}
-        self.passes = Passes(deeds, origins, follows=not takers)
-        self.copiers, self.anywhere = Copiers(deeds), Context(deeds)
+    def __init__(self, deeds: Deeds, origins: Origins, quest: Quest | None = None) -> None:
+        self._deeds, self._quest = deeds, quest or Quest({})
+        self.passes = Passes(deeds, origins, follows=quest is None)
+        self.copiers, self.anywhere = Copiers(deeds, origins), Context(deeds)
+        readers = {*quest.takers, *quest.ends} if quest else deeds.loads
         scope = deeds.places.numbers.scope
         self._entries, self._shared = set(scope.entries), scope.program.entries.shared
         self._touched = {
             event: places
             for event, places in deeds.touched.items()
-            if deeds[event].may_write or event in (takers or deeds.loads)
+            if deeds[event].may_write or event in readers
         }
         self._steps = _MOST_STEPS
         self._passed: dict[tuple[Event, Sought, Context], _Step] = {}
@@ -164,12 +171,12 @@ class Backwards:
         return self._passed[key]
 
     def _first_over(self, event: Event, sought: Sought, context: Context) -> _Step:
+        if _meets(self._quest.ends, event, sought, context):
+            return _Step(True, [], None)
         deed, one = self._deeds[event], Pass(self.passes, event, sought, context)
         stops = [one.stops(each) for each in deed.contracts]
-        if event in self._takers and not sought.is_filled:
-            taken = [context.fitted(event, each) for each in self._takers[event]]
-            if not taken or any(map(sought.surely_holds, taken)):
-                one.met.takers[event] = None
+        if _meets(self._quest.takers, event, sought, context):
+            one.met.takers[event] = None
         if event in self._deeds.loads and self.passes.follows:
             one.read()
         if deed.runs:
@@ -192,10 +199,7 @@ class Backwards:
                 self._through[key] = self._from_exits(inner, *key)
                 self._entered.remove(inner)
             left, below = self._through.get(key) or ([inside], Met())
-            if self.copiers[inner]:
-                below = below.with_copies(lambda each: self.copiers.lifted(each, call, context))
-                below.reads = {}
-            met.add(below)
+            met.add(self.copiers.seen_by(call, context, below) if self.copiers[inner] else below)
             met.calls |= {call: None} if below.draws else {}
             same = inside, inside.bare, inside._replace(facts=None)
             changed = [each for each in left if each not in same]
@@ -213,3 +217,12 @@ class Backwards:
             starts += step.more
             met.add(step.met or Met())
         return self._back(method, starts, context, met), met
+
+
+def _meets(
+    wanted: Mapping[Event, list[Sought]], event: Event, sought: Sought, context: Context
+) -> bool:
+    if event not in wanted or sought.is_filled:
+        return False
+    read = [context.fitted(event, each) for each in wanted[event]]
+    return not read or any(map(sought.surely_holds, read))

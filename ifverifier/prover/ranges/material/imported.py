@@ -13,7 +13,7 @@ from itertools import chain, product
 
 from ifverifier.analyses.ranges.format import Index, Safe, Says
 from ifverifier.analyses.ranges.terms import ZERO
-from ifverifier.prover.ranges.material.backwards import Backwards
+from ifverifier.prover.ranges.material.backwards import Backwards, Quest
 from ifverifier.prover.ranges.material.deeds import Deeds, reads_a_key, releases_its_input
 from ifverifier.prover.ranges.material.met import Copy, Met, Operand, Use
 from ifverifier.prover.ranges.material.origins import Origins
@@ -28,7 +28,7 @@ _HEADER = 7
 class Imported:
     def __init__(self, deeds: Deeds, origins: Origins) -> None:
         self._deeds, self._places, self._origins = deeds, deeds.places, origins
-        self._stays: dict[tuple[object, ...], bool] = {}
+        self._stays: dict[tuple[Event, Event], bool] = {}
         self._takers: dict[Event, list[Sought]] = {}
         """The instructions that take a key from where it arrives, each with what it reads."""
         self._setters: dict[Event, Event] = {}
@@ -37,7 +37,7 @@ class Imported:
         self._staging: dict[Copy, Event] = {}
         self._relays: set[tuple[Event, Operand]] = set()
 
-    def add(self, setter: Event, read: Sequence[Sought], now: Met, earlier: Sequence[Met]) -> None:
+    def add(self, setter: Event, read: list[Sought], now: Met, earlier: Sequence[Met]) -> None:
         for met in (now, *earlier):  # Any array may seem to be a parameter that is not followed.
             seeming = {each.ends for each in met.sure_taps if each.cells.places & UNFOLLOWED}
             self._relays |= {each.ends for each in met.relays} - seeming
@@ -51,7 +51,7 @@ class Imported:
                 self._take(*copy.start, setter)
             for copy in (e for e in met.carriers if self._stages(e) and e not in self._staging):
                 # A whole command is public while it is parsed, but not if it waits for the next.
-                if met is not now or (met.carriers[copy] and self._may_stay(copy, read)):
+                if met is not now or (met.carriers[copy] and self._may_stay(copy, setter, read)):
                     self._staging[copy] = setter
 
     def _take(self, event: Event, cells: Sought, setter: Event) -> None:
@@ -64,17 +64,19 @@ class Imported:
         is_work = copy.into & self._places.transient and not copy.into & APDU_BUFFER
         return bool(is_work and copy.cells.has_arrived)
 
-    def _may_stay(self, copy: Copy, read: Sequence[Sought]) -> bool:
-        """Whether the command can end before the copy is wiped."""
-        keys = [each.bare._replace(parameter=None) for each in read if each.places == copy.into]
+    def _may_stay(self, copy: Copy, setter: Event, read: list[Sought]) -> bool:
+        """Whether the command can end after the copy, with neither the setter nor a wipe."""
+        keys = [each.bare._replace(parameter=None) for each in read if each.places & copy.into]
         writer = copy.written[0]
-        if (writer, *keys) not in self._stays:
+        if (writer, setter) not in self._stays:
             fails = (e for e in self._deeds if e.escapes and not e.inner and not _is_safe(e))
-            ends = filter(self._deeds.after([writer]).__contains__, chain(self._deeds.ends, fails))
-            search = Backwards(self._deeds, self._origins, {writer: []})
-            met = search.run(product(ends, keys or [Sought(copy.into, 0, LONGEST)]))
-            self._stays[writer, *keys] = bool(met.takers) or search.is_spent
-        return self._stays[writer, *keys]
+            after = self._deeds.after([writer]) - {setter}
+            ends = filter(after.__contains__, chain(self._deeds.ends, fails))
+            sought = [e._replace(places=copy.into) for e in keys or [Sought(0, 0, LONGEST)]]
+            search = Backwards(self._deeds, self._origins, Quest({writer: []}, {setter: read}))
+            met = search.run(product(ends, sought))
+            self._stays[writer, setter] = bool(met.takers) or search.is_spent
+        return self._stays[writer, setter]
 
     def kept(self) -> Iterator[tuple[Copy, Event]]:
         """The copies that take a key to another array or a field, each with its setter."""
@@ -82,7 +84,7 @@ class Imported:
         yield from ((copy, setter) for copy, setter in self._before.items() if self._keeps(copy))
         if not self._takers:
             return
-        search = Backwards(self._deeds, self._origins, self._takers)
+        search = Backwards(self._deeds, self._origins, Quest(self._takers))
         later = list(self._later(search))
         if search.run(each.start for each in later).takers or search.is_spent:
             for copy in later:
@@ -97,7 +99,7 @@ class Imported:
         for copy in copies:
             if copy.ends in self._relays or not (copy.event in after and copy.cells.has_arrived):
                 continue
-            if search.copiers.lifts(copy):
+            if search.copiers.lifts(copy.event, copy.written):
                 calls = self._deeds.calls[copy.event.method]
                 copies += (search.copiers.lifted(copy, each, search.anywhere) for each in calls)
             elif self._keeps(copy) and self._may_be_of_a_command(copy):

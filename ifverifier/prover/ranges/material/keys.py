@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ifverifier.analyses.ranges.format import Index
 from ifverifier.analyses.ranges.items import Item
@@ -46,7 +46,8 @@ class Keys:
         self.staged: list[Site] = []
         """The operands that hold a key after it has been set."""
         self.recent: set[Site] = set()
-        """The sources whose output is set from the same array, in the same command."""
+        """The sources whose output is set from the same array in the same command, and the writes
+        of a helper whose call is a source. No release shows these."""
         self.guessed: set[Site] = set()
         """The sources that are such only because the search was cut short."""
         origins = Origins(self._deeds)
@@ -65,6 +66,7 @@ class Keys:
             (self._take if met.is_handed_in else self._take_sources)(met, setter, lasts=True)
         self.seeds = self.sources.keys() - keys
         """The sources from whose output a key is only hashed or computed."""
+        self.recent.update(self._inside_helpers())
         if self._search.is_spent:
             self._guess(next(self._setter(e) for e, deed in self._deeds.items() if deed.kept))
 
@@ -105,6 +107,14 @@ class Keys:
         for cells in read:
             self._stage(Use(event, slot, cells), is_made=is_made or self._search.is_spent)
 
+    def _inside_helpers(self) -> Iterator[Site]:
+        """The writes that a source's mark on a call stands for."""
+        methods = self._places.numbers.methods
+        called = (methods[each.body].events[each.offset].inner for each in self.sources)
+        for method in closure(filter(None, called), self._deeds.callees):
+            for event in (each for each in method.events.values() if each.signature):
+                yield from (_site(event, slot) for slot in range(len(event.operands)))
+
     def _setter(self, call: Event) -> Site:
         kept = self._deeds[call].kept
         assert kept is not None
@@ -129,12 +139,13 @@ class Keys:
     def _take_sources(self, met: Met, setter: Site, *, lasts: bool) -> None:
         """Code that is not followed gives a whole command, with its tags and lengths. So what it
         gives is secret only from the first call that handles the key: a copy or the setter."""
-        for event, slot in met.draws:
-            self.sources.setdefault(_site(event, slot), setter)
+        for _, output in met.outputs:
+            self.sources.setdefault(_site(*output), setter)
         if met.is_handed_in:
             relays = met.relays if lasts else filter(met.aligned.get, met.aligned)
             carriers = (each for each, is_all in met.carriers.items() if is_all)
-            self._take_taps((*met.taps, *met.sure_taps, *relays, *carriers), setter)
+            by_helpers = (each for each in met.sure_taps if each.event is not each.use.event)
+            self._take_taps((*met.taps, *by_helpers, *relays, *carriers), setter)
             for read in (each for each in met.reads if self._before(*each).is_handed_in):
                 self.sources.setdefault(_site(read[0], Index.RESULT), setter)
 

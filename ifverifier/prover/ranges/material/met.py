@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -51,6 +51,8 @@ class Copy(NamedTuple):
 @dataclass(eq=False)
 class Met:
     draws: dict[Operand, None] = field(default_factory=dict)
+    outputs: dict[tuple[Operand, Operand], None] = field(default_factory=dict)
+    """Each draw with where it is marked: at itself, or at a call of the helper that has it."""
     calls: dict[Event, None] = field(default_factory=dict)
     """Those in which it has met draws."""
     is_handed_in: bool = False
@@ -84,6 +86,13 @@ class Met:
         for name, value in vars(other).items():
             if value:
                 own[name] |= value
+
+    def drawing(self, draws: Iterable[Operand]) -> Met:
+        """Just these, which may be any writes."""
+        chosen = dict.fromkeys(draws)
+        outputs = [each for each in self.outputs if each[0] in chosen]
+        outputs += ((each, each) for each in chosen if each not in self.draws)
+        return Met(chosen, dict.fromkeys(outputs))
 
     def with_copies(self, change: Callable[[Copy], Copy]) -> Met:
         return replace(

@@ -125,6 +125,7 @@ class Pass:
             self.met.is_from_a_key |= not is_drawn and reads_a_key(event)
             if is_drawn:
                 self.met.draws[event, slot] = None
+                self.met.outputs[(event, slot), (event, slot)] = None
             elif copies and self._passes.follows:
                 for copy in copies:
                     self._relay(copy, self._context.swept(event, item))

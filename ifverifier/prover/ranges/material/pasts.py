@@ -66,7 +66,7 @@ class Pasts:
         """Their `draws` give or store what the bytes are computed or hashed from."""
         whole = self._with_earlier(met)
         if not (whole.draws or self._has_secret(whole)):
-            yield Met(dict.fromkeys(self._storing(whole, whole.loaded)))
+            yield whole.drawing(self._storing(whole, whole.loaded))
         for call in (each for each, _ in whole.draws if self._is_hash(each)):
             yield from self._of_callers(call, {}, call.method, whole)
 
@@ -99,11 +99,11 @@ class Pasts:
         keyed = [each for each in draws if self._deeds[each[0]].reads]
         aside = [e for e in draws if e in recent.draws and not self._written(e) & APDU_BUFFER]
         stored = self._storing(whole, self._stores)
-        return [Met(dict.fromkeys(keyed or aside or (*whole.draws, *stored)))], False
+        return [whole.drawing(keyed or aside or (*whole.draws, *stored))], False
 
     def _labelled_seeds(self, met: Met) -> Iterator[Met]:
         """A label on a store does not cover the buffers that its contents have come through."""
-        yield Met({e: None for e in met.draws if self._written(e) & self._labelled_stores})
+        yield met.drawing(e for e in met.draws if self._written(e) & self._labelled_stores)
         stored = {e: None for e in met.unfound if not e.places & ~self._labelled_stores}
         yield from self.earlier(Met(unfound=stored))
 
