@@ -26,8 +26,11 @@ target_compile_definitions(firmware PRIVATE IFV_SMALL IFV_READ=store_read
 
 # The -fno- options turn off passes that were measured to make the image larger.
 set(options -flto -flto-partition=one -ffreestanding -fshort-enums
-    -fno-ipa-sra -fno-move-loop-invariants -fno-tree-dominator-opts -fno-tree-loop-optimize
+    -fno-ipa-sra -fno-move-loop-invariants -fno-tree-dominator-opts
     ${IFV_BOARD_OPTIONS})
+if(NOT IFV_CAP)
+    list(APPEND options ${IFV_CLASS_LOADER_OPTIONS})
+endif()
 target_compile_options(firmware PRIVATE "$<$<COMPILE_LANGUAGE:C>:${options};-Wall;-Wextra>")
 target_link_options(firmware PRIVATE ${options} -nostartfiles -Wl,--gc-sections -T${board}/memory.ld)
 

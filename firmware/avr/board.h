@@ -60,10 +60,13 @@ ALWAYS_INLINE void nvm_select(address at)
 
 ALWAYS_INLINE uint8_t nvm_read(address at)
 {
+    uint8_t byte;
     nvm_select(at);
     _NOP(); /* the memory's access time */
     _NOP(); /* the port's synchroniser */
-    return PIND;
+    /* Left to itself, avr-gcc may spend a pointer register on the port's address. */
+    __asm__ volatile("in %0, %i1" : "=r"(byte) : "n"(&PIND));
+    return byte;
 }
 
 static inline void nvm_write(address at, uint8_t byte)

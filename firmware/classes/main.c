@@ -57,6 +57,16 @@ static uint8_t has_right_length(const apdu *command)
     return command->length || command->expected > UINT8_MAX;
 }
 
+static status_word append_data(apdu *command)
+{
+    int byte;
+    while ((byte = apdu_get(command)) != END_OF_DATA) {
+        if (!store_append((uint8_t)byte))
+            return SW_NO_ROOM;
+    }
+    return SW_OK;
+}
+
 /* Reads one command. Returns its INS if it is to be carried out now, else the status word.
  * It is not inlined, so that the command is off the stack while the checker runs. */
 static __attribute__((noinline)) uint16_t receive(void)
@@ -64,17 +74,14 @@ static __attribute__((noinline)) uint16_t receive(void)
     apdu command;
     uint16_t block;
     status_word word;
-    int byte;
     apdu_begin(&command);
     block = (uint16_t)((uint16_t)command.p1 << 8 | command.p2);
     word = check_header(command.cla, command.ins, block);
     expected = NOTHING;
     if (!block)
         store_begin(command.ins == LOAD);
-    while (word == SW_OK && takes_data(command.ins) && (byte = apdu_get(&command)) != END_OF_DATA) {
-        if (!store_append((uint8_t)byte))
-            word = SW_NO_ROOM;
-    }
+    if (word == SW_OK && takes_data(command.ins))
+        word = append_data(&command);
     apdu_end(&command);
     if (command.is_broken || !has_right_length(&command))
         return SW_WRONG_LENGTH;

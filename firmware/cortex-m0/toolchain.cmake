@@ -6,4 +6,5 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 set(CMAKE_C_FLAGS_INIT "-mcpu=cortex-m0 -mthumb -Os -std=c99")
 set(CMAKE_ASM_FLAGS_INIT "-mcpu=cortex-m0 -mthumb")
 
-set(IFV_BOARD_OPTIONS -fno-expensive-optimizations -fno-if-conversion -fno-tree-tail-merge)
+set(IFV_BOARD_OPTIONS -fno-expensive-optimizations -fno-if-conversion -fno-tree-tail-merge
+    -fno-tree-loop-optimize -fno-inline-small-functions)

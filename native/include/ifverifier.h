@@ -31,9 +31,9 @@ extern "C" {
 #define IFV_MAX_SUPERTYPES 32 /* of one class */
 #define IFV_FLIGHT_BYTES 240  /* for the values computed since the last frame */
 #ifdef IFV_CAP
-#define IFV_STATE_BYTES (246 + 46 * sizeof(void *))
+#define IFV_STATE_BYTES (254 + 48 * sizeof(void *))
 #else
-#define IFV_STATE_BYTES (249 + 40 * sizeof(void *))
+#define IFV_STATE_BYTES (257 + 42 * sizeof(void *))
 #endif
 #ifdef IFV_RANGES
 #define IFV_WORKSPACE_BYTES (IFV_FLIGHT_BYTES + 2 * IFV_MAX_SLOTS + IFV_STATE_BYTES + 16)

@@ -58,7 +58,7 @@ void ifv_analysis_copied(checker *c, walker *w, slot_index slot) {
     EACH_ANALYSIS(COPIED)
 }
 
-void ifv_analysis_transfer(checker *c, walker *w) {
+HOT void ifv_analysis_transfer(checker *c, walker *w) {
 #define TRANSFER(name, section) if (WALKS(section)) ifv_##name##_transfer(c, w);
     EACH_ANALYSIS(TRANSFER)
 }

@@ -7,6 +7,7 @@
 #define IFV_BASE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "generated.h"
@@ -41,7 +42,6 @@ typedef struct {
     const ifv_config *config;
 #ifndef IFV_SMALL
     const uint8_t *memory[4];
-    uint32_t size[4]; /* of each area, or 0 if it has no memory */
     uint32_t steps;
 #endif
     uint8_t status;
@@ -59,6 +59,8 @@ typedef struct {
     address certificate;
     address class;    /* its record */
     uint8_t declared; /* the level that it was proved at, and CLASS_ bits */
+    /* Last, since a Cortex-M0 reaches the bytes above more cheaply near the start. */
+    address size[4]; /* of each area; on a host, 0 if it has no memory */
 } checker;
 
 #ifdef __GNUC__
@@ -67,7 +69,7 @@ typedef struct {
 #define APART
 #endif
 #if defined __GNUC__ && !defined IFV_SMALL
-#define LEAF /* a small function that a host inlines, and a device keeps once */
+#define LEAF /* a function that a host may inline, and a device keeps once and apart */
 #else
 #define LEAF APART
 #endif
@@ -107,6 +109,9 @@ uint16_t ifv_u2(checker *c, address at);
 uint24 ifv_u3(checker *c, address at);
 uint32_t ifv_u4(checker *c, address at);
 address ifv_address(checker *c, address at);
+address ifv_past_byte(checker *c, address at, uint8_t byte); /* the first such, from `at` on */
+/* It compares from the end, where the names of one package differ. */
+bool ifv_same_bytes(checker *c, address a, address b, uint16_t length);
 void ifv_write(checker *c, address at, uint24 number, uint8_t bytes);
 void ifv_copy(checker *c, address to, address from, address bytes);
 
@@ -131,7 +136,6 @@ void ifv_open_run(checker *c, run *r, address at, uint16_t bytes);
 
 /* names.c. A name is two bytes of length and then its bytes. `known` is one of the NAME_s. */
 address ifv_after(checker *c, address name);
-bool ifv_same_bytes(checker *c, address a, address b, uint16_t length);
 bool ifv_same(checker *c, address a, address b);
 bool ifv_is(checker *c, address name, uint16_t known);
 bool ifv_starts(checker *c, address name, address prefix);

@@ -50,7 +50,7 @@ APART static uint24 rest_of_number(checker *c, address *cursor, uint8_t first) {
 }
 
 /* Seven bits a byte, the highest first, in at most three bytes. */
-uint24 ifv_number(checker *c, address *cursor) {
+HOT uint24 ifv_number(checker *c, address *cursor) {
     uint8_t byte = ifv_u1(c, (*cursor)++);
     return byte & 0x80 ? rest_of_number(c, cursor, byte) : byte;
 }

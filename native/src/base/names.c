@@ -1,19 +1,8 @@
 /* Names are compared whole and in place. A hash only says where to look. */
 #include "base.h"
 
-address ifv_after(checker *c, address name) {
+HOT address ifv_after(checker *c, address name) {
     return name + 2 + ifv_u2(c, name);
-}
-
-/* From the end, where the names of one package differ. */
-bool ifv_same_bytes(checker *c, address a, address b, uint16_t length) {
-    run first, second;
-    ifv_open_run(c, &first, a, length);
-    ifv_open_run(c, &second, b, first.length);
-    for (length = second.length; length--;) {
-        if (ifv_run_byte(c, &first, length) != ifv_run_byte(c, &second, length)) return false;
-    }
-    return true;
 }
 
 bool ifv_same(checker *c, address a, address b) {
@@ -25,7 +14,7 @@ bool ifv_is(checker *c, address name, uint16_t known) {
     return ifv_same(c, name, ROM(known));
 }
 
-bool ifv_starts(checker *c, address name, address prefix) {
+HOT bool ifv_starts(checker *c, address name, address prefix) {
     uint16_t length = ifv_u2(c, prefix);
     return length <= ifv_u2(c, name) && ifv_same_bytes(c, name + 2, prefix + 2, length);
 }

@@ -10,12 +10,13 @@ static void prepare(whole_state *s, const ifv_config *config) {
     for (uint8_t *byte = (uint8_t *)s; byte < (uint8_t *)(&s->shared.linking + 1);) *byte++ = 0;
     c->config = config;
     s->shared.linking.pair.room = &s->shared.linking.room;
-#ifndef IFV_SMALL
     for (uint8_t area = 0; area < 4; area++) {
+        c->size[area] = (address)config->size[area];
+#ifndef IFV_SMALL
         c->memory[area] = config->memory[area];
-        c->size[area] = config->memory[area] ? config->size[area] : 0;
-    }
+        if (!c->memory[area]) c->size[area] = 0;
 #endif
+    }
     c->place.method = c->place.offset = c->place.constant = IFV_NOWHERE;
     /* Rule [contracts-layout]. The checker finds names in the image by their offsets. In any other
      * layout it would take "<clinit>" for some other name, and pass over what it must judge. */

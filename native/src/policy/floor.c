@@ -13,7 +13,7 @@ void ifv_check_analyses(checker *c, uint8_t known_sections) {
  * names: a class, a member and its parameters, then the same for the method after `in`. The number
  * is the ports; or with `in`, the ordinal of the call that is meant. */
 void ifv_store_floor(checker *c, uint16_t buckets, uint8_t known_sections) {
-    address at = 1, size = c->config->size[IFV_INPUT];
+    address at = 1, size = c->size[IFV_INPUT];
     uint8_t first = size ? ifv_u1(c, 0) : DEFAULT_FLOOR;
     c->facts.flags = (first >> FLOOR_SECTIONS_SHIFT) * FACT_NEEDS_SECTION(FIRST_OPTIONAL_SECTION);
     ifv_check_analyses(c, known_sections);

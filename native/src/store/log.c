@@ -91,7 +91,7 @@ void ifv_open(checker *c) {
     REQUIRE(c,
             ifv_u1(c, STORE(STORE_VERSION)) == STORE_FORMAT &&
                 ifv_same_bytes(c, STORE(STORE_CONTRACTS), ROM(ROM_ID), 4) &&
-                c->end >= ifv_first_record(c) && c->end <= STORE(c->config->size[IFV_STORE]),
+                c->end >= ifv_first_record(c) && c->end <= STORE(c->size[IFV_STORE]),
             WHY_HEADER);
     if (!is_dirty) return;
 #ifdef IFV_CAP

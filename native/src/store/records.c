@@ -1,7 +1,7 @@
 /* Appends records to the log, and finds them. */
 #include "store.h"
 
-static address bucket(checker *c, uint8_t area, uint8_t kind, uint16_t hash) {
+static HOT address bucket(checker *c, uint8_t area, uint8_t kind, uint16_t hash) {
     bool in_store = area == IFV_STORE;
     uint16_t mask = ifv_u2(c, in_store ? STORE(STORE_MASK) : ROM(ROM_MASK));
     address first = in_store ? STORE(STORE_BUCKETS) : ifv_address(c, ROM(ROM_BUCKETS));
@@ -32,7 +32,7 @@ address ifv_next_record(checker *c, address record, uint8_t kind) {
     return 0;
 }
 
-void ifv_put(checker *c, uint24 number, uint8_t bytes) {
+HOT void ifv_put(checker *c, uint24 number, uint8_t bytes) {
     ifv_write(c, c->end, number, bytes);
     if (OK(c)) c->end += bytes;
 }
@@ -65,7 +65,7 @@ void ifv_put_details(checker *c, uint8_t roles, uint8_t flags, uint8_t groups, u
 }
 
 /* One that has no details. */
-address ifv_start_bare_record(checker *c, uint8_t kind, address owner, uint16_t data) {
+LEAF address ifv_start_bare_record(checker *c, uint8_t kind, address owner, uint16_t data) {
     address record = ifv_start_record(c, kind, owner, data);
     ifv_put_details(c, 0, 0, 0, 0, 0);
     return record;
@@ -84,7 +84,7 @@ static address earlier(checker *c, address record) {
     return REQUIRE(c, next < record, WHY_RECORD_CIRCLE) ? next : 0;
 }
 
-static address search(checker *c, address record, uint8_t kind, uint16_t hash) {
+static HOT address search(checker *c, address record, uint8_t kind, uint16_t hash) {
     for (; record && OK(c); record = earlier(c, record)) {
         if (ifv_u2(c, record + AT_HASH) == hash && ifv_u1(c, record + AT_KIND) == kind)
             return record;

@@ -36,7 +36,7 @@ static void note_this(walker *w, slot_index slot, bool is_this) {
     if (is_this) w->this_slots |= stack_bit(w, slot);
 }
 
-void ifv_push(checker *c, walker *w, cell value, uint8_t count) {
+HOT void ifv_push(checker *c, walker *w, cell value, uint8_t count) {
     while (count-- && REQUIRE(c, w->top < w->limit, WHY_STACK_OVERFLOW)) {
         note_this(w, w->top, false);
 #ifdef IFV_CAP

@@ -99,7 +99,7 @@ static void step(checker *c, walker *w) {
 }
 
 /* Code after a jump or a return that has no frame is passed over: no edge leads there. */
-static void walk_code(checker *c, walker *w) {
+LEAF static void walk_code(checker *c, walker *w) {
     w->alive = true;
     ifv_forget_receivers(w);
     ifv_await_frame(c, w, 0);

@@ -17,7 +17,7 @@ void ifv_exact_declare(checker *c, const unit *u, pair *p) {
     if (OK(c)) ifv_keep_table(c, SECTION_EXACT, table);
 }
 
-static address table_of(checker *c, address class) {
+static HOT address table_of(checker *c, address class) {
     if (!HAS_FACTS(c, FACT_NEEDS_SECTION(SECTION_EXACT))) return 0;
     return ifv_kept_table(c, SECTION_EXACT, class);
 }
@@ -30,9 +30,8 @@ static int8_t compare_claim(checker *c, address claim, const uint16_t *wanted) {
     return 0;
 }
 
-static uint16_t find_claim(checker *c, address class, const uint16_t *wanted) {
-    address table = table_of(c, class);
-    uint16_t low = 0, high = table ? ifv_u2(c, table) / CLAIM_BYTES : 0;
+static uint16_t search_claims(checker *c, address table, const uint16_t *wanted) {
+    uint16_t low = 0, high = ifv_u2(c, table) / CLAIM_BYTES;
     while (low < high) {
         uint16_t middle = low + (high - low) / 2;
         address claim = table + 2 + (address)middle * CLAIM_BYTES;
@@ -45,7 +44,12 @@ static uint16_t find_claim(checker *c, address class, const uint16_t *wanted) {
     return 0;
 }
 
-uint16_t ifv_claimed_here(checker *c, uint8_t kind) {
+static HOT uint16_t find_claim(checker *c, address class, const uint16_t *wanted) {
+    address table = table_of(c, class);
+    return table ? search_claims(c, table, wanted) : 0;
+}
+
+HOT uint16_t ifv_claimed_here(checker *c, uint8_t kind) {
     const uint16_t wanted[KEY_PARTS] = {kind, c->place.method, c->place.offset, 0};
     return find_claim(c, c->class, wanted);
 }

@@ -117,7 +117,8 @@ static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v
             continue;
         expand(c, f, k, e.node);
         /* Rule [mark]. Only the operand is shown, and not new arrays that share its node. */
-        if (!ifv_reads_shown(c, f, operand_of(k, e.node)) || !places_in(c, k, e.node))
+        if (IS_MARKED(f) &&
+            (!ifv_reads_shown(c, f, operand_of(k, e.node)) || !places_in(c, k, e.node)))
             ifv_read_through_view(c, f, f->term, operand_of(k, e.node));
         ifv_join(f, v, f->term, wanted);
     }
@@ -126,7 +127,7 @@ static void evaluate(checker *c, flow *f, const callee *k, const row *r, word *v
 #ifdef IFV_EXACT
 /* Rule [fresh-empty]. Whether this is the row of a constructor's new object, and the constructor
  * keeps that object nowhere else. It then reaches only what the row itself links to it. */
-APART static bool fills_new_object(checker *c, const flow *f, const callee *k, const row *r) {
+LEAF static bool fills_new_object(checker *c, const flow *f, const callee *k, const row *r) {
     const signature *s = &k->signature;
     row other;
     if (r->target != FIRST_PARAMETER(s->pool) + PART_PUBLIC || s->flags & SIGNATURE_FOLDED ||

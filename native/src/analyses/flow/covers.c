@@ -31,7 +31,7 @@ static void need_row(checker *c, comparison *m, uint8_t target) {
 
 /* The bound's row for `target` must have this flow from `node`. A row's flows are in the order of
  * their nodes, as most needs are, so the search goes on from where the last one ended. */
-void ifv_need(checker *c, comparison *m, uint8_t target, uint8_t node, uint8_t kind) {
+HOT void ifv_need(checker *c, comparison *m, uint8_t target, uint8_t node, uint8_t kind) {
     entry *e = &m->passed;
     if (target != m->target || node < e->node) find_row(c, m, target);
     while (e->node < node || (e->node == node && e->kind < kind)) {
@@ -96,24 +96,20 @@ static HOT uint8_t renamed(checker *c, const comparison *m, uint8_t node, bool c
     return ifv_parameter_node(m, 0, result_is_copied(m->pair) ? PART_SECRET : PART_PUBLIC);
 }
 
-/* Whether the parameters change places on their way from the bound to the actual signature. */
-static bool parameters_move(const comparison *m, const signature *actual) {
-    return m->pair->actual.how & (HOW_LAMBDA | HOW_CALLBACK) ||
-           (actual->flags ^ m->bound.flags) & SIGNATURE_FOLDED;
-}
-
-static bool constructs(const comparison *m, const signature *actual) {
-    return m->pair->actual.how & HOW_CONSTRUCTS && !(actual->flags & SIGNATURE_FOLDED);
+static void match_parameters(comparison *m, const signature *actual) {
+    uint8_t how = m->pair->actual.how;
+    m->moves = how & (HOW_LAMBDA | HOW_CALLBACK) ||
+               (actual->flags ^ m->bound.flags) & SIGNATURE_FOLDED;
+    m->constructs = how & HOW_CONSTRUCTS && !(actual->flags & SIGNATURE_FOLDED);
 }
 
 /* `node` is the actual signature's. A value that was captured, boxed or folded may be found in the
  * public part of the bound's parameter too. */
-static void need_source(checker *c, comparison *m, const signature *actual, uint8_t target,
-                        uint8_t node, uint8_t kind) {
+static HOT void need_source(checker *c, comparison *m, uint8_t target, uint8_t node, uint8_t kind) {
     uint8_t first = FIRST_PARAMETER(&m->to);
-    node = renamed(c, m, node, constructs(m, actual));
+    node = renamed(c, m, node, m->constructs);
     ifv_need(c, m, target, node, kind);
-    if (parameters_move(m, actual) && node >= first && ifv_part_of(node - first) == PART_VALUE)
+    if (m->moves && node >= first && ifv_part_of(node - first) == PART_VALUE)
         ifv_need(c, m, target, node + PART_PUBLIC, kind);
 }
 
@@ -123,8 +119,8 @@ static bool depends_on_receiver(const implementation *actual) {
            (actual->access & (ACCESS_SYNCHRONIZED | ACCESS_STATIC)) == ACCESS_SYNCHRONIZED;
 }
 
-static void need_flows(checker *c, comparison *m, const signature *actual, const row *r) {
-    uint8_t how = m->pair->actual.how, target = renamed(c, m, r->target, constructs(m, actual));
+static void need_flows(checker *c, comparison *m, const row *r) {
+    uint8_t how = m->pair->actual.how, target = renamed(c, m, r->target, m->constructs);
     bool is_released = m->is_released && !ifv_is_secret(&m->from, r->target);
     bool is_copied = r->target == NODE_RESULT && result_is_copied(m->pair);
     entry e = {0, 0, 0};
@@ -133,17 +129,17 @@ static void need_flows(checker *c, comparison *m, const signature *actual, const
     if (!(is_released && how & HOW_CONTRACT && c->declared & CLASS_NAMED_ONLY && target < NO_NODE))
         need_row(c, m, target);
     if (depends_on_receiver(&m->pair->actual))
-        need_source(c, m, actual, target, FIRST_PARAMETER(&m->from), KIND_IMPLICIT);
+        need_source(c, m, target, FIRST_PARAMETER(&m->from), KIND_IMPLICIT);
     for (e.next = r->value; ifv_next_entry(c, &m->from, &e);) {
         uint8_t data = e.kind == KIND_REFERENCE ? KIND_VALUE : e.kind;
         /* A new result holds only what the rest of its row says, so a copy takes no more. */
         if (is_copied && e.node == NODE_RESULT) continue;
         /* Rule [release]. Data goes to the row of IO^s instead, and aliases stay where they are. */
         if (!is_released || e.kind == KIND_REFERENCE)
-            need_source(c, m, actual, target, e.node, is_copied ? data : e.kind);
-        if (is_released) need_source(c, m, actual, NODE_IO_SECRET, e.node, data);
+            need_source(c, m, target, e.node, is_copied ? data : e.kind);
+        if (is_released) need_source(c, m, NODE_IO_SECRET, e.node, data);
         /* A lambda casts or unboxes its result. */
-        if (how & HOW_LAMBDA && target == ROW_R) need_source(c, m, actual, ROW_FAULT, e.node, data);
+        if (how & HOW_LAMBDA && target == ROW_R) need_source(c, m, ROW_FAULT, e.node, data);
     }
 }
 
@@ -184,15 +180,14 @@ static void find_domain(checker *c, comparison *m) {
 /* What a signature has beside its rows. */
 static bool flags_are_covered(const comparison *m, const signature *actual) {
     const signature *bound = &m->bound;
-    bool moves = parameters_move(m, actual);
     bool needs_folding = actual->flags & SIGNATURE_FOLDED || m->pair->actual.how & HOW_CALLBACK;
     if (needs_folding && !(bound->flags & SIGNATURE_FOLDED)) return false;
     if (actual->flags & ~bound->flags & SIGNATURE_OPEN) return false;
     if (actual->groups & ~bound->groups) return false;
     /* Rules [guard] and [flat-copy] take flows away, so the bound may have them only if the code
      * does, and on the same parameter. */
-    if (bound->guard && (moves || bound->guard != actual->guard)) return false;
-    if (bound->flags & SIGNATURE_COPIES && (moves || !(actual->flags & SIGNATURE_COPIES)))
+    if (bound->guard && (m->moves || bound->guard != actual->guard)) return false;
+    if (bound->flags & SIGNATURE_COPIES && (m->moves || !(actual->flags & SIGNATURE_COPIES)))
         return false;
     return true;
 }
@@ -203,9 +198,10 @@ APART bool ifv_covers(checker *c, comparison *m) {
     ifv_open_signature(c, &actual, &m->from, m->pair->actual.summary);
     if ((actual.flags | m->bound.flags) & SIGNATURE_HANDLES_SECRETS) ifv_has_secrets(c);
     find_domain(c, m);
+    match_parameters(m, &actual);
     if (!flags_are_covered(m, &actual)) return false;
     if (m->pair->actual.how & HOW_LAMBDA) need_lambda(c, m);
-    for (ifv_first_row(&r, &actual); ifv_next_row(c, &m->from, &r);) need_flows(c, m, &actual, &r);
+    for (ifv_first_row(&r, &actual); ifv_next_row(c, &m->from, &r);) need_flows(c, m, &r);
     /* Rule [code-sees]. Being called is information, and so is each argument. */
     if (m->is_foreign)
         ifv_need_arguments(c, m, ifv_family(c, &m->to, FAMILY_CODE, m->domain), false);

@@ -116,7 +116,9 @@ typedef struct {
     entry passed;    /* the last flow that was read there */
     address domain;  /* that the actual code runs in */
     bool is_released, is_foreign;
-    bool covered; /* so far */
+    bool moves;      /* parameters change places between the bound and the actual signature */
+    bool constructs; /* the actual signature's first parameter is a new object */
+    bool covered;    /* so far */
 } comparison;
 
 /* What a pair's `room` holds. Linking has a deep stack, and RAM to spare in the workspace. */
@@ -250,6 +252,7 @@ void ifv_code_sees(checker *c, const flow *f, const word *v);
 
 /* marks.c. An operand is counted by its slot. */
 #ifdef IFV_RANGES
+#define IS_MARKED(f) ((f)->mark.at < (f)->mark.end)
 void ifv_take_mark(checker *c, flow *f);
 uint8_t ifv_safety(checker *c, const flow *f);
 bool ifv_reads_shown(checker *c, const flow *f, uint8_t operand);
@@ -257,6 +260,7 @@ void ifv_read_through_view(checker *c, const flow *f, word *v, uint8_t operand);
 void ifv_write_through_view(checker *c, const flow *f, word *v, uint8_t operand);
 void ifv_apply_call_marks(checker *c, flow *f, const signature *s);
 #else
+#define IS_MARKED(f) false
 #define ifv_take_mark(c, f) ((void)0)
 #define ifv_safety(c, f) 0
 #define ifv_reads_shown(c, f, operand) false

@@ -11,7 +11,7 @@ static bool is_private(const flow *f, uint8_t node) {
 
 /* Rule [load-from-node]. Joins what a load from the node gives. For a private node that is its row.
  * For a visible one it is the node itself, since only the caller knows what it holds. */
-void ifv_follow(checker *c, const flow *f, word *v, uint8_t node) {
+HOT void ifv_follow(checker *c, const flow *f, word *v, uint8_t node) {
     uint16_t at;
     if (node < f->first_private) ifv_set(v, node, EVERYTHING);
     else if (ifv_find_row(c, &f->private_rows, node, &at)) ifv_add_stored(c, f, v, at, false);
@@ -65,17 +65,22 @@ void ifv_give_type(checker *c, const flow *f, word *v, uint8_t type) {
 }
 
 /* Into f->row. Returns whether there is such a row. */
-static bool read_row(checker *c, flow *f, uint8_t target) {
+APART static bool decode_row(checker *c, flow *f, uint8_t target) {
     bool is_visible = !is_private(f, target);
     uint16_t at;
-    bool found;
-    if (ifv_recall(f, &f->rows, target, f->row)) return true;
-    found = ifv_find_row(c, is_visible ? &f->signature : &f->private_rows, target, &at);
+    bool found = ifv_find_row(c, is_visible ? &f->signature : &f->private_rows, target, &at);
     ifv_clear(f, f->row, EVERYTHING);
     ifv_set(f->row, NODE_DEEP, POINTS);
     ifv_add_stored(c, f, f->row, at, is_visible);
-    if (found) ifv_remember(f, &f->rows, target, f->row);
     return found;
+}
+
+/* The same, once for each method. */
+static INLINE bool read_row(checker *c, flow *f, uint8_t target) {
+    if (ifv_recall(f, &f->rows, target, f->row)) return true;
+    if (!decode_row(c, f, target)) return false;
+    ifv_remember(f, &f->rows, target, f->row);
+    return true;
 }
 
 /* Rule [store-in-row]. These planes of the value flow into the target, so they must be in its row

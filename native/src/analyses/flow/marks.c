@@ -3,21 +3,22 @@
 #include "flow.h"
 
 /* Rule [safe]. A linear instruction has no marks, and none of these bits does anything to it. */
-void ifv_take_mark(checker *c, flow *f) {
+HOT void ifv_take_mark(checker *c, flow *f) {
     walker *w = &f->walker;
     uint8_t safe;
     f->mark = f->marks;
+    if (!IS_MARKED(f)) return;
     ifv_find_item(c, &f->mark, w->at.offset, false);
     safe = ifv_safety(c, f);
     if (safe & SAFE_NOT_NULL && w->checks_null) w->checks_null = w->faults = false;
     if (safe == SAFE_TOTAL) w->faults = false;
 }
 
-uint8_t ifv_safety(checker *c, const flow *f) {
-    return f->mark.at < f->mark.end ? ifv_u1(c, f->mark.at) & (SAFE_TOTAL | SAFE_FITS) : 0;
+HOT uint8_t ifv_safety(checker *c, const flow *f) {
+    return IS_MARKED(f) ? ifv_u1(c, f->mark.at) & (SAFE_TOTAL | SAFE_FITS) : 0;
 }
 
-static uint8_t views_of(checker *c, const flow *f, uint8_t operand) {
+static HOT uint8_t views_of(checker *c, const flow *f, uint8_t operand) {
     address at = f->mark.at + 1 + operand;
     return operand < INDEX_GHOST && at < f->mark.end ? ifv_u1(c, at) : 0;
 }

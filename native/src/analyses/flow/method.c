@@ -79,7 +79,7 @@ void ifv_flow_enter(checker *c, walker *w, const declaration *method) {
 /* A step names the regions that an instruction opens, or the node for new objects from there on.
  * Or it asks to follow the class or the constant that is pushed; that is what this returns. Each
  * is checked where it is used. */
-bool ifv_take_steps(checker *c, flow *f) {
+HOT bool ifv_take_steps(checker *c, flow *f) {
     bool follows = false;
     f->next_region = 0;
     while (f->steps_left && OK(c)) {
@@ -108,7 +108,7 @@ typedef struct {
     uint8_t forms; /* two bits for each of four slots */
 } claimed_slots;
 
-static cell next_claimed(checker *c, const walker *w, claimed_slots *s, slot_index slot) {
+static HOT cell next_claimed(checker *c, const walker *w, claimed_slots *s, slot_index slot) {
     cell claimed = slot < w->locals ? ifv_short(c, &s->base) : 0;
     uint8_t form;
     s->forms = slot % 4 ? s->forms >> 2 : ifv_u1(c, s->at++);
@@ -120,7 +120,7 @@ static cell next_claimed(checker *c, const walker *w, claimed_slots *s, slot_ind
 }
 
 /* Returns the regions that are open at the frame. */
-static uint16_t open_state(checker *c, const flow *f, uint16_t frame, claimed_slots *s) {
+LEAF static uint16_t open_state(checker *c, const flow *f, uint16_t frame, claimed_slots *s) {
     s->at = ifv_frame_state(c, &f->walker.outline, frame);
     ifv_number(c, &s->at); /* the height, which the walker has checked */
     s->base = f->base;

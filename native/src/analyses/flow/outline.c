@@ -21,7 +21,7 @@ APART void ifv_next_outline(checker *c, outline *o, const code *in) {
 }
 
 /* With the count of frames, this is where they end. */
-address ifv_frame_at(const outline *o, uint16_t frame) {
+LEAF address ifv_frame_at(const outline *o, uint16_t frame) {
     return o->frames + (address)frame * (uint8_t)(2 + (o->widths & 1) + (o->widths >> 1));
 }
 

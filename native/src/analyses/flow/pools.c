@@ -76,10 +76,11 @@ HOT bool ifv_next_entry(checker *c, const pool *p, entry *e) {
         uint8_t byte = pool_byte(c, p, &e->next);
         uint8_t gap = byte >> ENTRY_GAP_SHIFT, kind = byte & ENTRY_KIND_BITS;
         bool rises = gap ? gap < (uint8_t)(NO_NODE - e->node) : kind > e->kind;
+        if (!REQUIRE(c, rises, WHY_VALUE_ORDER)) break;
         e->node = (uint8_t)(e->node + gap);
         e->kind = kind;
         if (byte & ENTRY_IS_LAST) e->next = 0;
-        if (REQUIRE(c, rises, WHY_VALUE_ORDER) && kind) return OK(c);
+        if (kind) return true;
     }
     return false;
 }

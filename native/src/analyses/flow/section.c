@@ -48,7 +48,7 @@ static void declare_class(checker *c, const unit *u) {
     ifv_add_class(c, u, record + AT_NAMES);
 }
 
-static void take_declaration(checker *c, pair *p, const declaration *d, uint16_t position) {
+LEAF static void take_declaration(checker *c, pair *p, const declaration *d, uint16_t position) {
     ifv_set_key(c, &p->member, d->name, d->type);
     p->actual.owner = c->class;
     p->actual.item = position;

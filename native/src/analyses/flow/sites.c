@@ -1,7 +1,7 @@
 /* Rule [call-site]: what one method, or one call or read in it, assumes apart from its class. */
 #include "flow.h"
 
-uint16_t ifv_claimed_signature(checker *c, uint24 claim) {
+LEAF uint16_t ifv_claimed_signature(checker *c, uint24 claim) {
     REQUIRE(c, CLAIM_SIGNATURE(claim) < MAX_POOL, WHY_CLAIM_OFFSET);
     return (uint16_t)CLAIM_SIGNATURE(claim);
 }

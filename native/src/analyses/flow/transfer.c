@@ -47,7 +47,7 @@ static void finish_load(checker *c, flow *f) {
 
 #ifdef IFV_EXACT
 /* Rule [last-store]. A new array's zeros depend only on the condition. */
-APART static void keep_stored(checker *c, flow *f) {
+LEAF static void keep_stored(checker *c, flow *f) {
     const instruction *i = &f->walker.at;
     uint16_t claimed = ifv_claimed_here(c, EXACT_KEEP);
     uint8_t first = i->action == ACTION_ARRAY_STORE ? 2 : 1;

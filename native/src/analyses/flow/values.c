@@ -2,41 +2,50 @@
  * by plane: ifv_join is its join, and ifv_below its test. */
 #include "flow.h"
 
+/* Every method has the fixed nodes, so a value has at least one word in each plane. */
 #define PLANES_AT(v, node) ((v) + 3 * ((node) / WORD_BITS))
 #define BIT_OF(node) ((word)((word)1 << (node) % WORD_BITS))
 #define MOST_IN_FLIGHT ((slot_index)(CELL_DEAD - CELL_IN_FLIGHT))
 
 HOT void ifv_clear(const flow *f, word *v, uint8_t planes) {
-    for (uint8_t left = f->words; left; left -= 3, v += 3) {
+    const word *end = v + f->words;
+    do {
         if (planes & DEPENDS) v[0] = 0;
         if (planes & EXPLICIT) v[1] = 0;
         if (planes & POINTS) v[2] = 0;
-    }
+        v += 3;
+    } while (v < end);
 }
 
 /* The other planes become empty. */
 HOT void ifv_assign(const flow *f, word *v, const word *other, uint8_t planes) {
-    for (uint8_t left = f->words; left; left -= 3, v += 3, other += 3) {
+    const word *end = v + f->words;
+    do {
         v[0] = planes & DEPENDS ? other[0] : 0;
         v[1] = planes & EXPLICIT ? other[1] : 0;
         v[2] = planes & POINTS ? other[2] : 0;
-    }
+        v += 3, other += 3;
+    } while (v < end);
 }
 
 HOT void ifv_join(const flow *f, word *v, const word *other, uint8_t planes) {
-    for (uint8_t left = f->words; left; left -= 3, v += 3, other += 3) {
+    const word *end = v + f->words;
+    do {
         if (planes & DEPENDS) v[0] |= other[0];
         if (planes & EXPLICIT) v[1] |= other[1];
         if (planes & POINTS) v[2] |= other[2];
-    }
+        v += 3, other += 3;
+    } while (v < end);
 }
 
 HOT bool ifv_below(const flow *f, const word *v, const word *other, uint8_t planes) {
-    for (uint8_t left = f->words; left; left -= 3, v += 3, other += 3) {
+    const word *end = v + f->words;
+    do {
         if (planes & DEPENDS && v[0] & ~other[0]) return false;
         if (planes & EXPLICIT && v[1] & ~other[1]) return false;
         if (planes & POINTS && v[2] & ~other[2]) return false;
-    }
+        v += 3, other += 3;
+    } while (v < end);
     return true;
 }
 
@@ -119,7 +128,7 @@ void ifv_get(checker *c, flow *f, word *v, cell named) {
 }
 
 static LEAF bool are_equal(const flow *f, const word *v, const word *other) {
-    for (uint8_t left = f->words; left--;) {
+    for (const word *end = v + f->words; v < end;) {
         if (*v++ != *other++) return false;
     }
     return true;
@@ -142,7 +151,7 @@ void ifv_empty_flight(flow *f) {
 }
 
 /* Keeps one copy of each value in flight that is still named. */
-static void compact(flow *f) {
+APART static void compact(flow *f) {
     cell *slots = f->walker.slot;
     slot_index kept = 0, index = 0, roots = FIRST_SLOT_ROOT + f->walker.top + f->held;
     for (slot_index old = 0; old < f->flying; old++) {

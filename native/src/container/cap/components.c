@@ -12,7 +12,7 @@ enum { HEADER_IS_EXTENDED = 8, PAYLOAD_HEAD_BYTES = 8 };
 enum { STATICS_AT_SIZE = 2, STATICS_AT_ARRAY_COUNT = 6, STATICS_AT_ARRAYS = 8 };
 
 static address end_of_input(const checker *c) {
-    return (address)c->config->size[IFV_INPUT];
+    return c->size[IFV_INPUT];
 }
 
 static address after_aid(checker *c, address aid) {
@@ -135,7 +135,11 @@ APART uint32_t ifv_checksum(checker *c) {
         address at = ifv_component(c, tag), end = ifv_after(c, at);
         for (at += 2; at < end; at++) {
             sum ^= ifv_u1(c, at);
-            for (uint8_t bit = 0; bit < 8; bit++) sum = sum >> 1 ^ (sum & 1 ? 0xEDB88320ul : 0);
+            for (uint8_t bits = 8; bits; bits--) {
+                uint8_t lowest = sum & 1;
+                sum >>= 1;
+                if (lowest) sum ^= 0xEDB88320ul;
+            }
         }
     }
     return ~sum;

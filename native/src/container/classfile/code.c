@@ -19,7 +19,7 @@ void ifv_read_handler(checker *c, const code *in, uint16_t position, handler *ou
     out->class = ifv_u2(c, at + 6);
 }
 
-static address row_of_opcode(checker *c, address at) {
+static HOT address row_of_opcode(checker *c, address at) {
     uint8_t opcode = ifv_u1(c, at);
     if (!REQUIRE(c, opcode < OPCODES, WHY_OPCODE)) opcode = 0;
     return ROM(ROM_OPCODES) + (uint16_t)(OPCODE_ROW_BYTES * opcode);
@@ -44,7 +44,7 @@ static uint24 switch_length(const code *in, const instruction *i) {
 }
 
 /* The first half of decoding: the opcode's row and the operand. It looks at no constant. */
-void ifv_read_instruction(checker *c, const code *in, uint16_t offset, instruction *i) {
+HOT void ifv_read_instruction(checker *c, const code *in, uint16_t offset, instruction *i) {
     address at = in->start + offset, row = row_of_opcode(c, at);
     bool is_wide = (i->action = ifv_u1(c, row + OPCODE_AT_ACTION)) == ACTION_WIDE;
     uint24 length;

@@ -19,12 +19,12 @@ void ifv_set_bookmark(checker *c, uint8_t which, address place) {
     ifv_write(c, INDEX_OF(0) + 3u * which, place, 3);
 }
 
-static address locate(checker *c, uint16_t constant) {
+static HOT address locate(checker *c, uint16_t constant) {
     return constant && constant < c->constants && OK(c) ? ifv_u3(c, INDEX_OF(constant)) : 0;
 }
 
 /* A number that names nothing reads the file's first byte, which is no tag. */
-uint8_t ifv_tag(checker *c, uint16_t constant) {
+HOT uint8_t ifv_tag(checker *c, uint16_t constant) {
     return ifv_u1(c, locate(c, constant));
 }
 
@@ -37,7 +37,7 @@ uint8_t ifv_refers_to(checker *c, uint16_t constant) {
 }
 
 /* The bytes after the tag of a constant that must have this one. */
-address ifv_constant_body(checker *c, uint16_t constant, uint8_t tag) {
+HOT address ifv_constant_body(checker *c, uint16_t constant, uint8_t tag) {
     address at = locate(c, constant);
     return REQUIRE(c, ifv_u1(c, at) == tag, WHY_CONSTANT_KIND) ? at + 1 : ROM(NAME_EMPTY);
 }
@@ -82,7 +82,7 @@ static void check_spelling(checker *c, address name) {
 }
 
 /* Returns where the pool ends. */
-address ifv_index_constants(checker *c, uint16_t version) {
+APART address ifv_index_constants(checker *c, uint16_t version) {
     address at = 10;
     c->constants = ifv_u2(c, 8);
     for (uint16_t constant = 1; constant < c->constants && OK(c); constant++) {

@@ -13,7 +13,7 @@ void ifv_read_shape(checker *c, shape *s) {
     address start = s->next;
     uint8_t letter, dimensions = 0;
     while ((letter = ifv_u1(c, s->next++)) == '[') dimensions = dimensions ? 2 : 1;
-    while (letter == 'L' && ifv_u1(c, s->next++) != ';' && OK(c)) continue;
+    if (letter == 'L') s->next = ifv_past_byte(c, s->next, ';');
     s->is_string = letter == 'L' && s->next - start == ifv_u2(c, ROM(NAME_STRING_TYPE)) &&
                    ifv_same_bytes(c, start, ROM(NAME_STRING_TYPE) + 2, (uint16_t)(s->next - start));
     s->kind = TYPE_VALUE;

@@ -16,7 +16,7 @@ static address find_attribute(checker *c, address *attributes, uint16_t known_na
             REQUIRE(c, !found || known_name == NAME_CERTIFICATE, WHY_ATTRIBUTE_TWICE);
             found = at + 6;
         }
-        if (REQUIRE(c, length <= c->config->size[IFV_INPUT], WHY_LONG_ATTRIBUTE)) at += 6 + length;
+        if (REQUIRE(c, length <= c->size[IFV_INPUT], WHY_LONG_ATTRIBUTE)) at += 6 + length;
     }
     *attributes = at;
     return found;

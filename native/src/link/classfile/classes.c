@@ -45,8 +45,8 @@ bool ifv_sees(checker *c, uint8_t loader, uint8_t other) {
     return loader == other;
 }
 
-static address class_in(checker *c, uint8_t area, address name, uint8_t loader) {
-    address class = ifv_find(c, area, RECORD_CLASS, ifv_hash(c, name));
+static address class_in(checker *c, uint8_t area, address name, uint16_t hash, uint8_t loader) {
+    address class = ifv_find(c, area, RECORD_CLASS, hash);
     while (class && !(ifv_same(c, class + AT_NAMES, name) &&
                       ifv_sees(c, loader, ifv_u1(c, class + AT_LOADER)))) {
         class = ifv_find_next(c, class);
@@ -56,8 +56,9 @@ static address class_in(checker *c, uint8_t area, address name, uint8_t loader) 
 
 /* No name is in both areas: ifv_add_class refuses the platform's. */
 address ifv_loaded_class(checker *c, address name, uint8_t loader) {
-    address class = class_in(c, IFV_STORE, name, loader);
-    return class ? class : class_in(c, IFV_CONTRACTS, name, loader);
+    uint16_t hash = ifv_hash(c, name);
+    address class = class_in(c, IFV_STORE, name, hash, loader);
+    return class ? class : class_in(c, IFV_CONTRACTS, name, hash, loader);
 }
 
 static address start_class(checker *c, address name, address pool, address superclass) {
@@ -73,7 +74,7 @@ address ifv_find_class(checker *c, address name) {
     address class = ifv_loaded_class(c, name, c->config->loader), object;
     uint16_t flags;
     if (class || !(flags = ifv_platform_flags(c, name))) return class;
-    object = class_in(c, IFV_CONTRACTS, ROM(NAME_OBJECT), 0);
+    object = class_in(c, IFV_CONTRACTS, ROM(NAME_OBJECT), ifv_hash(c, ROM(NAME_OBJECT)), 0);
     class = start_class(c, name, ifv_address(c, ROM(ROM_POOL)), object);
     ifv_put(c, object, 4);
     ifv_write(c, class + AT_LOADER, 0, 1);

@@ -29,7 +29,7 @@ uint24 ifv_link_call(checker *c, pair *p, uint16_t constant, uint16_t summary, u
     return ifv_assume_method(c, p, name_member(c, p, constant), summary, flags);
 }
 
-uint24 ifv_link_field(checker *c, pair *p, uint16_t constant, uint16_t label, uint8_t flags) {
+LEAF uint24 ifv_link_field(checker *c, pair *p, uint16_t constant, uint16_t label, uint8_t flags) {
     assume_as(c, p, name_member(c, p, constant), label, flags | CLAIM_FIELD);
     return label;
 }

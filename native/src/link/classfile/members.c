@@ -8,7 +8,7 @@ void ifv_set_key(checker *c, key *k, address name, address type) {
 }
 
 /* From a record, where a member's name and its type follow each other. */
-void ifv_key_at(checker *c, key *k, address names) {
+LEAF void ifv_key_at(checker *c, key *k, address names) {
     ifv_set_key(c, k, names, ifv_after(c, names));
 }
 
@@ -59,7 +59,7 @@ address ifv_next_member(checker *c, address record) {
     return kind == RECORD_METHOD || kind == RECORD_FIELD ? record : 0;
 }
 
-uint8_t ifv_access(checker *c, address member) {
+LEAF uint8_t ifv_access(checker *c, address member) {
     return ifv_u1(c, member + AT_FLAGS);
 }
 

@@ -6,7 +6,7 @@ static bool names_cover(checker *c, address names, address name, address type) {
 }
 
 /* `names` are a rule's member and its parameters. */
-bool ifv_rule_covers(checker *c, address names, const key *member) {
+LEAF bool ifv_rule_covers(checker *c, address names, const key *member) {
     return names_cover(c, names, member->name, member->type);
 }
 
