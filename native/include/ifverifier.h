@@ -115,8 +115,8 @@ typedef enum ifv_area {
 #define IFV_MAX_AREA_BYTES 0x3FFFFFFFul
 #endif
 
-/* A card has no RAM to spare for the members that IFV_READ, below, leaves unused. */
-#if defined IFV_CAP && defined IFV_READ
+/* A device has no RAM to spare for the members that IFV_READ, below, leaves unused. */
+#if defined IFV_SMALL && defined IFV_READ
 #define IFV_ONLY_READ
 #endif
 
