@@ -32,8 +32,8 @@ class Marks(NamedTuple):
     keyed: int | None = None
     """The operand that a key has been set from. This and the next only add a flow to the proof, so
     a certificate need not mark them."""
-    drawn: int | None = None
-    """The operand that gets what becomes a key, unless the call is released. `Index.RESULT` is the
+    drawn: tuple[int, ...] = ()
+    """The operands that get what becomes a key, unless the call is released. `Index.RESULT` is the
     number that a read gives, or that is put in a field."""
     secret: int = nodes.SEC
     """What those two add, where a report tells secrets apart."""
@@ -43,7 +43,7 @@ class Marks(NamedTuple):
 
     def adds(self, slot: int) -> int:
         """To the value that goes there."""
-        return nodes.explicit(self.secret) if self.drawn == slot else 0
+        return nodes.explicit(self.secret) if slot in self.drawn else 0
 
     def encoded(self) -> bytes:
         return bytes((self.safe, *(each.byte for each in self.operands))).rstrip(b"\0")

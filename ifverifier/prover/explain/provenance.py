@@ -188,7 +188,7 @@ class Provenance(Flows):
             node = self._add_secret(material_name(spot, material))
             call, marks = body.calls.get(offset), self.methods[body].marks
             if call is None or (link := call.link) is None:
-                drawn = material.slot if material.is_source else None
+                drawn = (material.slot,) if material.is_source else ()
                 keyed = None if material.is_source else material.slot
                 own = marks[offset]._replace(drawn=drawn, keyed=keyed, secret=node)
                 self.methods[body].marks = {**marks, offset: own}

@@ -92,6 +92,16 @@ public class A extends Applet {
         return sum;
     }
     void drawTwice(byte[] one, byte[] two) { random.generateData(one, Z, N); copy(one, Z, two); }
+    void drawBoth(byte[] one, byte[] two) {
+        random.generateData(one, Z, N); random.generateData(two, Z, N);
+    }
+    void receive(byte[] b) { Util.arrayCopy(b, (short) 5, work, Z, b[4]); }
+    void receiveAndSet(byte[] b) { receive(b); if (b[2] != 0) ISOException.throwIt(N); setWork(); }
+    static short find(byte[] b) {
+        short at = 5;
+        while (b[at] != 1) at += (short) (2 + b[(short) (at + 1)]);
+        return (short) (at + 2);
+    }
     void tag(byte[] b, short at) { Util.arrayCopy(DIGITS, Z, b, at, H); }
     void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
     void setWork() { try { key.setKey(work, Z); } finally { wipe(work); } }
@@ -120,7 +130,27 @@ KEY = "key.setKey(b, N);"
 BY_LOOP = EACH + "%s[i] = b[(short) (N + i)];"
 STAGED = "try { %s key.setKey(work, Z); } finally { wipe(work); }"
 CHAIN = "Util.arrayCopy(b, N, work, cursor, b[4]); cursor += b[4];"
+SET_WIDE = (
+    "try { key.setKey(wide, %s); }"
+    "finally { Util.arrayFillNonAtomic(wide, Z, (short) 32, (byte) 0); }"
+)
 LEAKING = {
+    "first_of_two_by_a_shared_helper": "drawBoth(log, slots);"
+    + STAGED % ("drawBoth(b, work);" + SET),
+    "second_of_two_by_a_shared_helper": "drawBoth(log, slots);"
+    + STAGED % ("drawBoth(work, b);" + SET),
+    "received_and_refused": "receiveAndSet(b);",
+    "received_and_kept": STAGED % "receive(b);" + "keep(b, (short) 5);",
+    "kept_at_an_offset_in_a_field": "cursor = b[2]; key.setKey(b, cursor); keep(b, cursor);",
+    "kept_at_an_offset_in_a_cell": "keep(b, b[2]); key.setKey(b, b[2]);",
+    "kept_with_all_the_data": "key.setKey(b, find(b));"
+    + "Util.arrayCopy(b, (short) 5, slots, Z, b[4]);",
+    "kept_with_its_tag": "short at = find(b); key.setKey(b, at); keep(b, (short) (at - 2));",
+    "looped_through_a_getter": KEY + EACH + "log[i] = at(b, (short) (N + i));",
+    "gathered_and_parsed": "Util.arrayCopy(b, N, wide, cursor, b[4]); cursor += b[4];"
+    + "if ((b[0] & 16) != 0) return;"
+    + SET_WIDE % "find(wide)",
+    "unwrapped_and_moved_by_a_loop": "unwrap(b);" + EACH + "b[(short) (N + i)] = b[i];" + KEY,
     "looped_after_the_setter": KEY + BY_LOOP % "log",
     "looped_before_the_setter": BY_LOOP % "log" + KEY,
     "looped_from_an_offset": "short at = b[4];"
@@ -297,6 +327,17 @@ LEAKING = {
     + "}",
 }
 PASSING = {
+    "received_for_every_command": "receive(b); if (b[1] == 1) setWork(); else b[0] = work[0];",
+    "received_by_a_shared_helper": "if (b[1] == 2) { receive(b);"
+    + SHOW
+    + "} else "
+    + STAGED % "receive(b);",
+    "received_for_code_that_never_runs": "if (b[1] == 2) { ISOException.throwIt(N);"
+    + "Util.arrayCopy(b, N, work, Z, N); setWork(); } receive(b); b[0] = work[0];",
+    "checked_under_a_handler": STAGED % "receive(b); if (work[0] < 48) ISOException.throwIt(N);",
+    "read_for_every_command": "byte tag = b[N]; if (b[1] == 1) key.setKey(b, N); else held = tag;",
+    "name_after_a_cursor_moved": "cursor = b[2]; key.setKey(b, cursor); cursor += N;"
+    + "keep(b, cursor);",
     "looped_beside_the_key": BY_LOOP % "log" + "key.setKey(b, (short) 32);" + BY_LOOP % "log",
     "name_looped_before_the_key": "short at = H, n = b[2];"
     + "for (short i = 0; i < n; i++) log[i] = b[at++]; key.setKey(b, at);",
@@ -384,6 +425,12 @@ BY_LIBRARY = {
     "left_by_library": "if (b[1] == 2) { lib.L.move(b, work); lib.L.set(key, work, Z); return; }"
     + SHOW,
 }
+INSTALLING = {
+    "installed_and_looped": "a.key.setKey(b, o);" + EACH + "a.log[i] = b[(short) (o + i)];",
+    "looped_and_installed": EACH + "a.log[i] = b[(short) (o + i)]; a.key.setKey(b, o);",
+    "installed_with_all_kept": "Util.arrayCopy(b, o, a.log, Z, l);"
+    + "a.key.setKey(b, (short) (o + b[o] + 2));",
+}
 IMPORTED = {"imported_by_library": "lib.L.set(key, b, N);" + DRAW}
 
 
@@ -400,6 +447,12 @@ def classes(tmp_path_factory):
     for name, body in (LEAKING | PASSING | BY_LIBRARY | IMPORTED).items():
         (sources / name).mkdir()
         (sources / name / "A.java").write_text(APPLET % (name, body))
+    for name, body in INSTALLING.items():
+        (sources / name).mkdir()
+        text = (APPLET % (name, "")).replace(
+            "new A().register", f"A a = new A(); {body} a.register"
+        )
+        (sources / name / "A.java").write_text(text)
     return compile_java(sources, sources / "classes", classpath=jcardsim_jar())
 
 
@@ -472,6 +525,12 @@ def test_the_release_of_a_method_lists_the_numbers_that_it_reads(classes, tmp_pa
     )
     report = ifverifier.prove(classes / "unwrapped_and_summed", policy=policy)
     assert any("key material in" in each for each in report.releases[0].secrets)
+
+
+@pytest.mark.parametrize("name", INSTALLING)
+def test_a_key_in_the_parameters_of_install_is_public_only_there(classes, name):
+    (found,) = ifverifier.prove(classes / name).findings
+    assert found.target == f"the public field {name}.A.log"
 
 
 def test_a_public_array_is_no_seed(classes, tmp_path):

@@ -355,7 +355,7 @@ class FlowRules(ControlRules):
 def _with_key_material(signature: Signature, marks: Marks, link: Link) -> Signature:
     """Rule [key-material]."""
     keyed = None if link.releases_its_input else marks.keyed
-    for slot in (keyed, None if link.released else marks.drawn):
+    for slot in (keyed, *(() if link.released else marks.drawn)):
         value = nodes.explicit(nodes.SEC)
         if slot == Index.RESULT:
             signature = signature.adding(R, value)

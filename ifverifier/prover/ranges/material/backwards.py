@@ -40,6 +40,8 @@ class Quest(NamedTuple):
     """What it looks for."""
     ends: Mapping[Event, list[Sought]] = {}
     """Where it stops."""
+    closed: Collection[Edge | Event] = ()
+    """The ways that it does not go, as `order.py` gives them."""
 
 
 class Backwards:
@@ -55,6 +57,7 @@ class Backwards:
             for event, places in deeds.touched.items()
             if deeds[event].may_write or event in readers
         }
+        self._touched |= {each: -1 for each in self._quest.closed if isinstance(each, Event)}
         self._steps = _MOST_STEPS
         self._passed: dict[tuple[Event, Sought, Context], _Step] = {}
         self._through: dict[tuple[Context, Sought, bool], tuple[list[Sought], Met]] = {}
@@ -102,7 +105,7 @@ class Backwards:
         self, method: Method, starts: list[Start], context: Context, met: Met
     ) -> list[Sought]:
         """Returns what is still sought at the method's entry."""
-        spots, touched = self._deeds.spots, self._touched
+        spots, touched, closed = self._deeds.spots, self._touched, self._quest.closed
         pending = [(*spots[event], sought) for event, sought in starts]
         seen, left, parts = set(pending), dict[Sought, None](), dict[Met, None]()
 
@@ -123,16 +126,16 @@ class Backwards:
             block, position, sought = pending.pop()
             places = -1 if sought.places & UNFOLLOWED else sought.places | UNFOLLOWED
             events = (e for e in reversed(block.events[:position]) if touched.get(e, 0) & places)
-            if any(take(self._over(each, sought, context)) for each in events):
+            if any(e in closed or take(self._over(e, sought, context)) for e in events):
                 continue
             if not block.incoming:
                 left[sought] = None
-            for edge in block.incoming:
+            for edge in (each for each in block.incoming if each not in closed):
                 arriving = self._along(edge, block, sought, context)
                 if edge.is_failure and edge.event and edge.event in self._deeds.runs:
                     take(self._into(edge.event, arriving, context, has_failed=True))
                 end = spots[edge.event][1] + 1 if edge.event else len(edge.source.events)
-                add(edge.source, end, arriving)
+                add(edge.source, end - (edge.event in closed), arriving)
         for each in parts:
             met.add(each)
         return list(left)
@@ -142,8 +145,7 @@ class Backwards:
         loop = self._deeds.loops.get(block)
         if loop is None:
             return sought if block.named.keys().isdisjoint(sought.symbols) else sought.bare
-        is_steady = sought.low and not sought.start and all(map(loop.is_steady, sought.symbols))
-        sought = sought._replace(facts=None) if is_steady else sought.bare
+        sought = sought.keeping(loop.is_steady)
         fills = () if edge in loop.backs else self._filled_by(loop, context)
         is_filled = any(each.places == sought.places and each.may_span(sought) for each in fills)
         return sought._replace(is_filled=True) if is_filled else sought
@@ -191,8 +193,9 @@ class Backwards:
 
     def _into(self, call: Event, sought: Sought, context: Context, *, has_failed: bool) -> _Step:
         stops, more, met = not has_failed, list[Start](), Met()
+        same = self._deeds.same(call.method)
         for inner in self._deeds.runs[call]:
-            inside, given = sought.in_callee(call, inner), context.inside(call, inner)
+            inside, given = sought.in_callee(call, inner, same), context.inside(call, inner)
             key = given, inside, has_failed
             if key not in self._through and inner not in self._entered:
                 self._entered.add(inner)
@@ -201,8 +204,8 @@ class Backwards:
             left, below = self._through.get(key) or ([inside], Met())
             met.add(self.copiers.seen_by(call, context, below) if self.copiers[inner] else below)
             met.calls |= {call: None} if below.draws else {}
-            same = inside, inside.bare, inside._replace(facts=None)
-            changed = [each for each in left if each not in same]
+            untouched = inside, inside.bare, inside._replace(facts=None)
+            changed = [each for each in left if each not in untouched]
             stops &= changed == left
             more += ((call, context.in_caller(call, inner, each)) for each in changed)
         return _Step(stops, more, met or None)

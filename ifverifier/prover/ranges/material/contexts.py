@@ -59,7 +59,7 @@ class Context:
         return cells.given(self._constants)._replace(places=places)
 
     def in_caller(self, call: Event, callee: Method, cells: Sought) -> Sought:
-        outer = cells.in_caller(call, callee)
+        outer = cells.in_caller(call, callee).given(self._deeds.same(call.method))
         if cells.parameter is not None:
             outer = outer._replace(places=self.of(call.method, call.subject(cells.parameter)))
         return self.fitted(call, outer)

@@ -9,25 +9,29 @@ If the search runs out of steps, each copy that may follow a setter is taken for
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, product
+from functools import cached_property
+from itertools import product
 
 from ifverifier.analyses.ranges.format import Index, Safe, Says
 from ifverifier.analyses.ranges.terms import ZERO
+from ifverifier.program import ir
+from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.material.backwards import Backwards, Quest
 from ifverifier.prover.ranges.material.deeds import Deeds, reads_a_key, releases_its_input
 from ifverifier.prover.ranges.material.met import Copy, Met, Operand, Use
+from ifverifier.prover.ranges.material.order import after, other_arms
 from ifverifier.prover.ranges.material.origins import Origins
 from ifverifier.prover.ranges.material.sought import LONGEST, Sought
-from ifverifier.prover.ranges.model import Event
+from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
-
-_HEADER = 7
-"""Of an extended command."""
 
 
 class Imported:
     def __init__(self, deeds: Deeds, origins: Origins) -> None:
         self._deeds, self._places, self._origins = deeds, deeds.places, origins
+        scope, methods = self._places.numbers.scope, self._places.numbers.methods
+        firsts = (methods[each] for each in (*scope.entries, *scope.open) if each in methods)
+        self._reached = closure(firsts, deeds.callees)
         self._stays: dict[tuple[Event, Event], bool] = {}
         self._takers: dict[Event, list[Sought]] = {}
         """The instructions that take a key from where it arrives, each with what it reads."""
@@ -41,18 +45,26 @@ class Imported:
         for met in (now, *earlier):  # Any array may seem to be a parameter that is not followed.
             seeming = {each.ends for each in met.sure_taps if each.cells.places & UNFOLLOWED}
             self._relays |= {each.ends for each in met.relays} - seeming
-        if releases_its_input(setter):
+        if releases_its_input(setter) or setter.method not in self._reached:
             return
         for cells in (each for each in read if each.has_arrived):
             self._take(setter, cells, setter)
         for met in (now, *earlier):
-            self._before |= dict.fromkeys(met.sure_taps, setter)
-            for copy in (each for each in met.aligned if met.aligned[each]):
+            taps = (e for e in met.sure_taps if met is not now or self._is_with(e, setter))
+            self._before |= dict.fromkeys(taps, setter)
+            for copy in (e for e, is_all in met.aligned.items() if is_all or met.carriers.get(e)):
                 self._take(*copy.start, setter)
             for copy in (e for e in met.carriers if self._stages(e) and e not in self._staging):
                 # A whole command is public while it is parsed, but not if it waits for the next.
                 if met is not now or (met.carriers[copy] and self._may_stay(copy, setter, read)):
                     self._staging[copy] = setter
+
+    def _is_with(self, tap: Copy, setter: Event) -> bool:
+        """A number may be read for every command, and stored by one that sets no key."""
+        store, deeds = tap.written[0], self._deeds
+        if store is tap.event or not self._keeps(tap):
+            return True
+        return setter in after(deeds, [store]) or store in after(deeds, [setter])
 
     def _take(self, event: Event, cells: Sought, setter: Event) -> None:
         if cells.has_arrived:
@@ -62,21 +74,37 @@ class Imported:
     def _stages(self, copy: Copy) -> bool:
         """A key in a persistent array is secret from where it is set or fetched."""
         is_work = copy.into & self._places.transient and not copy.into & APDU_BUFFER
-        return bool(is_work and copy.cells.has_arrived)
+        return bool(is_work and copy.cells.has_arrived) and not reads_a_key(copy.use.event)
 
     def _may_stay(self, copy: Copy, setter: Event, read: list[Sought]) -> bool:
-        """Whether the command can end after the copy, with neither the setter nor a wipe."""
+        """Whether the setter's command can end after the copy, with neither that nor a wipe."""
         keys = [each.bare._replace(parameter=None) for each in read if each.places & copy.into]
         writer = copy.written[0]
         if (writer, setter) not in self._stays:
-            fails = (e for e in self._deeds if e.escapes and not e.inner and not _is_safe(e))
-            after = self._deeds.after([writer]) - {setter}
-            ends = filter(after.__contains__, chain(self._deeds.ends, fails))
+            later = after(self._deeds, [writer]) - {setter}
             sought = [e._replace(places=copy.into) for e in keys or [Sought(0, 0, LONGEST)]]
-            search = Backwards(self._deeds, self._origins, Quest({writer: []}, {setter: read}))
-            met = search.run(product(ends, sought))
+            closed = other_arms(self._deeds, self._origins, setter)
+            quest = Quest({writer: [], copy.use.event: []}, {setter: read}, closed)
+            search = Backwards(self._deeds, self._origins, quest)
+            met = search.run(product(filter(later.__contains__, self._last), sought))
             self._stays[writer, setter] = bool(met.takers) or search.is_spent
         return self._stays[writer, setter]
+
+    @cached_property
+    def _last(self) -> list[Event]:
+        """What may end a command, with no handler to come."""
+        deeds, entries = self._deeds, self._places.numbers.scope.entries
+
+        def uncovered(method: Method) -> Iterator[Method]:
+            calls = (each for each in method.events.values() if each.escapes)
+            return (each for call in calls for each in deeds.runs.get(call, ()))
+
+        methods = self._places.numbers.methods
+        bare = closure((methods[each] for each in entries if each in methods), uncovered)
+        fails = (e for e in deeds if e.escapes and e.method in bare and not e.inner)
+        ends = dict.fromkeys(deeds.ends)
+        returns = (each for each in ends if type(each.at) is ir.Return)
+        return [*returns, *(each for each in fails if each in ends or not _is_safe(each))]
 
     def kept(self) -> Iterator[tuple[Copy, Event]]:
         """The copies that take a key to another array or a field, each with its setter."""
@@ -94,16 +122,19 @@ class Imported:
 
     def _later(self, search: Backwards) -> Iterator[Copy]:
         """The copies that may follow a taker, and take some of the command's data elsewhere."""
-        after = self._deeds.after(self._takers)
-        copies = [each for e in self._deeds if e in after for each in self._copies(e, search)]
+        later = after(self._deeds, self._takers)
+        copies = [each for e in self._deeds if e in later for each in self._copies(e, search)]
         for copy in copies:
-            if copy.ends in self._relays or not (copy.event in after and copy.cells.has_arrived):
+            if copy.ends in self._relays or not (copy.event in later and copy.cells.has_arrived):
                 continue
             if search.copiers.lifts(copy.event, copy.written):
                 calls = self._deeds.calls[copy.event.method]
                 copies += (search.copiers.lifted(copy, each, search.anywhere) for each in calls)
-            elif self._keeps(copy) and self._may_be_of_a_command(copy):
-                yield copy
+            elif self._keeps(copy):
+                # Any other from the start copies the reply by now.
+                is_reply = copy.cells.low == ZERO and not copy.cells.is_fixed
+                if search.passes.takes_the_command(copy) or not is_reply:
+                    yield copy._replace(cells=search.passes.tapped(copy))
 
     def _copies(self, event: Event, search: Backwards) -> Iterator[Copy]:
         deed = self._deeds[event]
@@ -123,14 +154,6 @@ class Imported:
         is_array = into not in (copy.cells.places, APDU_BUFFER) and into & ~self._places.digests
         is_key = copy.cells.has_arrived or copy.cells.places & self._deeds.variable
         return bool(is_key and (is_field or is_array))
-
-    def _may_be_of_a_command(self, copy: Copy) -> bool:
-        """One from the start copies the reply by now, unless its length is from the header."""
-        if copy.cells.is_fixed or copy.cells.low != ZERO:
-            return True
-        loads = self._origins.loads(copy.event.method, copy.event.operands[-1])
-        read = [cells for each in loads for cells in self._deeds.read(each)]
-        return bool(read) and all(e.places == APDU_BUFFER and e.end <= _HEADER for e in read)
 
 
 def _is_safe(event: Event) -> bool:

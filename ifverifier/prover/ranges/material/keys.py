@@ -73,7 +73,8 @@ class Keys:
     def marks(self) -> dict[Body, dict[int, Marks]]:
         marks: dict[Body, dict[int, Marks]] = {}
         for body, offset, slot in self.sources:
-            marks.setdefault(body, {})[offset] = Marks(drawn=slot)
+            own = marks.setdefault(body, {})
+            own[offset] = Marks(drawn=(*own.get(offset, NONE).drawn, slot or 0))
         for body, offset, slot in self.staged:
             own = marks.setdefault(body, {})
             own[offset] = own.get(offset, NONE)._replace(keyed=slot)

@@ -9,6 +9,7 @@ from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.program import ir
 from ifverifier.prover.ranges.material.deeds import Deeds
 from ifverifier.prover.ranges.material.met import Operand
+from ifverifier.prover.ranges.material.rereads import field_of
 from ifverifier.prover.ranges.model import Event, Method, Value
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
@@ -19,7 +20,7 @@ class Origins:
         self._stores: dict[object, list[Event]] = {}
         for each in deeds:
             if type(each.at) is ir.Put:
-                self._stores.setdefault(_field_of(each), []).append(each)
+                self._stores.setdefault(field_of(each), []).append(each)
         self._makers: dict[Method, dict[Value, Event]] = {}
         self._loads: dict[tuple[Method, Value], list[Event]] = {}
 
@@ -60,7 +61,7 @@ class Origins:
                 more = [(each.method, each.operands[0], True) for each in exits]
                 more += [(method, each, is_result) for each in maker.operands]
             elif type(maker.at) is ir.Get:
-                stores = self._stores.get(_field_of(maker), ())
+                stores = self._stores.get(field_of(maker), ())
                 more = [(each.method, each.operands[-1], False) for each in stores]
             elif (deed := self._deeds.get(maker)) and (
                 deed.reads or deed.arrays or deed.is_foreign
@@ -91,11 +92,6 @@ class Origins:
             makers |= {f.new: makers[f.old] for e in events for f in e.fits if f.old in makers}
             self._makers[method] = makers
         return self._makers[method]
-
-
-def _field_of(event: Event) -> object:
-    use = event.method.body.fields[event.offset]
-    return use.declaring, use.symbol.key
 
 
 def _merged(method: Method, value: Value) -> Iterator[Value]:

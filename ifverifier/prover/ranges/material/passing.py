@@ -8,7 +8,9 @@ from operator import or_
 
 from ifverifier.analyses.ranges.format import Flag, Index, Says
 from ifverifier.analyses.ranges.items import Item
+from ifverifier.analyses.ranges.terms import ZERO
 from ifverifier.platform.ranges import Ranges
+from ifverifier.program.names import CONSTRUCTOR
 from ifverifier.prover.ranges.material.contexts import Context
 from ifverifier.prover.ranges.material.deeds import Deeds, reads_a_key
 from ifverifier.prover.ranges.material.met import Copy, Met, Start, Use
@@ -19,6 +21,8 @@ from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
 _MOST_PARTS = 16
 """Of one copy's source. A copy within one array would else shift the cells sought without end."""
+_SHORT_HEADER, _HEADER = 5, 7
+"""Of a command, and of an extended one."""
 
 
 class Passes:
@@ -43,6 +47,24 @@ class Passes:
         loads = [event] if is_copy else self.origins.loads(event.method, event.operands[-1])
         read = (context.cells(load, item) for load in loads for item in self.deeds[load].reads)
         return reduce(or_, (each.places for each in read), 0)
+
+    def takes_the_command(self, copy: Copy) -> bool:
+        """Whether it starts at the header or the data, and has the length that came with those."""
+        cells, call = copy.cells, copy.event
+        if cells.is_fixed or not (cells.has_arrived and cells.low and cells.high):
+            return False
+        loads = self.origins.loads(call.method, call.operands[-1])
+        if not cells.places & APDU_BUFFER:
+            is_first = call.method.body.method.name in ("install", CONSTRUCTOR)
+            is_given = cells.low.lone in call.method.parameters and not cells.has_one_size
+            return is_first and is_given and not loads
+        read = [each for load in loads for each in self.deeds.read(load)]
+        is_lc = bool(read) and all(e.places == APDU_BUFFER and e.end <= _HEADER for e in read)
+        return is_lc and cells.latest <= _HEADER and all(e.least < _SHORT_HEADER for e in read)
+
+    def tapped(self, copy: Copy) -> Sought:
+        """What it reads. A whole command holds a key wherever a parser finds that."""
+        return copy.cells._replace(low=ZERO) if self.takes_the_command(copy) else copy.cells
 
     def moves(self, load: Event, context: Context) -> Iterator[Copy]:
         """To each write that a read's number goes to."""
@@ -144,7 +166,7 @@ class Pass:
             if copy.cells.places & sought.places and not sought.is_apart(copy.cells):
                 self.met.taps[copy] = None
                 is_live = sought.is_plain or (copy.cells.has_arrived and not sought.is_filled)
-                if is_live and copy.cells.surely_holds(sought):
+                if is_live and self._passes.tapped(copy).surely_holds(sought):
                     self.met.sure_taps[copy] = None
 
     def _left(
@@ -166,7 +188,8 @@ class Pass:
         sought, met = self._sought, self.met
         is_aligned = written.places & sought.places and written.low and written.low == sought.low
         is_sure, is_piece = written.surely_holds(sought), written.is_piece_of(sought)
-        is_all = is_piece or (is_sure and written.is_within(sought))
+        is_just = written.is_within(sought) or bool(is_aligned and not written.is_fixed)
+        is_all = is_piece or (is_sure and is_just)
         met.relays[copy] = None
         if is_aligned:
             met.aligned[copy] = written.is_within(sought)
@@ -192,11 +215,12 @@ class Pass:
         is_swept = written != context.cells(store, item)
         for use in uses if is_sure or is_swept else ():
             copy = Copy.of(use, (store, item.symbol >> 2), written.places)
-            if is_copy and use.cells.places != written.places:
+            is_moved = use.cells.places != written.places or use.cells.is_apart(written)
+            if is_copy and is_moved:
                 self._relay(copy, written)
                 self.met.loaded |= use.cells.places
                 loads = [each for each in loads if each is not use.event]
-            elif use.cells.places != written.places:
+            elif is_moved:
                 self.met.relays[copy] = None
         self._seek_loads(loads)
 

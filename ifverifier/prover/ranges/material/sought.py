@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -63,10 +63,10 @@ class Sought(NamedTuple):
             cells = cells._replace(end=end, sure_end=sure)
         return cells
 
-    def given(self, constants: Mapping[int, Term]) -> Sought:
-        if constants.keys().isdisjoint(self.symbols):
+    def given(self, terms: Mapping[int, Term]) -> Sought:
+        if terms.keys().isdisjoint(self.symbols):
             return self
-        return self.between(*(each and each.replaced(constants) for each in (self.low, self.high)))
+        return self.between(*(each and each.replaced(terms) for each in (self.low, self.high)))
 
     @property
     def is_plain(self) -> bool:
@@ -81,6 +81,13 @@ class Sought(NamedTuple):
     @property
     def bare(self) -> Sought:
         return self._replace(low=self.start, high=None, facts=None, array=None)
+
+    def keeping(self, holds: Callable[[int], bool]) -> Sought:
+        """With no facts, and just the terms whose symbols still mean the same."""
+        if self.start or not (self.low and all(map(holds, self.low.symbols))):
+            return self.bare
+        high = self.high if self.high and all(map(holds, self.high.symbols)) else None
+        return self._replace(high=high, facts=None)
 
     @property
     def start(self) -> Term | None:
@@ -128,7 +135,15 @@ class Sought(NamedTuple):
         if self.is_placed and key.is_placed:
             return self.least < max(key.sure_end, key.least + 1) and key.latest < self.end
         is_whole = self.low == ZERO and not self.is_fixed and self.may_span(key)
-        return bool(is_whole or (self.low and self.low == key.low))
+        is_inside = key.latest <= self.least and self.end <= key.sure_end
+        is_across = self._starts_before_end(key) and key._starts_before_end(self)
+        return bool(is_whole or is_inside or is_across or (self.low and self.low == key.low))
+
+    def _starts_before_end(self, other: Sought) -> bool:
+        if not (self.low and other.high):
+            return False
+        gap, known = other.high.minus(self.low), filter(None, (self.facts, other.facts))
+        return any(each.least(gap) > 0 for each in known) if gap.linear else gap.constant > 0
 
     def sized(self, size: int) -> Sought:
         """For a key of so many bytes."""
@@ -150,7 +165,7 @@ class Sought(NamedTuple):
     def is_piece_of(self, key: Sought) -> bool:
         """Whether these cells, at a cursor, may be what one command of a chain adds to a key."""
         is_loose = not self.is_placed and self.low != key.low
-        return is_loose and self.places == key.places and bool(key.start) and self.may_span(key)
+        return is_loose and self.places == key.places and self.may_span(key)
 
     def before(self, written: Sought, *, is_drawn: bool, is_fill: bool) -> Sought | None:
         """What is left to seek before a write to the same array. A key that starts where an output
@@ -192,13 +207,14 @@ class Sought(NamedTuple):
             source.places, least, end, sure_end, source.parameter, low=low, array=source.array
         )
 
-    def in_callee(self, call: Event, callee: Method) -> Sought:
+    def in_callee(self, call: Event, callee: Method, same: Mapping[int, Term]) -> Sought:
         """Where they start is still known if the call is given just that offset."""
         inside = self.bare._replace(parameter=None)
         offsets = (
             filterfalse(is_reference, callee.parameters) if self.low and not self.start else ()
         )
-        given = next((each for each in offsets if call.meaning(each) == self.low), None)
+        terms = ((each, call.meaning(each)) for each in offsets)
+        given = next((e for e, term in terms if term and term.replaced(same) == self.low), None)
         return inside if given is None else inside._replace(low=Term.of(given))
 
     def in_caller(self, call: Event, callee: Method) -> Sought:

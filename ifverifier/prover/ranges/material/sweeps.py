@@ -6,11 +6,29 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ifverifier.analyses.ranges.terms import Term
+from ifverifier.program import ir
+from ifverifier.program.actions import Operator
 from ifverifier.prover.ranges.closure import closure
-from ifverifier.prover.ranges.model import Block, Event, Method
+from ifverifier.prover.ranges.model import Block, Event, Method, Value
 
 _WIDEST_GAP = 3
 """Bytes that a loop may step over, and still be sure to meet a key or a PIN."""
+_SIGNS = {Operator.ADD: 1, Operator.SUB: -1}
+
+
+def without_overflow(events: Iterable[Event]) -> dict[Value, Term]:
+    """The terms that sums and casts have if they do not overflow. An index that does would fail."""
+    terms: dict[Value, Term] = {}
+    for event in events:
+        terms |= {each.new: terms[each.old] for each in event.fits if each.old in terms}
+        given = [term for each in event.operands if (term := terms.get(each, each.term))]
+        if not (isinstance(event.at, ir.Compute) and event.result and given):
+            continue
+        if event.at.operator is Operator.TO_SHORT:
+            terms[event.result] = given[0]
+        elif event.at.operator in _SIGNS and len(given) == len(event.operands) == 2:
+            terms[event.result] = given[0].plus(given[1], _SIGNS[event.at.operator])
+    return terms
 
 
 class Loop:
