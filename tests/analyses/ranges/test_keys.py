@@ -135,6 +135,17 @@ SET_WIDE = (
     "finally { Util.arrayFillNonAtomic(wide, Z, (short) 32, (byte) 0); }"
 )
 LEAKING = {
+    "looped_from_the_start": SET + "move(b, Z, log); wipe(b);",
+    "kept_to_fill_an_array": KEY + "Util.arrayCopy(b, Z, slots, Z, (short) slots.length);",
+    "kept_with_its_extended_command": KEY
+    + "Util.arrayCopy(b, Z, slots, Z, (short) (7 + Util.getShort(b, (short) 5)));",
+    "gathered_by_another_instruction": CHAIN + "if (b[1] == 2) return; setWork();",
+    "refused_after_another_instruction": "receive(b); if (held == 2) return; held = b[1];"
+    + "setWork();",
+    "looped_at_an_offset_in_a_field": "cursor = find(b); key.setKey(b, cursor);"
+    + EACH
+    + "log[i] = b[(short) (cursor + i)];",
+    "gathered_by_two_copies": "if (b[1] == 1) {" + CHAIN + "return; }" + STAGED % CHAIN,
     "first_of_two_by_a_shared_helper": "drawBoth(log, slots);"
     + STAGED % ("drawBoth(b, work);" + SET),
     "second_of_two_by_a_shared_helper": "drawBoth(log, slots);"
@@ -327,6 +338,8 @@ LEAKING = {
     + "}",
 }
 PASSING = {
+    "name_as_long_as_p1_says": "Util.arrayCopy(b, (short) 5, slots, Z, (short) (b[2] & 0xff));"
+    + "key.setKey(b, (short) (5 + (b[2] & 0xff)));",
     "received_for_every_command": "receive(b); if (b[1] == 1) setWork(); else b[0] = work[0];",
     "received_by_a_shared_helper": "if (b[1] == 2) { receive(b);"
     + SHOW

@@ -157,6 +157,7 @@ class Deeds(dict[Event, Deed]):
             cells = Sought.of(event, array, low, high, self.places.of(event.method, array))
             if is_swept:
                 low, high = (each.mapped(partial(self._unwrapped, event)) for each in item.terms)
+                low, high = (e and e.replaced(self.same(event.method)) for e in (low, high))
                 cells = cells.between(*self.loops.swept(event, low, high))
             self._cells[key] = cells.given(self.same(event.method))
         return self._cells[key]
@@ -178,7 +179,7 @@ class Deeds(dict[Event, Deed]):
     def same(self, method: Method) -> dict[int, Term]:
         """See `rereads.py`."""
         if method not in self._same:
-            self._same[method] = rereads(method, self._home, self._spoils)
+            self._same[method] = rereads(method, self.loops, self._home, self._spoils)
         return self._same[method]
 
     def _home(self, read: Event) -> Hashable:

@@ -54,10 +54,12 @@ class Imported:
             self._before |= dict.fromkeys(taps, setter)
             for copy in (e for e, is_all in met.aligned.items() if is_all or met.carriers.get(e)):
                 self._take(*copy.start, setter)
-            for copy in (e for e in met.carriers if self._stages(e) and e not in self._staging):
-                # A whole command is public while it is parsed, but not if it waits for the next.
-                if met is not now or (met.carriers[copy] and self._may_stay(copy, setter, read)):
-                    self._staging[copy] = setter
+        # A whole command is public while it is parsed, but not if it waits for the next.
+        waiting = [each for met in earlier for each in met.carriers if self._stages(each)]
+        for copy in (e for e, is_all in now.carriers.items() if is_all and self._stages(e)):
+            if self._may_stay(copy, setter, read, is_piece=copy in now.pieces):
+                waiting.append(copy)
+        self._staging = dict.fromkeys(waiting, setter) | self._staging
 
     def _is_with(self, tap: Copy, setter: Event) -> bool:
         """A number may be read for every command, and stored by one that sets no key."""
@@ -76,14 +78,15 @@ class Imported:
         is_work = copy.into & self._places.transient and not copy.into & APDU_BUFFER
         return bool(is_work and copy.cells.has_arrived) and not reads_a_key(copy.use.event)
 
-    def _may_stay(self, copy: Copy, setter: Event, read: list[Sought]) -> bool:
+    def _may_stay(self, copy: Copy, setter: Event, read: list[Sought], *, is_piece: bool) -> bool:
         """Whether the setter's command can end after the copy, with neither that nor a wipe."""
         keys = [each.bare._replace(parameter=None) for each in read if each.places & copy.into]
         writer = copy.written[0]
         if (writer, setter) not in self._stays:
             later = after(self._deeds, [writer]) - {setter}
             sought = [e._replace(places=copy.into) for e in keys or [Sought(0, 0, LONGEST)]]
-            closed = other_arms(self._deeds, self._origins, setter)
+            # The pieces of a chain may come with another INS than its last.
+            closed = () if is_piece else other_arms(self._deeds, self._origins, setter)
             quest = Quest({writer: [], copy.use.event: []}, {setter: read}, closed)
             search = Backwards(self._deeds, self._origins, quest)
             met = search.run(product(filter(later.__contains__, self._last), sought))
@@ -131,8 +134,9 @@ class Imported:
                 calls = self._deeds.calls[copy.event.method]
                 copies += (search.copiers.lifted(copy, each, search.anywhere) for each in calls)
             elif self._keeps(copy):
-                # Any other from the start copies the reply by now.
-                is_reply = copy.cells.low == ZERO and not copy.cells.is_fixed
+                # Any other from the start, that may be empty, copies the reply by now.
+                cells = copy.cells
+                is_reply = cells.places & APDU_BUFFER and cells.low == ZERO and not cells.sure_end
                 if search.passes.takes_the_command(copy) or not is_reply:
                     yield copy._replace(cells=search.passes.tapped(copy))
 

@@ -98,7 +98,7 @@ class Keys:
                 self.recent.add(_site(draw, at))
         is_made = self._is_made(met, event)
         earlier = list(self._pasts.earlier(met))
-        self._imported.add(event, read, met, earlier)
+        self._imported.add(event, read, met, [*earlier, *self._pasts.pieces(met, read)])
         for past in (each for each in earlier if each not in self._taken):
             self._taken.add(past)
             self._take(past, setter, lasts=True)

@@ -63,6 +63,8 @@ class Met:
     """Of those, the ones that start where the bytes do, each with whether it brings no more."""
     carriers: dict[Copy, bool] = field(default_factory=dict)
     """The ones that surely bring some, each with whether all that it brings is taken for them."""
+    pieces: dict[Copy, None] = field(default_factory=dict)
+    """The carriers that write at a cursor, as each command of a chain does."""
     taps: dict[Copy, None] = field(default_factory=dict)
     """The calls that may take them elsewhere too."""
     sure_taps: dict[Copy, None] = field(default_factory=dict)
@@ -100,6 +102,7 @@ class Met:
             relays=dict.fromkeys(map(change, self.relays)),
             aligned={change(copy): is_all for copy, is_all in self.aligned.items()},
             carriers={change(copy): is_all for copy, is_all in self.carriers.items()},
+            pieces=dict.fromkeys(map(change, self.pieces)),
             taps=dict.fromkeys(map(change, self.taps)),
             sure_taps=dict.fromkeys(map(change, self.sure_taps)),
         )

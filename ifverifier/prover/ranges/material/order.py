@@ -12,7 +12,7 @@ from ifverifier.prover.ranges.material.origins import Origins
 from ifverifier.prover.ranges.model import Block, Edge, Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER
 
-_AFTER_INS = 2
+_INS = APDU_BUFFER, 1, 2
 
 
 def after(deeds: Deeds, events: Collection[Event]) -> set[Event]:
@@ -50,9 +50,9 @@ def other_arms(deeds: Deeds, origins: Origins, goal: Event) -> set[Edge | Event]
     goals = {goal, *(call for each in holders for call in deeds.calls.get(each, ()))}
 
     def tests_ins(jump: Event) -> bool:
-        loads = (each for value in jump.operands for each in origins.loads(jump.method, value))
+        loads = (each for value in jump.operands for each in origins.recent(jump.method, value))
         read = [cells for each in loads for cells in deeds.read(each)]
-        return bool(read) and all(e.places == APDU_BUFFER and e.end == _AFTER_INS for e in read)
+        return bool(read) and all((e.places, e.least, e.end) == _INS for e in read)
 
     ways = (each for method in holders for each in _turning_away(method, goals))
     closed = {way for jump, way in ways if tests_ins(jump)}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from ifverifier.analyses.ranges.format import Index, Says
@@ -27,8 +27,12 @@ class Origins:
     def loads(self, method: Method, value: Value) -> list[Event]:
         """And the calls that give it, if they are not followed."""
         if (method, value) not in self._loads:
-            self._loads[method, value] = list(self._search(method, value))
+            self._loads[method, value] = list(self._search(method, value, self._stores))
         return self._loads[method, value]
+
+    def recent(self, method: Method, value: Value) -> list[Event]:
+        """The same but for those by way of a field, which an earlier command may have stored."""
+        return list(self._search(method, value, {}))
 
     @cached_property
     def stores(self) -> dict[Event, list[Operand]]:
@@ -43,7 +47,9 @@ class Origins:
                     found.setdefault(load, []).append((store, slot))
         return found
 
-    def _search(self, method: Method, value: Value) -> Iterator[Event]:
+    def _search(
+        self, method: Method, value: Value, puts: Mapping[object, list[Event]]
+    ) -> Iterator[Event]:
         """Each value goes with whether it was reached through its method's result. The arguments
         of just that call are followed then, and not those of every call."""
         pending = dict.fromkeys([(method, value, False)])
@@ -61,7 +67,7 @@ class Origins:
                 more = [(each.method, each.operands[0], True) for each in exits]
                 more += [(method, each, is_result) for each in maker.operands]
             elif type(maker.at) is ir.Get:
-                stores = self._stores.get(field_of(maker), ())
+                stores = puts.get(field_of(maker), ())
                 more = [(each.method, each.operands[-1], False) for each in stores]
             elif (deed := self._deeds.get(maker)) and (
                 deed.reads or deed.arrays or deed.is_foreign

@@ -59,8 +59,10 @@ class Passes:
             is_given = cells.low.lone in call.method.parameters and not cells.has_one_size
             return is_first and is_given and not loads
         read = [each for load in loads for each in self.deeds.read(load)]
-        is_lc = bool(read) and all(e.places == APDU_BUFFER and e.end <= _HEADER for e in read)
-        return is_lc and cells.latest <= _HEADER and all(e.least < _SHORT_HEADER for e in read)
+        if not read or any(each.places != APDU_BUFFER or each.end > _HEADER for each in read):
+            return False
+        is_lc = all(each.least < _SHORT_HEADER <= each.end for each in read)
+        return cells.low == ZERO or (is_lc and cells.latest <= _HEADER)
 
     def tapped(self, copy: Copy) -> Sought:
         """What it reads. A whole command holds a key wherever a parser finds that."""
@@ -195,6 +197,7 @@ class Pass:
             met.aligned[copy] = written.is_within(sought)
         if sought.is_plain and (is_sure or is_piece):
             met.carriers[copy] = is_all
+            met.pieces |= {copy: None} if is_piece and written.low and written.low.lone else {}
         part = self._passes.part(copy, sought, written)
         is_plain = sought.is_plain and is_sure and (is_all or part != copy.cells)
         self._seek(copy.event, part._replace(is_vague=not is_plain))

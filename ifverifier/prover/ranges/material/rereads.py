@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 
 from ifverifier.analyses.ranges.terms import Term
 from ifverifier.program import ir
+from ifverifier.prover.ranges.material.sweeps import Loops
 from ifverifier.prover.ranges.model import Block, Event, Method
 
 _Held = dict[tuple[Hashable, ...], Term]
@@ -19,7 +20,10 @@ def field_of(event: Event) -> Hashable:
 
 
 def rereads(
-    method: Method, home: Callable[[Event], Hashable], spoils: Callable[[Event, Hashable], bool]
+    method: Method,
+    loops: Loops,
+    home: Callable[[Event], Hashable],
+    spoils: Callable[[Event, Hashable], bool],
 ) -> dict[int, Term]:
     """For each later symbol, the first. `home` is the field or the places that a read is from."""
     same: dict[int, Term] = {}
@@ -27,8 +31,8 @@ def rereads(
     for block in method.blocks:
         ways = [at[e.event or e.source] for e in block.incoming if (e.event or e.source) in at]
         held = {k: v for k, v in (ways or [{}])[0].items() if all(e.get(k) == v for e in ways)}
-        if block.is_loop:
-            held = {k: v for k, v in held.items() if not _is_spoilt(method, k[0], spoils)}
+        for event in loops[block].events if block.is_loop else ():
+            held = {key: term for key, term in held.items() if not spoils(event, key[0])}
         for event in block.events:
             held = {key: term for key, term in held.items() if not spoils(event, key[0])}
             term = event.result.exact if event.result else None
@@ -39,7 +43,3 @@ def rereads(
             at[event] = held
         at[block] = held
     return same
-
-
-def _is_spoilt(method: Method, home: Hashable, spoils: Callable[[Event, Hashable], bool]) -> bool:
-    return any(spoils(each, home) for each in method.events.values())

@@ -225,13 +225,14 @@ class Sought(NamedTuple):
         low, high = (term and term.mapped(call.meaning) for term in (low, high))
         least = max(call.before.least(low), self.least) if low else self.least
         end = min(call.before.greatest(high), self.end) if high else self.end
+        sure_end = max(call.before.least(high), self.sure_end) if high else self.sure_end
         array = None if self.parameter is None else call.subject(self.parameter)
         parameter = array if array in call.method.parameters else None
         return Sought(
             self.places,
             least,
             end,
-            self.sure_end,
+            sure_end,
             parameter,
             self.is_filled,
             low,
