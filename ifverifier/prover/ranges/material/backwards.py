@@ -193,7 +193,7 @@ class Backwards:
 
     def _into(self, call: Event, sought: Sought, context: Context, *, has_failed: bool) -> _Step:
         stops, more, met = not has_failed, list[Start](), Met()
-        same = self._deeds.same(call.method)
+        same = self._deeds.cells.same[call.method]
         for inner in self._deeds.runs[call]:
             inside, given = sought.in_callee(call, inner, same), context.inside(call, inner)
             key = given, inside, has_failed

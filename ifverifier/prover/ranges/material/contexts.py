@@ -42,10 +42,10 @@ class Context:
         return self._arrays[array] if is_given else self._deeds.places.of(method, array)
 
     def cells(self, event: Event, item: Item) -> Sought:
-        return self.fitted(event, self._deeds.cells(event, item))
+        return self.fitted(event, self._deeds.cells.of(event, item))
 
     def swept(self, event: Event, item: Item) -> Sought:
-        return self.fitted(event, self._deeds.swept(event, item))
+        return self.fitted(event, self._deeds.cells.swept(event, item))
 
     def whole(self, call: Event) -> dict[int, Sought]:
         """Each array that a call is given."""
@@ -59,7 +59,7 @@ class Context:
         return cells.given(self._constants)._replace(places=places)
 
     def in_caller(self, call: Event, callee: Method, cells: Sought) -> Sought:
-        outer = cells.in_caller(call, callee).given(self._deeds.same(call.method))
+        outer = cells.in_caller(call, callee).given(self._deeds.cells.same[call.method])
         if cells.parameter is not None:
             outer = outer._replace(places=self.of(call.method, call.subject(cells.parameter)))
         return self.fitted(call, outer)

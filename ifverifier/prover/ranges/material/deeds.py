@@ -5,7 +5,7 @@ Unlike a proof of ranges, that search goes into every method that a call may run
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from itertools import filterfalse
 from operator import or_
 from typing import NamedTuple
@@ -24,9 +24,10 @@ from ifverifier.program.types import OBJECT_TYPE
 from ifverifier.prover.link.body import Body, Call
 from ifverifier.prover.link.graph import Contract, Implementation, Link, Published
 from ifverifier.prover.ranges.closure import closure
-from ifverifier.prover.ranges.material.rereads import field_of, rereads
+from ifverifier.prover.ranges.material.cells import Cells
+from ifverifier.prover.ranges.material.rereads import Rereads, field_of
 from ifverifier.prover.ranges.material.sought import Sought
-from ifverifier.prover.ranges.material.sweeps import Loops, without_overflow
+from ifverifier.prover.ranges.material.sweeps import Loops
 from ifverifier.prover.ranges.model import Event, Method, Value
 from ifverifier.prover.ranges.places import UNFOLLOWED, Places
 
@@ -91,9 +92,6 @@ class Deeds(dict[Event, Deed]):
             for block in method.blocks
             for position, event in enumerate(block.events)
         }
-        self._cells: dict[tuple[Event, Item, bool], Sought] = {}
-        self._sums: dict[Method, dict[Value, Term]] = {}
-        self._same: dict[Method, dict[int, Term]] = {}
         self._filed = [
             (each, each.operands[-1].reference)
             for each in self.events
@@ -120,22 +118,34 @@ class Deeds(dict[Event, Deed]):
     @cached_property
     def touched(self) -> dict[Event, int]:
         """The places that each instruction, with its callees, may read or write."""
-        return self._reach(Says.READ, Says.WRITE)
+        return self._with_callees(self._own(Says.READ, Says.WRITE))
 
     @cached_property
-    def _written(self) -> dict[Event, int]:
-        return self._reach(Says.WRITE)
+    def cells(self) -> Cells:
+        read, written, bits = dict[Event, int](), self._own(Says.WRITE), dict[Hashable, int]()
+        first = max(self.touched.values(), default=0).bit_length()
+        for event in self.events:
+            if isinstance(event.at, ir.FieldAccess):
+                bit = bits.setdefault(field_of(event), 1 << first + len(bits))
+                (written if type(event.at) is ir.Put else read)[event] = bit
+            elif type(event.at) is ir.ArrayLoad:
+                read[event] = self.places.of(event.method, event.operands[0].reference)
+        return Cells(
+            self.places, self.loops, Rereads(self.loops, read, self._with_callees(written))
+        )
 
-    def _reach(self, *ways: Says) -> dict[Event, int]:
+    def _own(self, *ways: Says) -> dict[Event, int]:
         own = {e: self._of((e, each.reference) for each in _arrays_of(e, self[e])) for e in self}
         for event, deed in self.items():
             items = (each for ranges in deed.contracts for each in ranges.signature.items)
-            own[event] |= self._of(
-                (event, event.subject(e.symbol)) for e in items if e.says in ways
-            )
+            arrays = (event.subject(each.symbol) for each in items if each.says in ways)
+            own[event] |= self._of((event, each) for each in arrays)
+        return own
+
+    def _with_callees(self, own: Mapping[Event, int]) -> dict[Event, int]:
         inside = {m: reduce(or_, (own.get(e, 0) for e in m.events.values()), 0) for m in self.calls}
         below = {m: reduce(or_, (inside[e] for e in closure([m], self.callees))) for m in inside}
-        return {e: reduce(or_, map(below.__getitem__, self[e].runs), own[e]) for e in self}
+        return {e: reduce(or_, map(below.__getitem__, self.runs.get(e, ())), own[e]) for e in own}
 
     @cached_property
     def ends(self) -> list[Event]:
@@ -149,60 +159,9 @@ class Deeds(dict[Event, Deed]):
             or not (each.completes or each.inner)
         ]
 
-    def cells(self, event: Event, item: Item, *, is_swept: bool = False) -> Sought:
-        """Those that an item of an instruction's signature touches."""
-        key = event, item, is_swept
-        if key not in self._cells:
-            array, low, high = event.span(item)
-            cells = Sought.of(event, array, low, high, self.places.of(event.method, array))
-            if is_swept:
-                low, high = (each.mapped(partial(self._unwrapped, event)) for each in item.terms)
-                low, high = (e and e.replaced(self.same(event.method)) for e in (low, high))
-                cells = cells.between(*self.loops.swept(event, low, high))
-            self._cells[key] = cells.given(self.same(event.method))
-        return self._cells[key]
-
-    def swept(self, event: Event, item: Item) -> Sought:
-        """The same in all the turns of a loop, if no index overflows."""
-        return self.cells(event, item, is_swept=event in self.loops.around or event in self.loads)
-
-    def _unwrapped(self, event: Event, name: int) -> Term | None:
-        value = event.value(name)
-        if value is None or value.reference is not None:
-            return event.meaning(name)
-        if event.method not in self._sums:
-            self._sums[event.method] = without_overflow(
-                filter(self.loops.around.__contains__, event.method.events.values())
-            )
-        return self._sums[event.method].get(value, value.term)
-
-    def same(self, method: Method) -> dict[int, Term]:
-        """See `rereads.py`."""
-        if method not in self._same:
-            self._same[method] = rereads(method, self.loops, self._home, self._spoils)
-        return self._same[method]
-
-    def _home(self, read: Event) -> Hashable:
-        if type(read.at) is ir.Get:
-            return field_of(read)
-        return self.places.of(read.method, read.operands[0].reference)
-
-    def _spoils(self, event: Event, home: Hashable) -> bool:
-        if not isinstance(home, int):
-            return home in self._puts.get(event, ())
-        return bool(self._written.get(event, 0) & home)
-
-    @cached_property
-    def _puts(self) -> dict[Event, set[Hashable]]:
-        """The fields that an instruction may store to."""
-        puts = {each: {field_of(each)} for each in self.events if type(each.at) is ir.Put}
-        own = {m: set().union(*(puts.get(e, ()) for e in m.events.values())) for m in self.calls}
-        below = {m: set().union(*map(own.__getitem__, closure([m], self.callees))) for m in own}
-        return puts | {e: set().union(*map(below.__getitem__, of)) for e, of in self.runs.items()}
-
     def read(self, event: Event) -> list[Sought]:
         """The cells that it reads by its contracts."""
-        return [self.cells(event, each) for each in self[event].reads]
+        return [self.cells.of(event, each) for each in self[event].reads]
 
     def callers(self, method: Method) -> Iterator[Method]:
         return (each.method for each in self.calls.get(method, ()))

@@ -52,14 +52,31 @@ class Imported:
         for met in (now, *earlier):
             taps = (e for e in met.sure_taps if met is not now or self._is_with(e, setter))
             self._before |= dict.fromkeys(taps, setter)
-            for copy in (e for e, is_all in met.aligned.items() if is_all or met.carriers.get(e)):
+            for copy in (each for each in met.aligned if each in met.exact or each in met.stages):
                 self._take(*copy.start, setter)
         # A whole command is public while it is parsed, but not if it waits for the next.
-        waiting = [each for met in earlier for each in met.carriers if self._stages(each)]
-        for copy in (e for e, is_all in now.carriers.items() if is_all and self._stages(e)):
-            if self._may_stay(copy, setter, read, is_piece=copy in now.pieces):
-                waiting.append(copy)
-        self._staging = dict.fromkeys(waiting, setter) | self._staging
+        for copy in filter(self._is_to_work, (each for met in earlier for each in met.carriers)):
+            self._staging.setdefault(copy, setter)
+        pieces = [*now.pieces, *(each for piece in now.pieces for each in self._fellows(piece))]
+        for copy in filter(self._is_to_work, (*now.stages, *pieces)):
+            is_new = copy not in self._staging
+            if is_new and self._may_stay(copy, setter, read, is_piece=copy in pieces):
+                self._staging[copy] = setter
+
+    def _fellows(self, piece: Copy) -> list[Copy]:
+        """The earlier commands of a chain may add to the same array by other code."""
+        return [each for each in self._at_cursors if each.into == piece.into]
+
+    @cached_property
+    def _at_cursors(self) -> list[Copy]:
+        def has_cursor(writer: Event) -> bool:
+            ranges = self._deeds[writer].contracts
+            items = (item for each in ranges for item in each.signature.saying(Says.WRITE))
+            return any(self._deeds.cells.swept(writer, each).is_at_cursor for each in items)
+
+        search = Backwards(self._deeds, self._origins)
+        copies = (each for event in self._deeds for each in self._copies(event, search))
+        return [e for e in copies if self._is_to_work(e) and has_cursor(e.written[0])]
 
     def _is_with(self, tap: Copy, setter: Event) -> bool:
         """A number may be read for every command, and stored by one that sets no key."""
@@ -73,7 +90,7 @@ class Imported:
             self._takers.setdefault(event, []).append(cells)
             self._setters[event] = setter
 
-    def _stages(self, copy: Copy) -> bool:
+    def _is_to_work(self, copy: Copy) -> bool:
         """A key in a persistent array is secret from where it is set or fetched."""
         is_work = copy.into & self._places.transient and not copy.into & APDU_BUFFER
         return bool(is_work and copy.cells.has_arrived) and not reads_a_key(copy.use.event)
@@ -146,9 +163,9 @@ class Imported:
             yield from search.passes.moves(event, search.anywhere)
         for ranges in (each for each in deed.contracts if each.draws is None):
             for write, read in product(ranges.signature.saying(Says.WRITE), deed.reads):
-                use = Use(event, read.symbol >> 2, self._deeds.swept(event, read))
+                use = Use(event, read.symbol >> 2, self._deeds.cells.swept(event, read))
                 if write.symbol >> 2 < len(event.operands):
-                    into = self._deeds.cells(event, write).places
+                    into = self._deeds.cells.of(event, write).places
                     yield Copy.of(use, (event, write.symbol >> 2), into)
 
     def _keeps(self, copy: Copy) -> bool:

@@ -87,7 +87,7 @@ class Keys:
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
         setter = _site(event, slot)
         places = self._places.of(event.method, event.operands[slot].reference)
-        read = [self._deeds.cells(event, item) for item in items]
+        read = [self._deeds.cells.of(event, item) for item in items]
         met = self._search.run((event, e) for each in read for e in self._sizes(event, each))
         self._take(met, setter, lasts=False)
         for copy in met.aligned:  # The store that a key is fetched from holds it too.
@@ -98,7 +98,7 @@ class Keys:
                 self.recent.add(_site(draw, at))
         is_made = self._is_made(met, event)
         earlier = list(self._pasts.earlier(met))
-        self._imported.add(event, read, met, [*earlier, *self._pasts.pieces(met, read)])
+        self._imported.add(event, read, met, earlier)
         for past in (each for each in earlier if each not in self._taken):
             self._taken.add(past)
             self._take(past, setter, lasts=True)
@@ -139,14 +139,13 @@ class Keys:
 
     def _take_sources(self, met: Met, setter: Site, *, lasts: bool) -> None:
         """Code that is not followed gives a whole command, with its tags and lengths. So what it
-        gives is secret only from the first call that handles the key: a copy or the setter."""
+        gives is secret only from what first handles the key: a read, a copy or the setter."""
         for _, output in met.outputs:
             self.sources.setdefault(_site(*output), setter)
         if met.is_handed_in:
-            relays = met.relays if lasts else filter(met.aligned.get, met.aligned)
-            carriers = (each for each, is_all in met.carriers.items() if is_all)
+            relays = met.relays if lasts else met.exact
             by_helpers = (each for each in met.sure_taps if each.event is not each.use.event)
-            self._take_taps((*met.taps, *by_helpers, *relays, *carriers), setter)
+            self._take_taps((*met.taps, *by_helpers, *relays, *met.stages), setter)
             for read in (each for each in met.reads if self._before(*each).is_handed_in):
                 self.sources.setdefault(_site(read[0], Index.RESULT), setter)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ifverifier.prover.ranges.material.sought import Sought
 from ifverifier.prover.ranges.model import Event
@@ -13,6 +13,8 @@ Start = tuple[Event, Sought]
 """What to seek, and before which instruction."""
 Operand = tuple[Event, int]
 """By its slot. `Index.RESULT` is the number that a read gives, or that is put in a field."""
+
+_COPIES = "relays", "aligned", "exact", "carriers", "stages", "pieces", "taps", "sure_taps"
 
 
 class Use(NamedTuple):
@@ -59,10 +61,14 @@ class Met:
     """Whether code that is not followed may have made the bytes, as another applet does."""
     relays: dict[Copy, None] = field(default_factory=dict)
     """The copies by which the bytes may have come."""
-    aligned: dict[Copy, bool] = field(default_factory=dict)
-    """Of those, the ones that start where the bytes do, each with whether it brings no more."""
-    carriers: dict[Copy, bool] = field(default_factory=dict)
-    """The ones that surely bring some, each with whether all that it brings is taken for them."""
+    aligned: dict[Copy, None] = field(default_factory=dict)
+    """Of those, the ones that start where the bytes do."""
+    exact: dict[Copy, None] = field(default_factory=dict)
+    """The aligned ones that bring no more."""
+    carriers: dict[Copy, None] = field(default_factory=dict)
+    """The relays that surely bring some of the bytes."""
+    stages: dict[Copy, None] = field(default_factory=dict)
+    """The carriers of which all that they bring is taken for the bytes."""
     pieces: dict[Copy, None] = field(default_factory=dict)
     """The carriers that write at a cursor, as each command of a chain does."""
     taps: dict[Copy, None] = field(default_factory=dict)
@@ -97,12 +103,7 @@ class Met:
         return Met(chosen, dict.fromkeys(outputs))
 
     def with_copies(self, change: Callable[[Copy], Copy]) -> Met:
-        return replace(
-            self,
-            relays=dict.fromkeys(map(change, self.relays)),
-            aligned={change(copy): is_all for copy, is_all in self.aligned.items()},
-            carriers={change(copy): is_all for copy, is_all in self.carriers.items()},
-            pieces=dict.fromkeys(map(change, self.pieces)),
-            taps=dict.fromkeys(map(change, self.taps)),
-            sure_taps=dict.fromkeys(map(change, self.sure_taps)),
-        )
+        changed: dict[str, Any] = {
+            name: dict.fromkeys(map(change, getattr(self, name))) for name in _COPIES
+        }
+        return replace(self, **changed)

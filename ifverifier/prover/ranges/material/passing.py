@@ -194,10 +194,12 @@ class Pass:
         is_all = is_piece or (is_sure and is_just)
         met.relays[copy] = None
         if is_aligned:
-            met.aligned[copy] = written.is_within(sought)
+            met.aligned[copy] = None
+            met.exact |= {copy: None} if written.is_within(sought) else {}
         if sought.is_plain and (is_sure or is_piece):
-            met.carriers[copy] = is_all
-            met.pieces |= {copy: None} if is_piece and written.low and written.low.lone else {}
+            met.carriers[copy] = None
+            met.stages |= {copy: None} if is_all else {}
+            met.pieces |= {copy: None} if is_piece and written.is_at_cursor else {}
         part = self._passes.part(copy, sought, written)
         is_plain = sought.is_plain and is_sure and (is_all or part != copy.cells)
         self._seek(copy.event, part._replace(is_vague=not is_plain))

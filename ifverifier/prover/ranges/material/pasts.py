@@ -50,13 +50,6 @@ class Pasts:
                 and (not each.places & self._places.transient or each.places in waiting)
             ]
 
-    def pieces(self, met: Met, key: list[Sought]) -> Iterator[Met]:
-        """If this command adds to a key at a cursor, so may those before it, by other code."""
-        gathered = (each for each in key if any(e.into == each.places for e in met.pieces))
-        unfound = {each.bare._replace(parameter=None): None for each in gathered}
-        for past in self.earlier(Met(unfound=unfound)):
-            yield Met(carriers=dict.fromkeys(past.pieces, True))
-
     def _stale(self, met: Met) -> list[Sought]:
         stale, records = self._deeds.variable & ~(APDU_BUFFER | UNFOLLOWED), self._deeds.records
         found = []

@@ -107,6 +107,10 @@ class Sought(NamedTuple):
         return self.latest - self.least <= _LONGER_HEADER
 
     @property
+    def is_at_cursor(self) -> bool:
+        return not self.is_placed and bool(self.low and self.low.lone)
+
+    @property
     def has_one_size(self) -> bool:
         if not (self.low and self.high and self.facts):
             return False
