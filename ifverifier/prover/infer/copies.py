@@ -21,6 +21,7 @@ from ifverifier.analyses.flow.depth import depth_of
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.signature import FOLDED, Signature
 from ifverifier.certificate.format import Type
+from ifverifier.containers.cap.model import CapField
 from ifverifier.policy import FieldKey
 from ifverifier.program import ir
 from ifverifier.program.actions import Operator
@@ -79,6 +80,17 @@ class Copies:
         """For each place, those that are copied into it."""
         self.held: dict[int, int] = defaultdict(int)
         """For each place, those whose objects it refers to."""
+        self._preset_arrays()
+
+    def _preset_arrays(self) -> None:
+        """A CAP file has no code to make the arrays that its static fields start with."""
+        for cls in self.program.classes:
+            for each in cls.file.fields if cls.file else ():
+                if isinstance(each, CapField) and each.initial is not None and each.type.dimensions:
+                    array = self.new_place()
+                    self.held[self.fields[cls.name, each.name, each.descriptor]] |= array
+                    self.lasting |= array
+                    self.tables |= array * any(each.initial)
 
     def new_place(self) -> int:
         return 1 << next(self._numbers)

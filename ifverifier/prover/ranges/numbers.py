@@ -7,6 +7,7 @@ assumed anywhere is tested, and dropped if it does not hold, until all of it doe
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ifverifier.analyses.ranges.format import Index, Says, Sort, When
@@ -37,19 +38,22 @@ class Numbers:
         self.scope, self._never_return = scope, never_return
         self._values = {body: Values(body, scope, self) for body in scope.order}
         self.methods: dict[Body, Method] = {b: each.method for b, each in self._values.items()}
-        self.unset = Unset(scope)
         self._declared = {body: tuple(declared(body, {})) for body in scope.order}
         self.given: dict[Body, tuple[Item, ...]] = dict.fromkeys(scope.order, ())
         self.gives: dict[Body, tuple[Item, ...]] = dict.fromkeys(scope.order, ())
         self.claims: dict[Field, tuple[Item, ...]] = {}
         self._callers: dict[Body, list[tuple[Body, int]]] = {body: [] for body in scope.order}
         self._readers: dict[Field | None, dict[Body, None]] = {}
+        reads = Counter[Field | None]()
         for body in scope.order:
             for at in body.routine.instructions:
                 if type(at) is ir.Invoke and (inner := scope.callee(body, at).body):
                     self._callers[inner].append((body, at.offset))
                 elif type(at) is ir.Get:
-                    self._readers.setdefault(scope.field(body, at), {})[body] = None
+                    field = scope.field(body, at)
+                    self._readers.setdefault(field, {})[body] = None
+                    reads[field] += 1
+        self.unset = Unset(scope, reads)
         self._stale = set(scope.order)
         self._unguessed: set[Body] = set()
         """Those that have been analysed since what they give was last guessed."""

@@ -3,7 +3,7 @@ other code can see them."""
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 from ifverifier.analyses.flow.rules.exact import writes_local_0
@@ -21,8 +21,8 @@ Fields = frozenset[Field]
 
 
 class Unset:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, scope: Scope, reads: Counter[Field | None]) -> None:
+        self._scope, self._reads = scope, reads
         self.fields: set[Field] = set()
         self.builders: dict[Body, Fields] = {}
         """The constructors and initialisers, each with what it must assign."""
@@ -31,15 +31,14 @@ class Unset:
         self, stores_of: Callable[[Field], list[Event]], methods: Mapping[Body, Method]
     ) -> None:
         scope = self._scope
-        self.fields, self.builders = set(), {}
+        assigned: dict[Body, Fields] = {}
+        by_unit: dict[object, list[Field]] = defaultdict(list)
         groups: dict[tuple[Class, bool], list[Field]] = {}
         for field in filter(scope.identified.__contains__, scope.stores):
             stores = stores_of(field)
             is_set = all(each.operands[-1].reference in each.after.not_null for each in stores)
             if stores and is_set and field.initial_length is None:
                 groups.setdefault((field.cls, field.is_static), []).append(field)
-        room: dict[object, int] = defaultdict(MOST_RANK.bit_length)
-        """How many more such fields each unit's certificate can number."""
         for (cls, is_static), fields in groups.items():
             name = INITIALISER if is_static else CONSTRUCTOR
             bodies = [
@@ -55,10 +54,14 @@ class Unset:
             sure = frozenset(fields if scope.recursive.isdisjoint(builders) else ())
             for body in builders:
                 sure -= seen_unset(methods[body], sure)
-            sure = frozenset([each for each in fields if each in sure][: room[cls.unit]])
-            room[cls.unit] -= len(sure)
-            self.fields |= sure
-            self.builders |= dict.fromkeys(builders, sure)
+            by_unit[cls.unit] += filter(sure.__contains__, fields)
+            assigned |= dict.fromkeys(builders, sure)
+        self.fields = {each for fields in by_unit.values() for each in self._most_read(fields)}
+        self.builders = {body: sure & self.fields for body, sure in assigned.items()}
+
+    def _most_read(self, fields: list[Field]) -> list[Field]:
+        """As many as one certificate can number."""
+        return sorted(fields, key=self._reads.__getitem__, reverse=True)[: MOST_RANK.bit_length()]
 
     def _may_build(self, cls: Class, is_static: bool, methods: Mapping[Body, Method]) -> bool:
         unit = cls.unit

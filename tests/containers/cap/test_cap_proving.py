@@ -143,6 +143,16 @@ def test_access_and_init_say_what_they_do_of_the_classes(converted, compiled_cap
     assert ifverifier("access", cap).stdout == ifverifier("access", classes).stdout
 
 
+def test_a_static_array_that_is_written_and_sent_is_named(converted):
+    assert prove(converted("notes")).exposed == ["notes.Notes.note"]
+
+
+def test_the_fields_that_are_read_most_are_shown_not_to_be_null(converted, policy, tmp_path):
+    rules = policy("secret crowded.Crowded.state;")
+    assert prove(converted("crowded"), policy=rules, output=tmp_path / "out.cap").ok
+    assert answer(tmp_path / "out.cap").status is Status.OK
+
+
 def test_show_gives_the_sizes_of_the_load_file(converted, tmp_path):
     cap = converted("flags")
     prove(cap, output=tmp_path / "out.ijc")
