@@ -9,12 +9,15 @@ from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.lattice import Label
 from ifverifier.analyses.flow.rules.judge import Leak
 from ifverifier.policy import FieldKey
+from ifverifier.program import ir
 from ifverifier.prover.explain import wording
 from ifverifier.prover.explain.crossings import CallPath, Site
 from ifverifier.prover.explain.holes import Exposed, Material, Spot
 from ifverifier.prover.explain.ways import Stop, Way, Ways, stop_of
 from ifverifier.prover.findings import LeakKind, Place
 from ifverifier.prover.infer.inference import Promotion
+from ifverifier.prover.link.body import Body
+from ifverifier.prover.ranges.buffers import Why
 from ifverifier.prover.ranges.material.deeds import handles_keys, is_cipher
 
 _MOST_HOPS = 64
@@ -95,6 +98,14 @@ class Lead:
         call = spot[0].calls.get(spot[1]) if self.material and self.material.is_source else None
         link = call.link if call else None
         return spot if link and link.resolved and is_cipher(link.resolved) else None
+
+    @property
+    def reader(self) -> Body | None:
+        """The method, if the secret is a key's byte that it reads, and is neither sent nor kept."""
+        is_read = self.material and isinstance(self.start.instruction, ir.ArrayLoad)
+        is_sent = is_read and self.exposed and self.exposed[1].why is Why.SENT
+        is_kept = is_read and not self.is_decision and self.places
+        return self.start.trace.body if is_read and not (is_sent or is_kept) else None
 
     @property
     def is_decision(self) -> bool:

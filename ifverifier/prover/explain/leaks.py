@@ -17,6 +17,7 @@ from ifverifier.prover.explain.holes import Holes, Spot
 from ifverifier.prover.explain.leads import Lead
 from ifverifier.prover.explain.wording import line_of, named_holder, place_at
 from ifverifier.prover.infer.inference import Promotion
+from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.buffers import Why
 from ifverifier.prover.solve.progress import Progress
 
@@ -45,8 +46,16 @@ class Explained:
     @property
     def commands(self) -> Spot | None:
         """A decryption whose output is set as a key, and parsed too: it may give whole commands."""
-        leads = [each.shown for each in (self, *self.alike)]
-        return self.shown.decryption if any(each.is_decision for each in leads) else None
+        return self.shown.decryption if self._decides else None
+
+    @property
+    def format_check(self) -> Body | None:
+        """A method that tests the bytes of a key or a PIN where they arrive."""
+        return self.shown.reader if self._decides else None
+
+    @property
+    def _decides(self) -> bool:
+        return any(each.shown.is_decision for each in (self, *self.alike))
 
     # What inference asks: see its `Lead`.
 
@@ -127,11 +136,15 @@ def _is_later(each: Explained) -> bool:
 
 
 def _alike(leaks: list[Explained]) -> list[list[Explained]]:
-    """All that is done with a decrypted command has one cause: see `Explained.commands`."""
-    parsed = {each.shown.decryption for each in leaks if each.shown.is_decision} - {None}
+    """All that comes of parsing has one cause: see `Explained.commands` and `format_check`."""
+
+    def parser(each: Explained) -> object:
+        return each.shown.decryption or each.shown.reader
+
+    parsed = {parser(each) for each in leaks if each.shown.is_decision} - {None}
 
     def key(each: Explained) -> object:
-        return each.shown.decryption if each.shown.decryption in parsed else _likeness(each)
+        return parser(each) if parser(each) in parsed else _likeness(each)
 
     return [list(chain(*each)) for each in _grouped(_grouped(leaks, key), _sight)]
 

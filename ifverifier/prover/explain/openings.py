@@ -97,17 +97,27 @@ class Openings:
         return Candidate(Opening(trace.body, offset), breadth)
 
     def _around(self, cause: Cause) -> Candidate | None:
-        """The method that the cause is in. To release an entry would be to prove nothing."""
+        """The method that the cause is in."""
         trace = cause.stop.trace
-        body, entries = trace.body, self._program.entries
-        is_channel = entries.roles.get(body.method, 0) & (Role.SOURCE | Role.SINK)
-        if body.released or is_channel or body in self._entries or not self._calls[body]:
+        body = trace.body
+        if not self._may_release(body):
             return None
         writes = (each for each in trace.writes() if each.target < trace.heap.first_private)
         rows = (w.target for w in writes if w.value & trace.secret & DATA)
         breadth = _breadth(rows, body.method.type.result, ANYTHING)
         only, *others = self._calls[body]
         return Candidate(Opening(body) if others or not only else only, breadth)
+
+    def whole(self, body: Body) -> Candidate | None:
+        is_usable = self._may_release(body) and is_writable(Opening(body))
+        return Candidate(Opening(body), ANYTHING) if is_usable else None
+
+    def _may_release(self, body: Body) -> bool:
+        """To release an entry would be to prove nothing."""
+        is_channel = self._program.entries.roles.get(body.method, 0) & (Role.SOURCE | Role.SINK)
+        return bool(self._calls[body]) and not (
+            body.released or is_channel or body in self._entries
+        )
 
     @cached_property
     def _entries(self) -> set[object]:

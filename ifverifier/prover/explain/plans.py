@@ -149,8 +149,14 @@ class _Planner:
         draft = _Draft()
         for cause in _causes([leak]).values():
             draft.move_on(cause, self._openings.of(cause))
-        found = self._tried(leak, draft)
+        found = self._by_format_check(leak) or self._tried(leak, draft)
         return found[0] if found else None
+
+    def _by_format_check(self, leak: Explained) -> tuple[Plan, Set[_Spot]] | None:
+        """One that rewrites the bytes is seen in many places, which only new marks settle."""
+        check = leak.format_check if leak.alike or leak.shown.exposed else None
+        release = self._openings.whole(check) if check else None
+        return self._tried(leak, _Draft(release), anew=True) if release else None
 
     def by_decryption(self, leak: Explained) -> Plan | None:
         assert leak.commands is not None
@@ -214,7 +220,9 @@ class _Planner:
         parts = self._openings.distinct(draft.firsts())
         return Plan(left, sum(each.breadth for each in parts), parts, is_alone)
 
-    def _tried(self, leak: Explained, draft: _Draft) -> tuple[Plan, Set[_Spot]] | None:
+    def _tried(
+        self, leak: Explained, draft: _Draft, *, anew: bool = False
+    ) -> tuple[Plan, Set[_Spot]] | None:
         """Tries the first choice for each cause, and then the next for each that is still there. A
         label moves a secret on, so the causes that it brings to light are settled along with it."""
         own = _causes([leak]).keys()
@@ -223,7 +231,7 @@ class _Planner:
             if draft.is_stuck:
                 break
             plan = self._plan(self._count, draft)
-            with self._trials.applied([each.change for each in plan.parts]) as left:
+            with self._trials.applied([each.change for each in plan.parts], anew=anew) as left:
                 if left is None:
                     break
                 plan, causes = plan._replace(left=len(left)), _causes(left)

@@ -74,7 +74,7 @@ def _remedies(leak: Explained, plans: list[Plan] | None) -> Iterator[Remedy]:
 def _hides_a_fault(leak: Explained, plan: Plan) -> bool:
     """Whether it lets out a key itself, or a secret that was never meant to be sent."""
     lead, is_whole = leak.shown, any(each.breadth >= COPY for each in plan.parts)
-    if lead.is_key and not leak.commands:
+    if lead.is_key and not (leak.commands or leak.format_check):
         return is_whole or any(each.change == lead.start.spot for each in plan.parts)
     return is_whole and _is_left_behind(lead)
 

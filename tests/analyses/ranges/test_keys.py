@@ -91,6 +91,15 @@ public class A extends Applet {
         for (short i = 0; i < N; i++) sum += to[i] = from[(short) (N + i)];
         return sum;
     }
+    static boolean fold(byte[] b, short at) {
+        for (short i = 0; i < N; i++, at++) {
+            if (b[at] < ' ') return false;
+            b[at] |= 32;
+        }
+        return true;
+    }
+    static void demand(byte[] b) { if (!fold(b, N)) ISOException.throwIt(N); }
+    static boolean testAndKeep(byte[] b, byte[] to) { return (to[0] = b[N]) < b[17]; }
     void drawTwice(byte[] one, byte[] two) { random.generateData(one, Z, N); copy(one, Z, two); }
     void drawBoth(byte[] one, byte[] two) {
         random.generateData(one, Z, N); random.generateData(two, Z, N);
@@ -194,6 +203,10 @@ LEAKING = {
     "unwrapped_and_looped": "unwrap(b);" + BY_LOOP % "log" + KEY,
     "unwrapped_and_shown": "unwrap(b); b[0] = b[20];" + KEY,
     "unwrapped_and_tested": "unwrap(b); if (b[20] == b[2]) return;" + KEY,
+    "unwrapped_and_checked": "unwrap(b); if (b[1] == 1) { demand(b); key.setKey(b, N); }\n"
+    + "else { demand(b); new OwnerPIN((byte) 3, (byte) N).check(b, N, (byte) N);\n"
+    + "if (b[N] == b[17]) held = 1; }",
+    "unwrapped_checked_and_kept": "unwrap(b); if (!testAndKeep(b, log)) return;" + KEY,
     "unwrapped_and_compared": "unwrap(b); if (Util.arrayCompare(b, N, log, Z, N) == 0) return;"
     + KEY,
     "unwrapped_and_summed": "unwrap(b); if (b[1] == 1) moveAndSum(b, log); else "
@@ -538,6 +551,20 @@ def test_the_release_of_a_method_lists_the_numbers_that_it_reads(classes, tmp_pa
     )
     report = ifverifier.prove(classes / "unwrapped_and_summed", policy=policy)
     assert any("key material in" in each for each in report.releases[0].secrets)
+
+
+def test_a_check_of_a_format_is_one_finding_that_its_release_settles(classes, tmp_path):
+    (found,) = ifverifier.prove(classes / "unwrapped_and_checked").findings
+    statement = found.remedies[0].statement
+    assert statement == 'declassify unwrapped_and_checked.A.fold because "...";'
+    (policy := tmp_path / "policy").write_text(statement.replace("...", "the format is known"))
+    assert ifverifier.prove(classes / "unwrapped_and_checked", policy=policy).ok
+
+
+def test_a_check_that_keeps_a_byte_is_not_offered_for_release(classes):
+    findings = ifverifier.prove(classes / "unwrapped_checked_and_kept").findings
+    (kept,) = (each for each in findings if each.target.endswith("A.log"))
+    assert not any("testAndKeep because" in (each.statement or "") for each in kept.remedies)
 
 
 @pytest.mark.parametrize("name", INSTALLING)
