@@ -111,6 +111,8 @@ public class A extends Applet {
         while (b[at] != 1) at += (short) (2 + b[(short) (at + 1)]);
         return (short) (at + 2);
     }
+    short cursor() { return cursor; }
+    short next() { return cursor += N; }
     void tag(byte[] b, short at) { Util.arrayCopy(DIGITS, Z, b, at, H); }
     void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
     void setWork() { try { key.setKey(work, Z); } finally { wipe(work); } }
@@ -165,6 +167,11 @@ LEAKING = {
     "kept_at_an_offset_in_a_cell": "keep(b, b[2]); key.setKey(b, b[2]);",
     "kept_with_all_the_data": "key.setKey(b, find(b));"
     + "Util.arrayCopy(b, (short) 5, slots, Z, b[4]);",
+    "kept_with_extended_data": "key.setKey(b, find(b));"
+    + "Util.arrayCopy(b, (short) 7, slots, Z, Util.getShort(b, (short) 5));",
+    "kept_where_it_is_found_again": "key.setKey(b, find(b)); keep(b, find(b));",
+    "kept_before_it_is_found_again": "keep(b, find(b)); key.setKey(b, find(b));",
+    "kept_at_an_offset_from_a_getter": "cursor = b[2]; key.setKey(b, cursor()); keep(b, cursor());",
     "kept_with_its_tag": "short at = find(b); key.setKey(b, at); keep(b, (short) (at - 2));",
     "looped_through_a_getter": KEY + EACH + "log[i] = at(b, (short) (N + i));",
     "gathered_and_parsed": "Util.arrayCopy(b, N, wide, cursor, b[4]); cursor += b[4];"
@@ -362,6 +369,8 @@ PASSING = {
     + "Util.arrayCopy(b, N, work, Z, N); setWork(); } receive(b); b[0] = work[0];",
     "checked_under_a_handler": STAGED % "receive(b); if (work[0] < 48) ISOException.throwIt(N);",
     "read_for_every_command": "byte tag = b[N]; if (b[1] == 1) key.setKey(b, N); else held = tag;",
+    "name_after_the_next_item": "cursor = b[2]; key.setKey(b, next()); keep(b, next());",
+    "name_found_after_its_tag_changed": "key.setKey(b, find(b)); b[5] = 2; keep(b, find(b));",
     "name_after_a_cursor_moved": "cursor = b[2]; key.setKey(b, cursor); cursor += N;"
     + "keep(b, cursor);",
     "looped_beside_the_key": BY_LOOP % "log" + "key.setKey(b, (short) 32);" + BY_LOOP % "log",

@@ -122,17 +122,19 @@ class Deeds(dict[Event, Deed]):
 
     @cached_property
     def cells(self) -> Cells:
-        read, written, bits = dict[Event, int](), self._own(Says.WRITE), dict[Hashable, int]()
-        first = max(self.touched.values(), default=0).bit_length()
+        read, written, bits = self._own(Says.READ), self._own(Says.WRITE), dict[Hashable, int]()
+        unseen = 1 << max(self.touched.values(), default=0).bit_length()
         for event in self.events:
             if isinstance(event.at, ir.FieldAccess):
-                bit = bits.setdefault(field_of(event), 1 << first + len(bits))
+                bit = bits.setdefault(field_of(event), unseen << 1 + len(bits))
                 (written if type(event.at) is ir.Put else read)[event] = bit
             elif type(event.at) is ir.ArrayLoad:
                 read[event] = self.places.of(event.method, event.operands[0].reference)
-        return Cells(
-            self.places, self.loops, Rereads(self.loops, read, self._with_callees(written))
-        )
+            elif event in self and _has_state(event, self[event]):
+                read[event] |= unseen
+                written[event] |= unseen
+        same = Rereads(self.loops, self._with_callees(read), self._with_callees(written))
+        return Cells(self.places, self.loops, same)
 
     def _own(self, *ways: Says) -> dict[Event, int]:
         own = {e: self._of((e, each.reference) for each in _arrays_of(e, self[e])) for e in self}
@@ -208,6 +210,12 @@ def _is_load(event: Event, deed: Deed) -> bool:
     if not (is_number and deed.reads) or deed.may_write or (call and call.has_receiver):
         return False
     return all(each.symbol >> 2 < Index.GHOST for each in deed.reads)
+
+
+def _has_state(event: Event, deed: Deed) -> bool:
+    """Whether a call may give another result each time, for reasons that are not followed."""
+    call = event.method.body.calls.get(event.offset)
+    return bool(call and not event.inner and (call.has_receiver or not deed.contracts))
 
 
 def _arrays_of(event: Event, deed: Deed) -> list[Value]:

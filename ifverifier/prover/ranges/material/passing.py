@@ -8,7 +8,7 @@ from operator import or_
 
 from ifverifier.analyses.ranges.format import Flag, Index, Says
 from ifverifier.analyses.ranges.items import Item
-from ifverifier.analyses.ranges.terms import ZERO
+from ifverifier.analyses.ranges.terms import ZERO, Term
 from ifverifier.platform.ranges import Ranges
 from ifverifier.program.names import CONSTRUCTOR
 from ifverifier.prover.ranges.material.contexts import Context
@@ -62,7 +62,9 @@ class Passes:
         if not read or any(each.places != APDU_BUFFER or each.end > _HEADER for each in read):
             return False
         is_lc = all(each.least < _SHORT_HEADER <= each.end for each in read)
-        return cells.low == ZERO or (is_lc and cells.latest <= _HEADER)
+        span = min(each.least for each in read), max(each.end for each in read)
+        is_extended = span == (_SHORT_HEADER, _HEADER) and cells.start == Term(_HEADER)
+        return cells.low == ZERO or is_extended or (is_lc and cells.latest <= _HEADER)
 
     def tapped(self, copy: Copy) -> Sought:
         """What it reads. A whole command holds a key wherever a parser finds that."""

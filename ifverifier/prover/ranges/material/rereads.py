@@ -1,5 +1,5 @@
-"""An offset that is kept in a field or a cell gets a new symbol each time it is read. The search
-for key material takes them for one, until something may have stored another."""
+"""An offset that is kept in a field or a cell, or that a method gives, gets a new symbol each
+time. The search for key material takes them for one, until something may have changed it."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from ifverifier.program import ir
 from ifverifier.prover.ranges.material.sweeps import Loops
 from ifverifier.prover.ranges.model import Block, Event, Method
 
-_Held = dict[tuple[int, tuple[Term | None, ...]], Term]
-"""By where it is, and by the operands that select it."""
+_Held = dict[tuple[int, Method | None, tuple[Term | None, ...]], Term]
+"""By where it is read from, the method that gives it, and the operands that select it."""
 
 
 def field_of(event: Event) -> Hashable:
@@ -39,9 +39,10 @@ class Rereads(dict[Method, dict[int, Term]]):
             for event in block.events:
                 at[event] = held = self._past(event, held)
                 term = event.result.exact if event.result else None
-                if type(event.at) in (ir.Get, ir.ArrayLoad) and term and term.lone is not None:
+                is_read = event.inner or type(event.at) in (ir.Get, ir.ArrayLoad)
+                if is_read and term and term.lone is not None:
                     selects = tuple(e.term and e.term.replaced(same) for e in event.operands)
-                    key = self._read[event], selects
+                    key = self._read[event], event.inner, selects
                     if None not in selects and held.setdefault(key, term) != term:
                         same[term.lone] = held[key]
             at[block] = held
