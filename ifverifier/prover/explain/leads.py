@@ -101,11 +101,13 @@ class Lead:
 
     @property
     def reader(self) -> Body | None:
-        """The method, if the secret is a key's byte that it reads, and is neither sent nor kept."""
-        is_read = self.material and isinstance(self.start.instruction, ir.ArrayLoad)
-        is_sent = is_read and self.exposed and self.exposed[1].why is Why.SENT
-        is_kept = is_read and not self.is_decision and self.places
-        return self.start.trace.body if is_read and not (is_sent or is_kept) else None
+        """The method, if the secret is a key's byte that it tests, or rewrites where it lies."""
+        if not (self.material and isinstance(self.start.instruction, ir.ArrayLoad)):
+            return None
+        is_sent = self.exposed and self.exposed[1].why is Why.SENT
+        is_shown = is_sent or self.places or self.leak.target == nodes.EX
+        is_rewritten = (self.exposed or self.earlier) and not is_shown
+        return self.start.trace.body if self.is_decision or is_rewritten else None
 
     @property
     def is_decision(self) -> bool:

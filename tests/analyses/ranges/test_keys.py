@@ -112,6 +112,12 @@ public class A extends Applet {
         return (short) (at + 2);
     }
     short cursor() { return cursor; }
+    short first() { return ((byte[]) records[0])[0]; }
+    static short depth() { return JCSystem.getTransactionDepth(); }
+    static byte testAndGive(byte[] b) {
+        if (b[N] < ' ') ISOException.throwIt(N);
+        return b[17];
+    }
     short next() { return cursor += N; }
     void tag(byte[] b, short at) { Util.arrayCopy(DIGITS, Z, b, at, H); }
     void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
@@ -140,6 +146,11 @@ DUMP = "Util.arrayCopy(log, Z, b, Z, N);"
 KEY = "key.setKey(b, N);"
 BY_LOOP = EACH + "%s[i] = b[(short) (N + i)];"
 STAGED = "try { %s key.setKey(work, Z); } finally { wipe(work); }"
+ALL_KEPT = "Util.arrayCopy(b, (short) 5, slots, Z, b[4]);"
+MOVED = (
+    "short at = %s; random.generateData(b, at, N); %s"
+    "Util.arrayCopy(slots, Z, b, %s, N); key.setKey(b, at);"
+)
 CHAIN = "Util.arrayCopy(b, N, work, cursor, b[4]); cursor += b[4];"
 SET_WIDE = (
     "try { key.setKey(wide, %s); }"
@@ -172,6 +183,24 @@ LEAKING = {
     "kept_where_it_is_found_again": "key.setKey(b, find(b)); keep(b, find(b));",
     "kept_before_it_is_found_again": "keep(b, find(b)); key.setKey(b, find(b));",
     "kept_at_an_offset_from_a_getter": "cursor = b[2]; key.setKey(b, cursor()); keep(b, cursor());",
+    "kept_after_a_move_and_a_wipe": KEY
+    + "Util.arrayCopy(b, N, b, (short) 32, N); Util.arrayFillNonAtomic(b, N, N, (byte) 0);"
+    + ALL_KEPT,
+    "kept_after_half_a_wipe": KEY + "Util.arrayFillNonAtomic(b, N, H, (byte) 0);" + ALL_KEPT,
+    "kept_after_a_wipe_on_a_condition": KEY
+    + "if (b[2] == 0) Util.arrayFillNonAtomic(b, N, N, (byte) 0);"
+    + ALL_KEPT,
+    "kept_after_the_wipe_of_another_key": "keys[0].setKey(b, (short) 32);"
+    + KEY
+    + "Util.arrayFillNonAtomic(b, N, N, (byte) 0);"
+    + ALL_KEPT,
+    "drawn_behind_a_prefix_of_any_length": DRAW + "Util.arrayCopy(log, Z, b, Z, b[3]);" + SET,
+    "offset_of_a_record_that_moves": MOVED % ("first()", "records[0] = log;", "first()"),
+    "offset_in_a_record_that_changes": MOVED
+    % ("first()", "((byte[]) records[0])[0]++;", "first()"),
+    "offset_from_the_platform": MOVED % ("depth()", "JCSystem.beginTransaction();", "depth()"),
+    "offset_that_is_rolled_back": "JCSystem.beginTransaction(); cursor = b[2];"
+    + MOVED % ("cursor", "JCSystem.abortTransaction();", "cursor"),
     "kept_with_its_tag": "short at = find(b); key.setKey(b, at); keep(b, (short) (at - 2));",
     "looped_through_a_getter": KEY + EACH + "log[i] = at(b, (short) (N + i));",
     "gathered_and_parsed": "Util.arrayCopy(b, N, wide, cursor, b[4]); cursor += b[4];"
@@ -213,6 +242,9 @@ LEAKING = {
     "unwrapped_and_checked": "unwrap(b); if (b[1] == 1) { demand(b); key.setKey(b, N); }\n"
     + "else { demand(b); new OwnerPIN((byte) 3, (byte) N).check(b, N, (byte) N);\n"
     + "if (b[N] == b[17]) held = 1; }",
+    "unwrapped_checked_and_thrown": "unwrap(b); byte last = testAndGive(b);\n"
+    + KEY
+    + "ISOException.throwIt(last);",
     "unwrapped_checked_and_kept": "unwrap(b); if (!testAndKeep(b, log)) return;" + KEY,
     "unwrapped_and_compared": "unwrap(b); if (Util.arrayCompare(b, N, log, Z, N) == 0) return;"
     + KEY,
@@ -369,6 +401,10 @@ PASSING = {
     + "Util.arrayCopy(b, N, work, Z, N); setWork(); } receive(b); b[0] = work[0];",
     "checked_under_a_handler": STAGED % "receive(b); if (work[0] < 48) ISOException.throwIt(N);",
     "read_for_every_command": "byte tag = b[N]; if (b[1] == 1) key.setKey(b, N); else held = tag;",
+    "wiped_before_all_is_kept": KEY + "Util.arrayFillNonAtomic(b, N, N, (byte) 0);" + ALL_KEPT,
+    "found_and_wiped_before_all_is_kept": "short at = find(b); key.setKey(b, at);"
+    + "Util.arrayFillNonAtomic(b, at, N, (byte) 0);"
+    + ALL_KEPT,
     "name_after_the_next_item": "cursor = b[2]; key.setKey(b, next()); keep(b, next());",
     "name_found_after_its_tag_changed": "key.setKey(b, find(b)); b[5] = 2; keep(b, find(b));",
     "name_after_a_cursor_moved": "cursor = b[2]; key.setKey(b, cursor); cursor += N;"
@@ -570,10 +606,12 @@ def test_a_check_of_a_format_is_one_finding_that_its_release_settles(classes, tm
     assert ifverifier.prove(classes / "unwrapped_and_checked", policy=policy).ok
 
 
-def test_a_check_that_keeps_a_byte_is_not_offered_for_release(classes):
-    findings = ifverifier.prove(classes / "unwrapped_checked_and_kept").findings
-    (kept,) = (each for each in findings if each.target.endswith("A.log"))
-    assert not any("testAndKeep because" in (each.statement or "") for each in kept.remedies)
+@pytest.mark.parametrize("name", ["unwrapped_checked_and_kept", "unwrapped_checked_and_thrown"])
+def test_a_byte_that_a_check_gives_away_is_a_finding_of_its_own(classes, name):
+    findings = ifverifier.prove(classes / name).findings
+    (given,) = (each for each in findings if each.kind == "value")
+    assert not given.alike
+    assert not any("A.testAnd" in (each.statement or "") for each in given.remedies[:1])
 
 
 @pytest.mark.parametrize("name", INSTALLING)

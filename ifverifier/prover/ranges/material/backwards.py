@@ -17,7 +17,7 @@ from ifverifier.prover.ranges.material.sweeps import Loop
 from ifverifier.prover.ranges.model import Block, Edge, Event, Method
 from ifverifier.prover.ranges.places import UNFOLLOWED
 
-_MOST_STEPS = 250_000
+_MOST_STEPS = 400_000
 """Of all the searches in one program."""
 _STEPS_TO_LEARN = 10
 """To pass an instruction for the first time takes so much longer than to pass it again."""
@@ -91,6 +91,8 @@ class Backwards:
                 return met
             method = next(iter(pending))
             for left in self._back(method, pending.pop(method), self.anywhere, met):
+                if left.is_remnant:
+                    continue
                 if method.body in self._entries and left.parameter is None:
                     met.unfound |= {} if left.is_filled else {left.bare: None}
                 elif method.body in self._shared:  # From another applet, or the card manager.

@@ -4,7 +4,7 @@ Unlike a proof of ranges, that search goes into every method that a call may run
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, reduce
 from itertools import filterfalse
 from operator import or_
@@ -25,7 +25,7 @@ from ifverifier.prover.link.body import Body, Call
 from ifverifier.prover.link.graph import Contract, Implementation, Link, Published
 from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.material.cells import Cells
-from ifverifier.prover.ranges.material.rereads import Rereads, field_of
+from ifverifier.prover.ranges.material.rereads import Rereads, accesses
 from ifverifier.prover.ranges.material.sought import Sought
 from ifverifier.prover.ranges.material.sweeps import Loops
 from ifverifier.prover.ranges.model import Event, Method, Value
@@ -122,17 +122,7 @@ class Deeds(dict[Event, Deed]):
 
     @cached_property
     def cells(self) -> Cells:
-        read, written, bits = self._own(Says.READ), self._own(Says.WRITE), dict[Hashable, int]()
-        unseen = 1 << max(self.touched.values(), default=0).bit_length()
-        for event in self.events:
-            if isinstance(event.at, ir.FieldAccess):
-                bit = bits.setdefault(field_of(event), unseen << 1 + len(bits))
-                (written if type(event.at) is ir.Put else read)[event] = bit
-            elif type(event.at) is ir.ArrayLoad:
-                read[event] = self.places.of(event.method, event.operands[0].reference)
-            elif event in self and _has_state(event, self[event]):
-                read[event] |= unseen
-                written[event] |= unseen
+        read, written = accesses(self.places, self._own(Says.READ), self._own(Says.WRITE))
         same = Rereads(self.loops, self._with_callees(read), self._with_callees(written))
         return Cells(self.places, self.loops, same)
 
@@ -210,12 +200,6 @@ def _is_load(event: Event, deed: Deed) -> bool:
     if not (is_number and deed.reads) or deed.may_write or (call and call.has_receiver):
         return False
     return all(each.symbol >> 2 < Index.GHOST for each in deed.reads)
-
-
-def _has_state(event: Event, deed: Deed) -> bool:
-    """Whether a call may give another result each time, for reasons that are not followed."""
-    call = event.method.body.calls.get(event.offset)
-    return bool(call and not event.inner and (call.has_receiver or not deed.contracts))
 
 
 def _arrays_of(event: Event, deed: Deed) -> list[Value]:

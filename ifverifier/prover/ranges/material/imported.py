@@ -25,6 +25,8 @@ from ifverifier.prover.ranges.material.sought import LONGEST, Sought
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
+_FILL = "javacard.framework.Util.arrayFill"
+
 
 class Imported:
     def __init__(self, deeds: Deeds, origins: Origins) -> None:
@@ -74,9 +76,12 @@ class Imported:
             items = (item for each in ranges for item in each.signature.saying(Says.WRITE))
             return any(self._deeds.cells.swept(writer, each).is_at_cursor for each in items)
 
+        return [e for e in self._all_copies if self._is_to_work(e) and has_cursor(e.written[0])]
+
+    @cached_property
+    def _all_copies(self) -> list[Copy]:
         search = Backwards(self._deeds, self._origins)
-        copies = (each for event in self._deeds for each in self._copies(event, search))
-        return [e for e in copies if self._is_to_work(e) and has_cursor(e.written[0])]
+        return [each for event in self._deeds for each in self._copies(event, search)]
 
     def _is_with(self, tap: Copy, setter: Event) -> bool:
         """A number may be read for every command, and stored by one that sets no key."""
@@ -137,8 +142,38 @@ class Imported:
         if search.run(each.start for each in later).takers or search.is_spent:
             for copy in later:
                 met = search.run([copy.start])
-                takers = self._takers if search.is_spent else met.takers
+                left = (each for each in met.takers if not self._is_wiped(each, copy))
+                takers = self._takers if search.is_spent else left
                 yield from ((copy, self._setters[each]) for each in takers)
+
+    def _is_wiped(self, taker: Event, copy: Copy) -> bool:
+        """On every way to a copy. The search forgets a wipe in the middle of the cells it seeks."""
+        keys = self._takers[taker]
+        wipes: dict[Event, list[Sought]] = {
+            event: []
+            for event, cells in self._fills
+            if cells.is_fixed or event.method is taker.method
+            if all(each.is_filled_by(cells) for each in keys)
+        }
+        moves = (each.cells.bare for each in self._all_copies if each.into & APDU_BUFFER)
+        if not wipes or not all(key.bare.is_apart(each) for each in moves for key in keys):
+            return False
+        search = Backwards(self._deeds, self._origins, Quest({taker: keys}, wipes))
+        return not (search.run([copy.start]).takers or search.is_spent)
+
+    @cached_property
+    def _fills(self) -> list[tuple[Event, Sought]]:
+        deeds = self._deeds
+        calls = (
+            (e, e.method.body.calls.get(e.offset)) for e in deeds if e not in deeds.loops.around
+        )
+        return [
+            (event, deeds.cells.of(event, item))
+            for event, call in calls
+            if call and call.link and call.link.name.startswith(_FILL)
+            for ranges in deeds[event].contracts
+            for item in ranges.signature.saying(Says.WRITE)
+        ]
 
     def _later(self, search: Backwards) -> Iterator[Copy]:
         """The copies that may follow a taker, and take some of the command's data elsewhere."""

@@ -9,14 +9,42 @@ from ifverifier.analyses.ranges.terms import Term
 from ifverifier.program import ir
 from ifverifier.prover.ranges.material.sweeps import Loops
 from ifverifier.prover.ranges.model import Block, Event, Method
+from ifverifier.prover.ranges.places import UNFOLLOWED, Places
 
 _Held = dict[tuple[int, Method | None, tuple[Term | None, ...]], Term]
 """By where it is read from, the method that gives it, and the operands that select it."""
+_Masks = dict[Event, int]
+_STATELESS = "javacard.framework.Util."
+_ABORT = "javacard.framework.JCSystem.abortTransaction"
 
 
 def field_of(event: Event) -> Hashable:
     use = event.method.body.fields[event.offset]
     return use.declaring, use.symbol.key
+
+
+def accesses(places: Places, read: _Masks, written: _Masks) -> tuple[_Masks, _Masks]:
+    """Adds to the arrays that each instruction reads and writes all else that a number may come
+    from. An array that is not followed may be any."""
+    filed = 1 << max((UNFOLLOWED, *read.values(), *written.values())).bit_length()
+    unseen, fields = filed << 1, dict[Hashable, int]()
+    read, written = (
+        {event: filed - 1 if own & UNFOLLOWED else own for event, own in each.items()}
+        for each in (read, written)
+    )
+    for event in (e for each in places.numbers.methods.values() for e in each.events.values()):
+        at, call = event.at, event.method.body.calls.get(event.offset)
+        if isinstance(at, ir.FieldAccess):
+            bit = fields.setdefault(field_of(event), unseen << 1 + len(fields))
+            (written if type(at) is ir.Put else read)[event] = bit
+        elif isinstance(at, ir.ArrayLoad | ir.ArrayStore) and not at.element:
+            (written if type(at) is ir.ArrayStore else read)[event] = filed
+        elif call and not event.inner:
+            name = call.link.name if call.link else ""
+            is_unseen = event.result is not None and not name.startswith(_STATELESS)
+            read[event] = read.get(event, 0) | unseen * is_unseen
+            written[event] = written.get(event, 0) | (-1 if name == _ABORT else unseen * is_unseen)
+    return read, written
 
 
 class Rereads(dict[Method, dict[int, Term]]):

@@ -37,6 +37,8 @@ class Sought(NamedTuple):
     """They start here at the latest."""
     is_vague: bool = False
     """They may hold more than the key, or only something that it is computed from."""
+    is_remnant: bool = False
+    """Of a copy that starts where they do, and may be too short. Callers are not searched."""
 
     @staticmethod
     def of(
@@ -173,8 +175,8 @@ class Sought(NamedTuple):
 
     def before(self, written: Sought, *, is_drawn: bool, is_fill: bool) -> Sought | None:
         """What is left to seek before a write to the same array. A key that starts where an output
-        or a copy starts is taken to be just that, unless it is known to be longer. Padding, or a
-        short prefix, is never the whole key."""
+        starts is taken to be just that, unless it is known to be longer. Padding, or a short
+        prefix, is never the whole key, and a copy of any length may leave some of it as it was."""
         if written.is_fixed:
             if written.least <= self.least and self.end <= written.end:
                 return None
@@ -195,7 +197,19 @@ class Sought(NamedTuple):
         if is_short:
             return self
         is_part = is_longer or (is_fill and not written.is_fixed)
-        return self._replace(low=written.high) if is_part else None
+        if is_part:
+            return self._replace(low=written.high)
+        is_all = is_drawn or written.has_one_size or self.is_vague
+        return None if is_all else self._replace(is_filled=True, is_remnant=True)
+
+    def is_filled_by(self, fill: Sought) -> bool:
+        """Surely. Unless the fill is fixed, both must be in the terms of one method."""
+        if not self.places == fill.places == APDU_BUFFER:
+            return False
+        if fill.is_fixed:
+            return fill.least <= self.least and self.end <= fill.end
+        pairs = ((fill.low, self.low), (self.high, fill.high))
+        return all(fill.facts and a and b and fill.facts.is_below(a, b) for a, b in pairs)
 
     def shifted(self, source: Sought, written: Sought) -> Sought:
         """The part of a copy's source that goes to these cells, if the offsets are constants."""
@@ -245,4 +259,5 @@ class Sought(NamedTuple):
             array,
             min(call.before.greatest(low), self.latest) if low else self.latest,
             self.is_vague,
+            self.is_remnant,
         )
