@@ -24,6 +24,7 @@ from ifverifier.prover.explain.coverage import cover
 from ifverifier.prover.explain.holes import Holes
 from ifverifier.prover.explain.leaks import Explained, explained
 from ifverifier.prover.explain.provenance import Provenance
+from ifverifier.prover.explain.strays import with_strays
 from ifverifier.prover.explain.summary import summarise
 from ifverifier.prover.explain.telling import findings_of
 from ifverifier.prover.findings import Analysis
@@ -31,6 +32,7 @@ from ifverifier.prover.infer.inference import Labels, Search
 from ifverifier.prover.infer.sharing import choose_readers
 from ifverifier.prover.infer.spills import refuse_spills
 from ifverifier.prover.link.program import Program
+from ifverifier.prover.ranges.limits import Stray
 from ifverifier.prover.ranges.stage import Ranges
 from ifverifier.prover.sharpen import sharpened
 from ifverifier.prover.solve import fixpoint
@@ -63,11 +65,13 @@ def analyse(
             fixpoint.solve(flows, progress)
         return flows
 
+    strays: list[Stray] = []
     if any(each.of for each in rules.releases):
         program = _link(classes, libraries, certificates, rules, rules.labels)
         first = solved(Flows(program, certificates, rules.labels, {}, bounds, ()))
         if strays := ranges.strays(first):
-            kept = [e._replace(ordinal=None) if e in strays else e for e in rules.releases]
+            void = {each.release for each in strays}
+            kept = [e._replace(ordinal=None) if e in void else e for e in rules.releases]
             rules, ranges = replace(rules, releases=kept), Ranges(libraries, progress)
 
     def solve(labels: Labels, facts: Collection[Fact] = ()) -> Flows:
@@ -108,7 +112,7 @@ def analyse(
 
     cover(flows, analysis, provenance)
     # After the certificates, since trying a remedy adds links that no certificate may mention.
-    analysis.findings[:0] = findings_of(attempt, progress)
+    analysis.findings[:0] = (with_strays(each, strays) for each in findings_of(attempt, progress))
     if by_command:
         begin(progress, "finding what each command reaches")
         analysis.commands = commands_of(flows, analysis)

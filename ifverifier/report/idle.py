@@ -16,10 +16,11 @@ def idle_releases(analysis: Analysis) -> Iterator[str]:
     for releases in statements.values():
         if all(each.secrets == () for each in releases):
             first = releases[0]
-            yield f"the release of {released_name(first)} covers nothing: {_cause(releases)}"
+            cause = _cause(releases, has_leaks=any(e.kind != "access" for e in analysis.findings))
+            yield f"the release of {released_name(first)} covers nothing: {cause}"
 
 
-def _cause(releases: list[Released]) -> str:
+def _cause(releases: list[Released], *, has_leaks: bool) -> str:
     is_read = releases[0].method.startswith("read ")
     if releases[0].within and not any(each.sites for each in releases):
         if releases[0].of:
@@ -28,4 +29,6 @@ def _cause(releases: list[Released]) -> str:
         return f"that method has no such {'read' if is_read else 'call'}"
     if is_read:
         return "the field is not labelled secret"
+    if has_leaks:
+        return "a secret that has leaked is not followed to it, so settle the findings first"
     return "no secret goes through it, and an alias to one is never released"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ifverifier.analyses.ranges.format import Flag, Says
 from ifverifier.analyses.ranges.items import Item
@@ -11,21 +12,30 @@ from ifverifier.policy import Release
 from ifverifier.policy.rules import Slice
 from ifverifier.policy.statements import MAX_CELLS
 from ifverifier.program import ir
+from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.link.sites import released_calls
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.numbers import Numbers
 
 
-def strays(program: Program, numbers: Numbers | None) -> Iterator[Release]:
-    """Those with a call that is not shown to read only its cells."""
+class Stray(NamedTuple):
+    """A call that is not shown to read only its release's cells."""
+
+    release: Release
+    body: Body
+    offset: int
+    read: Slice | None
+
+
+def strays(program: Program, numbers: Numbers | None) -> Iterator[Stray]:
     for body in program.bodies:
         method = numbers.methods.get(body) if numbers else None
         for release, offset in released_calls(body, program.roles):
             event = method.events.get(offset) if method else None
             read = read_by(event) if event and release.of else None
             if release.of and not (read and release.of.holds(read)):
-                yield release
+                yield Stray(release, body, offset, read)
 
 
 def read_by(call: Event) -> Slice | None:

@@ -9,11 +9,10 @@ from weakref import WeakKeyDictionary
 from ifverifier.analyses.flow.nodes import R
 from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.containers.classfile import ClassFile
-from ifverifier.policy import Release
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.callees import Scope
-from ifverifier.prover.ranges.limits import strays
+from ifverifier.prover.ranges.limits import Stray, strays
 from ifverifier.prover.ranges.marking import Marker, Marking, Toured
 from ifverifier.prover.ranges.material.keys import Keys, sets_keys
 from ifverifier.prover.ranges.material.libraries import Libraries, with_libraries
@@ -57,13 +56,13 @@ class Ranges:
             return
         self.mark(flows)
 
-    def strays(self, flows: Flows) -> set[Release]:
-        """The releases that do not keep to their `of`. `flows` is the first that is solved."""
+    def strays(self, flows: Flows) -> list[Stray]:
+        """`flows` is the first that is solved."""
         if flows.program.refusals:
-            return {each for each in flows.program.rules.releases if each.of}
+            return list(strays(flows.program, None))
         self._look_for_keys(flows.program)
         self._first = flows
-        return set(strays(flows.program, self._places.numbers if self._places else None))
+        return list(strays(flows.program, self._places.numbers if self._places else None))
 
     def _look_for_keys(self, program: Program) -> None:
         if self._sets_keys is None:

@@ -82,6 +82,15 @@ def test_each_release_that_covers_nothing_gets_one_warning(proved):
     ]
 
 
+def test_a_release_is_not_called_needless_while_a_secret_leaks(tmp_path):
+    classes, warnings = compile_java([TILL], tmp_path / "classes", classpath=[jcardsim_jar()]), []
+    policy = POLICY.replace('declassify read Till.record in Till.lend at 2 because "e";', "")
+    (tmp_path / "till.policy").write_text(policy)
+    assert prove(classes, policy=tmp_path / "till.policy", warn=warnings.append).findings
+    assert warnings[0].endswith("settle the findings first")
+    assert not any("no secret goes" in each for each in warnings)
+
+
 def test_the_secrets_that_keys_and_pins_are_set_from_are_named(proved):
     assert proved[0].keyed == ["Till.balance", "Till.seed"]
 

@@ -73,8 +73,15 @@ def test_a_call_within_the_cells_is_released(proved, name):
 @pytest.mark.parametrize("name", ASTRAY)
 def test_a_call_that_may_read_others_is_a_finding(proved, name):
     report, warnings = proved(name)
-    assert report.findings
     assert "may read other cells" in warnings[0]
+    first = report.findings[0].remedies[0]
+    assert first.text.startswith(f"The policy releases only {name}.A.record[16..31], and the call")
+    assert not first.statement
+
+
+def test_the_remedy_names_the_cells_that_are_read(proved):
+    (found,) = proved("one_early")[0].findings
+    assert "line 13 of process may read one_early.A.record[15..30]." in found.remedies[0].text
 
 
 def test_with_no_slice_it_names_only_the_array(proved):
