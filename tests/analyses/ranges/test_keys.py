@@ -118,6 +118,14 @@ public class A extends Applet {
         if (b[N] < ' ') ISOException.throwIt(N);
         return b[17];
     }
+    void setAtCursor(byte[] b) { key.setKey(b, cursor); }
+    void keepAtCursor(byte[] b) { Util.arrayCopy(b, cursor, log, Z, N); }
+    void setAt(byte[] b, short at) { key.setKey(b, at); }
+    void setFound(byte[] b) { key.setKey(b, find(b)); }
+    void parseAndSet(byte[] b) { cursor = find(b); key.setKey(b, cursor); }
+    void setAndSkip(byte[] b) { key.setKey(b, cursor); cursor += N; }
+    void prefixAndSet(byte[] b) { Util.arrayCopy(DIGITS, Z, b, Z, b[3]); key.setKey(b, Z); }
+    void keepAll(byte[] b, short at, byte length) { Util.arrayCopy(b, at, log, Z, length); }
     short next() { return cursor += N; }
     void tag(byte[] b, short at) { Util.arrayCopy(DIGITS, Z, b, at, H); }
     void drawAndFail(byte[] b) { random.generateData(b, Z, N); ISOException.throwIt(N); }
@@ -201,6 +209,20 @@ LEAKING = {
     "offset_from_the_platform": MOVED % ("depth()", "JCSystem.beginTransaction();", "depth()"),
     "offset_that_is_rolled_back": "JCSystem.beginTransaction(); cursor = b[2];"
     + MOVED % ("cursor", "JCSystem.abortTransaction();", "cursor"),
+    "set_and_kept_by_two_methods": "cursor = find(b); setAtCursor(b); keepAtCursor(b);",
+    "kept_and_set_by_two_methods": "cursor = find(b); keepAtCursor(b); setAtCursor(b);",
+    "parsed_and_set_then_kept": "parseAndSet(b); keepAtCursor(b);",
+    "set_at_a_cursor_that_is_passed": "cursor = find(b); setAt(b, cursor); keepAtCursor(b);",
+    "kept_at_a_cursor_that_is_passed": "cursor = find(b); setAtCursor(b); keep(b, cursor);",
+    "set_before_its_offset_is_stored": "short at = find(b); key.setKey(b, at); cursor = at;"
+    + "keepAtCursor(b);",
+    "kept_after_its_offset_is_stored": "short at = find(b); cursor = at; setAtCursor(b);"
+    + "keep(b, at);",
+    "found_by_two_methods": "setFound(b); keep(b, find(b));",
+    "drawn_behind_a_helpers_prefix": DRAW + "prefixAndSet(b);",
+    "seed_or_a_key": "if (b[2] == 0) random.generateData(b, Z, N); else keys[0].getKey(b, N);"
+    + "try { md5.doFinal(b, Z, (short) 32, work, Z); key.setKey(work, Z); }"
+    + "finally { md5.reset(); wipe(work); }",
     "kept_with_its_tag": "short at = find(b); key.setKey(b, at); keep(b, (short) (at - 2));",
     "looped_through_a_getter": KEY + EACH + "log[i] = at(b, (short) (N + i));",
     "gathered_and_parsed": "Util.arrayCopy(b, N, wide, cursor, b[4]); cursor += b[4];"
@@ -405,6 +427,13 @@ PASSING = {
     "found_and_wiped_before_all_is_kept": "short at = find(b); key.setKey(b, at);"
     + "Util.arrayFillNonAtomic(b, at, N, (byte) 0);"
     + ALL_KEPT,
+    "name_after_a_helper_moved_on": "cursor = find(b); setAndSkip(b); keepAtCursor(b);",
+    "name_before_a_cursor_moved": "cursor = find(b); keepAtCursor(b); next(); setAtCursor(b);",
+    "name_at_a_cursor_set_again": "parseAndSet(b); cursor = b[2]; keepAtCursor(b);",
+    "nonce_or_none_beside_a_key": "if (b[2] == 0) random.generateData(b, Z, N);"
+    + "keys[0].getKey(b, N);"
+    + "try { md5.doFinal(b, Z, (short) 32, work, Z); key.setKey(work, Z); }"
+    + "finally { md5.reset(); wipe(work); }",
     "name_after_the_next_item": "cursor = b[2]; key.setKey(b, next()); keep(b, next());",
     "name_found_after_its_tag_changed": "key.setKey(b, find(b)); b[5] = 2; keep(b, find(b));",
     "name_after_a_cursor_moved": "cursor = b[2]; key.setKey(b, cursor); cursor += N;"
@@ -499,6 +528,10 @@ BY_LIBRARY = {
 INSTALLING = {
     "installed_and_looped": "a.key.setKey(b, o);" + EACH + "a.log[i] = b[(short) (o + i)];",
     "looped_and_installed": EACH + "a.log[i] = b[(short) (o + i)]; a.key.setKey(b, o);",
+    "installed_with_all_kept_by_a_helper": "a.keepAll(b, o, l);"
+    + "a.key.setKey(b, (short) (o + b[o] + 2));",
+    "all_kept_by_a_helper_once_installed": "a.key.setKey(b, (short) (o + b[o] + 2));"
+    + "a.keepAll(b, o, l);",
     "installed_with_all_kept": "Util.arrayCopy(b, o, a.log, Z, l);"
     + "a.key.setKey(b, (short) (o + b[o] + 2));",
 }

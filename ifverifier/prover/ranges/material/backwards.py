@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from ifverifier.analyses.ranges.format import Says
@@ -94,7 +96,7 @@ class Backwards:
                 if left.is_remnant:
                     continue
                 if method.body in self._entries and left.parameter is None:
-                    met.unfound |= {} if left.is_filled else {left.bare: None}
+                    met.unfound |= {} if left.is_filled else {left.bare.adrift: None}
                 elif method.body in self._shared:  # From another applet, or the card manager.
                     met.is_handed_in = True
                 for call in callers.get(method, self._deeds.calls.get(method, ())):
@@ -108,6 +110,7 @@ class Backwards:
     ) -> list[Sought]:
         """Returns what is still sought at the method's entry."""
         spots, touched, closed = self._deeds.spots, self._touched, self._quest.closed
+        written = self._deeds.cells.same.written
         pending = [(*spots[event], sought) for event, sought in starts]
         seen, left, parts = set(pending), dict[Sought, None](), dict[Met, None]()
 
@@ -127,7 +130,12 @@ class Backwards:
         while pending and self._steps > 0:
             block, position, sought = pending.pop()
             places = -1 if sought.places & UNFOLLOWED else sought.places | UNFOLLOWED
-            events = (e for e in reversed(block.events[:position]) if touched.get(e, 0) & places)
+            offset = reduce(or_, (each.places for each in sought.anchors), 0)
+            events = (
+                each
+                for each in reversed(block.events[:position])
+                if touched.get(each, 0) & places or (offset and written.get(each, 0) & offset)
+            )
             if any(e in closed or take(self._over(e, sought, context)) for e in events):
                 continue
             if not block.incoming:
@@ -171,8 +179,19 @@ class Backwards:
         key = event, sought, context
         if key not in self._passed:
             self._steps -= _STEPS_TO_LEARN
-            self._passed[key] = self._first_over(*key)
+            self._passed[key] = self._anchored_over(*key)
         return self._passed[key]
+
+    def _anchored_over(self, event: Event, sought: Sought, context: Context) -> _Step:
+        same = self._deeds.cells.same
+        sought = same.placed(event, sought)
+        is_own = event in self._touched
+        step = self._first_over(event, sought, context) if is_own else _Step(False, [], None)
+        written = same.written.get(event, 0)
+        if not any(each.places & written for each in sought.anchors):
+            return step
+        more = step.more if step.stops else [*step.more, (event, sought)]
+        return _Step(True, [(at, each.before_writing(written)) for at, each in more], step.met)
 
     def _first_over(self, event: Event, sought: Sought, context: Context) -> _Step:
         if _meets(self._quest.ends, event, sought, context):
@@ -206,8 +225,9 @@ class Backwards:
             left, below = self._through.get(key) or ([inside], Met())
             met.add(self.copiers.seen_by(call, context, below) if self.copiers[inner] else below)
             met.calls |= {call: None} if below.draws else {}
-            untouched = inside, inside.bare, inside._replace(facts=None)
-            changed = [each for each in left if each not in untouched]
+            loose = inside.adrift
+            untouched = loose, loose.bare, loose._replace(facts=None)
+            changed = [each for each in left if each.adrift not in untouched]
             stops &= changed == left
             more += ((call, context.in_caller(call, inner, each)) for each in changed)
         return _Step(stops, more, met or None)

@@ -25,7 +25,8 @@ class Cells:
         if (event, item) not in self._once:
             array, low, high = event.span(item)
             cells = Sought.of(event, array, low, high, self._places.of(event.method, array))
-            self._once[event, item] = cells.given(self.same[event.method])
+            cells = cells.given(self.same[event.method])
+            self._once[event, item] = self.same.anchored(event, cells)
         return self._once[event, item]
 
     def swept(self, event: Event, item: Item) -> Sought:
@@ -36,7 +37,8 @@ class Cells:
             terms = (each.mapped(partial(self._unwrapped, event)) for each in item.terms)
             low, high = (each and each.replaced(self.same[event.method]) for each in terms)
             ends = self._loops.swept(event, low, high)
-            self._swept[event, item] = self.of(event, item).between(*ends)
+            cells = self.of(event, item).adrift.between(*ends)
+            self._swept[event, item] = self.same.anchored(event, cells)
         return self._swept[event, item]
 
     def _unwrapped(self, event: Event, name: int) -> Term | None:

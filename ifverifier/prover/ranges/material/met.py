@@ -80,7 +80,8 @@ class Met:
     """Of the instructions that are looked for, those that have surely read some of the bytes."""
     loaded: int = 0
     """The places of the cells that the bytes are computed from, a number at a time."""
-    is_from_a_key: bool = False
+    getters: dict[Event, None] = field(default_factory=dict)
+    """The calls that may have taken the bytes from a key."""
     elsewhere: dict[Start, None] = field(default_factory=dict)
     """Where the search must go on, in methods that are neither callers nor callees."""
     unfound: dict[Sought, None] = field(default_factory=dict)

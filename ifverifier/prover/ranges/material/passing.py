@@ -11,12 +11,13 @@ from ifverifier.analyses.ranges.items import Item
 from ifverifier.analyses.ranges.terms import ZERO, Term
 from ifverifier.platform.ranges import Ranges
 from ifverifier.program.names import CONSTRUCTOR
+from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.material.contexts import Context
 from ifverifier.prover.ranges.material.deeds import Deeds, reads_a_key
 from ifverifier.prover.ranges.material.met import Copy, Met, Start, Use
 from ifverifier.prover.ranges.material.origins import Origins
 from ifverifier.prover.ranges.material.sought import Sought
-from ifverifier.prover.ranges.model import Event, Value
+from ifverifier.prover.ranges.model import Event, Method, Value
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
 _MOST_PARTS = 16
@@ -55,9 +56,8 @@ class Passes:
             return False
         loads = self.origins.loads(call.method, call.operands[-1])
         if not cells.places & APDU_BUFFER:
-            is_first = call.method.body.method.name in ("install", CONSTRUCTOR)
-            is_given = cells.low.lone in call.method.parameters and not cells.has_one_size
-            return is_first and is_given and not loads
+            is_given = not (loads or cells.has_one_size)
+            return is_given and self._starts_the_parameters(call.method, cells.low.lone)
         read = [each for load in loads for each in self.deeds.read(load)]
         if not read or any(each.places != APDU_BUFFER or each.end > _HEADER for each in read):
             return False
@@ -65,6 +65,20 @@ class Passes:
         span = min(each.least for each in read), max(each.end for each in read)
         is_extended = span == (_SHORT_HEADER, _HEADER) and cells.start == Term(_HEADER)
         return cells.low == ZERO or is_extended or (is_lc and cells.latest <= _HEADER)
+
+    def _starts_the_parameters(self, method: Method, offset: int | None) -> bool:
+        """Whether an offset may be the one that `install` or a constructor is given."""
+
+        def passed(given: tuple[Method, int]) -> Iterator[tuple[Method, int]]:
+            for call in self.deeds.calls.get(given[0], ()):
+                term = call.meaning(given[1])
+                if term and term.lone is not None and term.lone in call.method.parameters:
+                    yield call.method, term.lone
+
+        if offset is None or offset not in method.parameters:
+            return False
+        names = (each.body.method.name for each, _ in closure([(method, offset)], passed))
+        return any(each in ("install", CONSTRUCTOR) for each in names)
 
     def tapped(self, copy: Copy) -> Sought:
         """What it reads. A whole command holds a key wherever a parser finds that."""
@@ -148,7 +162,8 @@ class Pass:
             if sought.is_apart(written):
                 continue
             rest = self._left(rest, ranges, written, is_drawn=is_drawn, is_copy=bool(copies))
-            self.met.is_from_a_key |= not is_drawn and reads_a_key(event)
+            if not is_drawn and reads_a_key(event):
+                self.met.getters[event] = None
             if is_drawn:
                 self.met.draws[event, slot] = None
                 self.met.outputs[(event, slot), (event, slot)] = None

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 
 from ifverifier.policy import FieldKey
 from ifverifier.prover.ranges.material.backwards import Backwards, Callers
 from ifverifier.prover.ranges.material.deeds import Deeds, is_released, reads_a_key
 from ifverifier.prover.ranges.material.met import Met, Operand
+from ifverifier.prover.ranges.material.order import after
 from ifverifier.prover.ranges.material.sought import Sought
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
@@ -90,7 +91,7 @@ class Pasts:
             met = self._search.run(((call, each) for each in self._deeds.read(call)), callers)
             recent.add(met)
             if self._has_secret(met):
-                return list(self._labelled_seeds(met)), True
+                return [*self._labelled_seeds(met), met.drawing(self._alone(met, call))], True
             whole.add(self._with_earlier(met))
             hashes += [e for e, _ in whole.draws if self._is_hash(e) and e not in hashes]
         if self._has_secret(whole):
@@ -100,6 +101,22 @@ class Pasts:
         aside = [e for e in draws if e in recent.draws and not self._written(e) & APDU_BUFFER]
         stored = self._storing(whole, self._stores)
         return [whole.drawing(keyed or aside or (*whole.draws, *stored))], False
+
+    def _alone(self, met: Met, last: Event) -> Iterator[Operand]:
+        """The draws that are hashed in place of the known secret, as on another branch."""
+        deeds, secrets = self._deeds, {*met.getters, *self._labelled_reads}
+        secrets.update(e[0] for e in met.draws if not self._written(e) & ~self._labelled_stores)
+        draws = [e for e in met.draws if not (self._is_hash(e[0]) or is_released(e[0]))]
+        with_one = after(deeds, secrets) if draws else set()
+        for draw in (each for each in draws if each[0] not in with_one):
+            if last not in after(deeds, secrets & after(deeds, [draw[0]])):
+                yield draw
+
+    @cached_property
+    def _labelled_reads(self) -> list[Event]:
+        deeds = self._deeds
+        takers = (each for each in deeds if deeds[each].may_write or each in deeds.loads)
+        return [e for e in takers if any(each.places & self._labelled for each in deeds.read(e))]
 
     def _labelled_seeds(self, met: Met) -> Iterator[Met]:
         """A label on a store does not cover the buffers that its contents have come through."""
@@ -119,7 +136,7 @@ class Pasts:
 
     def _has_secret(self, met: Met) -> bool:
         return (
-            met.is_from_a_key
+            bool(met.getters)
             or any(each.places & self._labelled for each in met.unfound)
             or any(not self._written(each) & ~self._labelled_stores for each in met.draws)
         )

@@ -17,6 +17,18 @@ _LONGER_HEADER = 2
 """The data of an extended command begins so much later."""
 
 
+class Anchor(NamedTuple):
+    """Where some cells lie from an offset that any method may read again. See `rereads.py`."""
+
+    places: int
+    """All that the offset is read from."""
+    getter: Method | None
+    constants: tuple[int | None, ...]
+    """The operands that select it. None stands for any object."""
+    low: int = 0
+    high: int | None = None
+
+
 class Sought(NamedTuple):
     """Some cells, by constant bounds and, while the search stays in one method, by terms too."""
 
@@ -39,6 +51,7 @@ class Sought(NamedTuple):
     """They may hold more than the key, or only something that it is computed from."""
     is_remnant: bool = False
     """Of a copy that starts where they do, and may be too short. Callers are not searched."""
+    anchors: tuple[Anchor, ...] = ()
 
     @staticmethod
     def of(
@@ -83,6 +96,14 @@ class Sought(NamedTuple):
     @property
     def bare(self) -> Sought:
         return self._replace(low=self.start, high=None, facts=None, array=None)
+
+    @property
+    def adrift(self) -> Sought:
+        return self._replace(anchors=()) if self.anchors else self
+
+    def before_writing(self, places: int) -> Sought:
+        """Before an offset is changed, they do not lie at it."""
+        return self._replace(anchors=tuple(e for e in self.anchors if not e.places & places))
 
     def keeping(self, holds: Callable[[int], bool]) -> Sought:
         """With no facts, and just the terms whose symbols still mean the same."""
@@ -260,4 +281,5 @@ class Sought(NamedTuple):
             min(call.before.greatest(low), self.latest) if low else self.latest,
             self.is_vague,
             self.is_remnant,
+            self.anchors,
         )
