@@ -124,7 +124,7 @@ public class A extends Applet {
     void setFound(byte[] b) { key.setKey(b, find(b)); }
     void parseAndSet(byte[] b) { cursor = find(b); key.setKey(b, cursor); }
     void setAndSkip(byte[] b) { key.setKey(b, cursor); cursor += N; }
-    void prefixAndSet(byte[] b) { Util.arrayCopy(DIGITS, Z, b, Z, b[3]); key.setKey(b, Z); }
+    void prefixAndSet(byte[] b) { Util.arrayCopy(b, N, b, Z, b[3]); key.setKey(b, Z); }
     void keepAll(byte[] b, short at, byte length) { Util.arrayCopy(b, at, log, Z, length); }
     short next() { return cursor += N; }
     void tag(byte[] b, short at) { Util.arrayCopy(DIGITS, Z, b, at, H); }

@@ -93,8 +93,6 @@ class Backwards:
                 return met
             method = next(iter(pending))
             for left in self._back(method, pending.pop(method), self.anywhere, met):
-                if left.is_remnant:
-                    continue
                 if method.body in self._entries and left.parameter is None:
                     met.unfound |= {} if left.is_filled else {left.bare.adrift: None}
                 elif method.body in self._shared:  # From another applet, or the card manager.

@@ -49,8 +49,6 @@ class Sought(NamedTuple):
     """They start here at the latest."""
     is_vague: bool = False
     """They may hold more than the key, or only something that it is computed from."""
-    is_remnant: bool = False
-    """Of a copy that starts where they do, and may be too short. Callers are not searched."""
     anchors: tuple[Anchor, ...] = ()
 
     @staticmethod
@@ -221,7 +219,7 @@ class Sought(NamedTuple):
         if is_part:
             return self._replace(low=written.high)
         is_all = is_drawn or written.has_one_size or self.is_vague
-        return None if is_all else self._replace(is_filled=True, is_remnant=True)
+        return None if is_all else self._replace(is_filled=True)
 
     def is_filled_by(self, fill: Sought) -> bool:
         """Surely. Unless the fill is fixed, both must be in the terms of one method."""
@@ -280,6 +278,5 @@ class Sought(NamedTuple):
             array,
             min(call.before.greatest(low), self.latest) if low else self.latest,
             self.is_vague,
-            self.is_remnant,
             self.anchors,
         )
