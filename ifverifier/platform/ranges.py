@@ -35,7 +35,7 @@ _EXTENT = symbol(Index.EXTENT, Sort.INT)
 class Ranges(NamedTuple):
     signature: Signature
     keeps: int | None = None
-    """The operand whose bytes become a key or a PIN."""
+    """The operand whose bytes become a key or a PIN, or are tried as one."""
     draws: int | None = None
     """The operand that gets bytes which the terminal may never have seen."""
 

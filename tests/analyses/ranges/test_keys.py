@@ -51,6 +51,7 @@ public class A extends Applet {
     final File file = new File();
     final Object[] records = {new byte[N]};
     final Slot left = new Slot(), right = new Slot();
+    final OwnerPIN pin = new OwnerPIN((byte) 3, (byte) N);
     byte held;
     short cursor;
     static byte[] saved;
@@ -159,6 +160,7 @@ MOVED = (
     "short at = %s; random.generateData(b, at, N); %s"
     "Util.arrayCopy(slots, Z, b, %s, N); key.setKey(b, at);"
 )
+TRIED = "Util.arrayCopyNonAtomic(b, N, work, Z, N); pin.check(work, Z, (byte) N);"
 CHAIN = "Util.arrayCopy(b, N, work, cursor, b[4]); cursor += b[4];"
 SET_WIDE = (
     "try { key.setKey(wide, %s); }"
@@ -223,6 +225,16 @@ LEAKING = {
     "seed_or_a_key": "if (b[2] == 0) random.generateData(b, Z, N); else keys[0].getKey(b, N);"
     + "try { md5.doFinal(b, Z, (short) 32, work, Z); key.setKey(work, Z); }"
     + "finally { md5.reset(); wipe(work); }",
+    "tried_and_left": "if (b[1] == 1) {" + TRIED + "return; }" + SHOW,
+    "tried_at_any_length": "Util.arrayCopyNonAtomic(b, N, work, Z, N); pin.check(work, Z, b[4]);"
+    + "wipe(work);",
+    "tried_on_a_pin_that_fails": "new OwnerPIN((byte) 3, (byte) N) {"
+    + "protected void setValidatedFlag(boolean is) { ISOException.throwIt(N); } };"
+    + TRIED
+    + "wipe(work);",
+    "tried_and_kept": "if (pin.check(b, N, (byte) N)) keep(b, N);",
+    "kept_and_tried": "keep(b, N); pin.check(b, N, (byte) N);",
+    "unwrapped_tried_and_sent": "unwrap(b); pin.check(b, H, (byte) H);",
     "kept_with_its_tag": "short at = find(b); key.setKey(b, at); keep(b, (short) (at - 2));",
     "looped_through_a_getter": KEY + EACH + "log[i] = at(b, (short) (N + i));",
     "gathered_and_parsed": "Util.arrayCopy(b, N, wide, cursor, b[4]); cursor += b[4];"
@@ -262,8 +274,7 @@ LEAKING = {
     "unwrapped_and_shown": "unwrap(b); b[0] = b[20];" + KEY,
     "unwrapped_and_tested": "unwrap(b); if (b[20] == b[2]) return;" + KEY,
     "unwrapped_and_checked": "unwrap(b); if (b[1] == 1) { demand(b); key.setKey(b, N); }\n"
-    + "else { demand(b); new OwnerPIN((byte) 3, (byte) N).check(b, N, (byte) N);\n"
-    + "if (b[N] == b[17]) held = 1; }",
+    + "else { demand(b); pin.check(b, N, (byte) N); }",
     "unwrapped_checked_and_thrown": "unwrap(b); byte last = testAndGive(b);\n"
     + KEY
     + "ISOException.throwIt(last);",
@@ -434,6 +445,9 @@ PASSING = {
     + "keys[0].getKey(b, N);"
     + "try { md5.doFinal(b, Z, (short) 32, work, Z); key.setKey(work, Z); }"
     + "finally { md5.reset(); wipe(work); }",
+    "tried_and_wiped": "if (b[1] == 1) {" + TRIED + "wipe(work); return; }" + SHOW,
+    "tried_where_it_arrives": "if (pin.check(b, Z, (byte) N)) keep(b, N);",
+    "unwrapped_and_tried": "unwrap(b); if (!pin.check(b, N, (byte) N)) ISOException.throwIt(N);",
     "name_after_the_next_item": "cursor = b[2]; key.setKey(b, next()); keep(b, next());",
     "name_found_after_its_tag_changed": "key.setKey(b, find(b)); b[5] = 2; keep(b, find(b));",
     "name_after_a_cursor_moved": "cursor = b[2]; key.setKey(b, cursor); cursor += N;"
