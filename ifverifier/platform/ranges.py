@@ -35,9 +35,15 @@ _EXTENT = symbol(Index.EXTENT, Sort.INT)
 class Ranges(NamedTuple):
     signature: Signature
     keeps: int | None = None
-    """The operand whose bytes become a key or a PIN, or are tried as one."""
+    """The operand whose bytes become a key or a PIN."""
+    tries: int | None = None
+    """The operand whose bytes are compared with a PIN, and so may be that PIN."""
     draws: int | None = None
     """The operand that gets bytes which the terminal may never have seen."""
+
+    @property
+    def key(self) -> int | None:
+        return self.tries if self.keeps is None else self.keeps
 
 
 def _reference(name: str) -> int:
@@ -106,7 +112,7 @@ class _Builder:
             self.flags |= Flag.MAKES * (word == "makes")
         elif word == "raw":
             self._say(Item(Says.COLOURS, _reference(rest), other=Colour.ANY | Colour.CLOSED))
-        elif word in ("keeps", "draws"):
+        elif word in ("keeps", "tries", "draws"):
             self.roles[word] = _number(rest) >> 2
         elif word == "notnull" or (word == "needs" and " " not in rest):
             when = When.NEEDED if word == "needs" else When.RETURNED

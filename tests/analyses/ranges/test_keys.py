@@ -37,6 +37,10 @@ public class A extends Applet {
         byte[] data() { return data; }
     }
 
+    static class Item {
+        short at;
+        void move(short to) { at = to; }
+    }
     static class Slot {
         final byte[] data = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
         void clear() { Util.arrayFillNonAtomic(data, Z, N, (byte) 0); }
@@ -232,6 +236,18 @@ LEAKING = {
     + "protected void setValidatedFlag(boolean is) { ISOException.throwIt(N); } };"
     + TRIED
     + "wipe(work);",
+    "refused_before_it_is_tried": "Util.arrayCopyNonAtomic(b, N, work, Z, N);"
+    + "if (held == 0) return; pin.check(work, Z, (byte) N); wipe(work);",
+    "tried_on_another_kind_of_pin": "PIN p = OwnerPINBuilder.buildOwnerPIN(b[2], b[3], b[4]);"
+    + "if (p == null) return;"
+    + TRIED.replace("pin.", "p.")
+    + "wipe(work);",
+    "decrypted_tried_and_sent": "channel().decryptData(b, Z, N); pin.check(b, Z, (byte) N);",
+    "at_the_offset_of_one_of_two": "Item x = new Item(), y = new Item();"
+    + DRAW
+    + "x.move(Z); y.move(N); key.setKey(b, x.at);",
+    "gathered_past_its_start": "cursor = (short) ((cursor & 7) + 1);"
+    + "Util.arrayCopy(b, N, work, cursor, b[4]); if (b[2] == 1) setWork();",
     "tried_and_kept": "if (pin.check(b, N, (byte) N)) keep(b, N);",
     "kept_and_tried": "keep(b, N); pin.check(b, N, (byte) N);",
     "unwrapped_tried_and_sent": "unwrap(b); pin.check(b, H, (byte) H);",
@@ -446,6 +462,12 @@ PASSING = {
     + "try { md5.doFinal(b, Z, (short) 32, work, Z); key.setKey(work, Z); }"
     + "finally { md5.reset(); wipe(work); }",
     "tried_and_wiped": "if (b[1] == 1) {" + TRIED + "wipe(work); return; }" + SHOW,
+    "tried_and_wiped_as_far_as_it_goes": "byte n = b[4]; if (n < 4 || n > 8) return;"
+    + "Util.arrayCopyNonAtomic(b, N, work, Z, n);"
+    + "try { pin.check(work, Z, n); } finally { Util.arrayFillNonAtomic(work, Z, n, (byte) 0); }",
+    "decrypted_and_tried": "channel().decryptData(b, N, N); pin.check(b, N, (byte) N);",
+    "name_at_the_offset_of_another": "Item x = new Item(), y = new Item();"
+    + "x.move(find(b)); y.move(b[2]); keep(b, y.at); key.setKey(b, x.at);",
     "tried_where_it_arrives": "if (pin.check(b, Z, (byte) N)) keep(b, N);",
     "unwrapped_and_tried": "unwrap(b); if (!pin.check(b, N, (byte) N)) ISOException.throwIt(N);",
     "name_after_the_next_item": "cursor = b[2]; key.setKey(b, next()); keep(b, next());",
@@ -529,6 +551,7 @@ GLOBAL_PLATFORM = {
     "SecureChannel": """public interface SecureChannel extends javacard.framework.Shareable {
         short wrap(byte[] b, short at, short length);
         short unwrap(byte[] b, short at, short length);
+        short decryptData(byte[] b, short at, short length);
     }""",
 }
 BY_LIBRARY = {
@@ -549,6 +572,16 @@ INSTALLING = {
     "installed_with_all_kept": "Util.arrayCopy(b, o, a.log, Z, l);"
     + "a.key.setKey(b, (short) (o + b[o] + 2));",
 }
+ONLY_TRYING = """import javacard.framework.*;
+public class A extends Applet {
+    final byte[] log = new byte[8];
+    PIN pin;
+    public void process(APDU apdu) {
+        pin.check(apdu.getBuffer(), (short) 5, (byte) 8);
+        Util.arrayCopy(apdu.getBuffer(), (short) 5, log, (short) 0, (short) 8);
+    }
+}
+"""
 IMPORTED = {"imported_by_library": "lib.L.set(key, b, N);" + DRAW}
 
 
@@ -665,6 +698,13 @@ def test_a_byte_that_a_check_gives_away_is_a_finding_of_its_own(classes, name):
 def test_a_key_in_the_parameters_of_install_is_public_only_there(classes, name):
     (found,) = ifverifier.prove(classes / name).findings
     assert found.target == f"the public field {name}.A.log"
+
+
+def test_a_pin_that_is_tried_is_a_secret_where_there_is_no_other(tmp_path):
+    (source := tmp_path / "A.java").write_text(ONLY_TRYING)
+    built = compile_java([source], tmp_path / "classes", classpath=[jcardsim_jar()])
+    assert ifverifier.prove(built, output=tmp_path / "out", force=True).findings
+    assert {each.status for each in ifverifier.check(tmp_path / "out").rejections} == {"LEAK"}
 
 
 def test_a_public_array_is_no_seed(classes, tmp_path):

@@ -181,10 +181,15 @@ class Backwards:
         return self._passed[key]
 
     def _anchored_over(self, event: Event, sought: Sought, context: Context) -> _Step:
+        """An anchor may be wrong. So it only adds to what is met and sought without it."""
         same = self._deeds.cells.same
-        sought = same.placed(event, sought)
-        is_own = event in self._touched
-        step = self._first_over(event, sought, context) if is_own else _Step(False, [], None)
+        step, placed = self._first_over(event, sought, context), same.placed(event, sought)
+        if placed != sought:
+            there, met = self._first_over(event, placed, context), Met()
+            for each in filter(None, (step.met, there.met)):
+                met.add(each)
+            onwards = [] if step.stops or there.stops else [(event, placed)]
+            step = _Step(step.stops, [*step.more, *there.more, *onwards], met or None)
         written = same.written.get(event, 0)
         if not any(each.places & written for each in sought.anchors):
             return step
@@ -192,6 +197,8 @@ class Backwards:
         return _Step(True, [(at, each.before_writing(written)) for at, each in more], step.met)
 
     def _first_over(self, event: Event, sought: Sought, context: Context) -> _Step:
+        if event not in self._touched:
+            return _Step(False, [], None)
         if _meets(self._quest.ends, event, sought, context):
             return _Step(True, [], None)
         deed, one = self._deeds[event], Pass(self.passes, event, sought, context)

@@ -64,8 +64,12 @@ class Deed(NamedTuple):
     @property
     def kept(self) -> tuple[int, list[Item]] | None:
         """The operand that becomes a key, and the cells of it."""
-        setters = (each for each in self.contracts if each.keeps is not None)
-        return next(((e.keeps or 0, e.signature.saying(Says.READ)) for e in setters), None)
+        setters = (each for each in self.contracts if each.key is not None)
+        return next(((e.key or 0, e.signature.saying(Says.READ)) for e in setters), None)
+
+    @property
+    def only_tries(self) -> bool:
+        return all(each.keeps is None for each in self.contracts)
 
 
 class Deeds(dict[Event, Deed]):
@@ -104,7 +108,8 @@ class Deeds(dict[Event, Deed]):
         implementations returns. Code may then have them as ones that are not followed."""
         self.variable = self._variable()
         """The other places are tables: only constants are ever stored in them."""
-        self.many = self._made_often()
+        self._often = self._made_often()
+        self.many = self._of((e, e.result.reference) for e in self._often if e.makes and e.result)
         """The places of several arrays, where a write to one leaves the others as they were."""
 
     @cached_property
@@ -123,7 +128,8 @@ class Deeds(dict[Event, Deed]):
     @cached_property
     def cells(self) -> Cells:
         read, written = accesses(self.places, self._own(Says.READ), self._own(Says.WRITE))
-        same = Rereads(self.loops, self._with_callees(read), self._with_callees(written))
+        many = reduce(or_, (written[each] for each in self._stores_to_many()), self.many)
+        same = Rereads(self.loops, self._with_callees(read), self._with_callees(written), many)
         return Cells(self.places, self.loops, same)
 
     def _own(self, *ways: Says) -> dict[Event, int]:
@@ -179,7 +185,7 @@ class Deeds(dict[Event, Deed]):
         written = self._of(arrays)
         return written | self.records * bool(written & UNFOLLOWED)
 
-    def _made_often(self) -> int:
+    def _made_often(self) -> set[Event]:
         looping = self.loops.around
         filed = {(store.method, each) for store, each in self._filed}
 
@@ -190,8 +196,15 @@ class Deeds(dict[Event, Deed]):
 
         repeated = (m for m, calls in self.calls.items() if calls[1:] or repeats(calls[0], m))
         often = closure(filterfalse(_makes_an_applet, repeated), self.callees)
-        makers = (e for e in self if e.makes and (e in looping or e.method in often))
-        return self._of((each, each.result.reference) for each in makers if each.result)
+        return {each for each in self if each in looping or each.method in often}
+
+    def _stores_to_many(self) -> Iterator[Event]:
+        """To the fields of a class that may have several instances."""
+        builders = {e.method for e in self._often if e.method.body.method.name == CONSTRUCTOR}
+        owners = {each.body.method.owner for each in builders}
+        for event in (each for each in self if type(each.at) is ir.Put and each.operands[1:]):
+            if event.method.body.fields[event.offset].declaring in owners:
+                yield event
 
 
 def _is_load(event: Event, deed: Deed) -> bool:

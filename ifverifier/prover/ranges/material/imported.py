@@ -109,7 +109,10 @@ class Imported:
             sought = [e._replace(places=copy.into) for e in keys or [Sought(0, 0, LONGEST)]]
             # The pieces of a chain may come with another INS than its last.
             closed = () if is_piece else other_arms(self._deeds, self._origins, setter)
-            quest = Quest({writer: [], copy.use.event: []}, {setter: read}, closed)
+            ends = {setter: read}
+            if self._deeds[setter].only_tries:  # The proof holds its wipes to what is checked.
+                ends |= {each: [] for each, cells in self._fills if cells.places & copy.into}
+            quest = Quest({writer: [], copy.use.event: []}, ends, closed)
             search = Backwards(self._deeds, self._origins, quest)
             met = search.run(product(filter(later.__contains__, self._last), sought))
             self._stays[writer, setter] = bool(met.takers) or search.is_spent

@@ -30,7 +30,7 @@ from ifverifier.prover.ranges.states import Site
 
 def sets_keys(program: Program) -> bool:
     members = (each for each in program.linker.contracts if each.contract)
-    return any(each.ranges.keeps is not None for each in members)
+    return any(each.ranges.key is not None for each in members)
 
 
 def _site(event: Event, slot: int | None) -> Site:
@@ -86,9 +86,19 @@ class Keys:
 
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
         setter = _site(event, slot)
-        places = self._places.of(event.method, event.operands[slot].reference)
         read = [self._deeds.cells.of(event, item) for item in items]
         met = self._search.run((event, e) for each in read for e in self._sizes(event, each))
+        # A check that is given a secret publishes it. So a guess is secret only from there on.
+        if self._deeds[event].only_tries:
+            self._imported.add(event, read, met, [])
+        else:
+            self._on_its_way(event, setter, read, met)
+        is_made = self._is_made(met, event) or self._search.is_spent
+        for cells in read:
+            self._stage(Use(event, slot, cells), is_made=is_made)
+
+    def _on_its_way(self, event: Event, setter: Site, read: list[Sought], met: Met) -> None:
+        places = self._places.of(event.method, event.operands[setter.slot or 0].reference)
         self._take(met, setter, lasts=False)
         for copy in met.aligned:  # The store that a key is fetched from holds it too.
             if copy.cells.places & self._places.lasting and not copy.cells.places & UNFOLLOWED:
@@ -96,7 +106,6 @@ class Keys:
         for draw, at in met.draws:
             if self._places.of(draw.method, draw.operands[at].reference) & places:
                 self.recent.add(_site(draw, at))
-        is_made = self._is_made(met, event)
         earlier = list(self._pasts.earlier(met))
         self._imported.add(event, read, met, earlier)
         for past in (each for each in earlier if each not in self._taken):
@@ -105,8 +114,6 @@ class Keys:
         self._seeded |= {
             each: setter for each in self._pasts.seeds(met) if each not in self._seeded
         }
-        for cells in read:
-            self._stage(Use(event, slot, cells), is_made=is_made or self._search.is_spent)
 
     def _inside_helpers(self) -> Iterator[Site]:
         """The writes that a source's mark on a call stands for."""

@@ -53,9 +53,11 @@ class Rereads(dict[Method, dict[int, Term]]):
     """For each later symbol of a method, the first."""
 
     def __init__(
-        self, loops: Loops, read: Mapping[Event, int], written: Mapping[Event, int]
+        self, loops: Loops, read: Mapping[Event, int], written: Mapping[Event, int], many: int
     ) -> None:
-        """Both have a bit for each field, and for each place of arrays."""
+        """These have a bit for each field, and for each place of arrays. An anchor does not tell
+        objects apart, so there is none in the `many` that several objects or arrays have."""
+        self._many = many
         self._loops, self._read, self.written = loops, read, written
         self._before: dict[Event, _Held] = {}
         self._after: dict[Event, _Held] = {}
@@ -72,8 +74,7 @@ class Rereads(dict[Method, dict[int, Term]]):
         return cells._replace(anchors=tuple(anchors))
 
     def placed(self, event: Event, cells: Sought) -> Sought:
-        """By an anchor whose offset is held after an instruction. That may be another object's, so
-        no facts come with it, and no write is taken to cover them."""
+        """By an anchor whose offset is held after an instruction."""
         for own in () if cells.low else cells.anchors:
             for anchor, term in self._anchors(event, self._after):
                 if anchor == own._replace(low=0, high=None):
@@ -86,7 +87,8 @@ class Rereads(dict[Method, dict[int, Term]]):
             self.__missing__(event.method)
         for (places, getter, selects), term in at.get(event, {}).items():
             numbers = [e if e and not any(map(is_reference, e.symbols)) else None for e in selects]
-            if term.linear and not any(each and each.linear for each in numbers):
+            is_one = not (places & self._many or any(each and each.linear for each in numbers))
+            if term.linear and is_one:
                 constants = tuple(each.constant if each else None for each in numbers)
                 yield Anchor(places, getter, constants), term
 

@@ -129,7 +129,7 @@ class Sought(NamedTuple):
 
     @property
     def is_at_cursor(self) -> bool:
-        return not self.is_placed and bool(self.low and self.low.lone)
+        return not self.is_placed and bool(self.low and len(self.low.linear) == 1)
 
     @property
     def has_one_size(self) -> bool:
@@ -190,7 +190,8 @@ class Sought(NamedTuple):
     def is_piece_of(self, key: Sought) -> bool:
         """Whether these cells, at a cursor, may be what one command of a chain adds to a key."""
         is_loose = not self.is_placed and self.low != key.low
-        return is_loose and self.places == key.places and self.may_span(key)
+        is_inside = key.start and key.least < self.least < key.sure_end <= self.end
+        return is_loose and self.places == key.places and bool(is_inside or self.may_span(key))
 
     def before(self, written: Sought, *, is_drawn: bool, is_fill: bool) -> Sought | None:
         """What is left to seek before a write to the same array. A key that starts where an output

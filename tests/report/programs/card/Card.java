@@ -36,7 +36,7 @@ public class Card extends Applet {
         copy(buffer, madeElsewhere);
         copy(buffer, byReference);
         count[0]++;
-        pin.check(buffer, (short) 5, (byte) 4);
+        pin.check(buffer, (short) 8, (byte) 4);
 
         copy(neverShown, other);
         copy(name, scratch);
