@@ -248,6 +248,23 @@ LEAKING = {
     + "x.move(Z); y.move(N); key.setKey(b, x.at);",
     "gathered_past_its_start": "cursor = (short) ((cursor & 7) + 1);"
     + "Util.arrayCopy(b, N, work, cursor, b[4]); if (b[2] == 1) setWork();",
+    "new_pin_staged_with_the_old": "Util.arrayCopyNonAtomic(b, N, work, Z, N);"
+    + "pin.check(work, Z, (byte) H); Util.arrayFillNonAtomic(work, Z, H, (byte) 0);"
+    + "pin.update(b, (short) 24, (byte) H);",
+    "padded_and_refused": "Util.arrayCopyNonAtomic(b, N, work, Z, H);"
+    + "Util.arrayFillNonAtomic(work, H, H, (byte) -1);"
+    + "if (held == 0) return; pin.check(work, Z, (byte) N); wipe(work);",
+    "staged_for_a_later_check": "if (b[1] == 1) { Util.arrayCopy(b, N, work, Z, N); return; }"
+    + "pin.check(work, Z, (byte) N); wipe(work);",
+    "gathered_at_a_sum": "if (b[1] == 1) { cursor += held;"
+    + "Util.arrayCopy(b, N, work, cursor, b[4]); held = b[4]; return; }"
+    + STAGED % "Util.arrayCopy(b, N, work, cursor, b[4]);",
+    "password_kept_and_hashed": "keep(b, N); hashAndSet(b, N);",
+    "password_hashed_and_kept": "hashAndSet(b, N); keep(b, N);",
+    "password_fed_and_kept": STAGED % "md5.update(b, N, N); md5.doFinal(DIGITS, Z, H, work, Z);"
+    + "keep(b, N);",
+    "hashed_tried_and_kept": "md5.doFinal(b, N, N, work, Z); pin.check(work, Z, (byte) N);"
+    + "wipe(work); keep(b, N);",
     "tried_and_kept": "if (pin.check(b, N, (byte) N)) keep(b, N);",
     "kept_and_tried": "keep(b, N); pin.check(b, N, (byte) N);",
     "unwrapped_tried_and_sent": "unwrap(b); pin.check(b, H, (byte) H);",
@@ -468,6 +485,8 @@ PASSING = {
     "decrypted_and_tried": "channel().decryptData(b, N, N); pin.check(b, N, (byte) N);",
     "name_at_the_offset_of_another": "Item x = new Item(), y = new Item();"
     + "x.move(find(b)); y.move(b[2]); keep(b, y.at); key.setKey(b, x.at);",
+    "name_beside_a_password": "hashAndSet(b, N); keep(b, Z);",
+    "tried_counted_and_wiped": TRIED + "held = pin.getTriesRemaining(); pin.reset(); wipe(work);",
     "tried_where_it_arrives": "if (pin.check(b, Z, (byte) N)) keep(b, N);",
     "unwrapped_and_tried": "unwrap(b); if (!pin.check(b, N, (byte) N)) ISOException.throwIt(N);",
     "name_after_the_next_item": "cursor = b[2]; key.setKey(b, next()); keep(b, next());",

@@ -8,7 +8,7 @@ If the search runs out of steps, each copy that may follow a setter is taken for
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
 
@@ -44,7 +44,9 @@ class Imported:
         self._relays: set[tuple[Event, Operand]] = set()
 
     def add(self, setter: Event, read: list[Sought], now: Met, earlier: Sequence[Met]) -> None:
-        for met in (now, *earlier):  # Any array may seem to be a parameter that is not followed.
+        is_set = not self._deeds[setter].only_tries  # The copy for a check may hold a new PIN too.
+        for met in (now, *earlier) if is_set else ():
+            # Any array may seem to be a parameter that is not followed.
             seeming = {each.ends for each in met.sure_taps if each.cells.places & UNFOLLOWED}
             self._relays |= {each.ends for each in met.relays} - seeming
         if releases_its_input(setter) or setter.method not in self._reached:
@@ -64,6 +66,15 @@ class Imported:
             is_new = copy not in self._staging
             if is_new and self._may_stay(copy, setter, read, is_piece=copy in pieces):
                 self._staging[copy] = setter
+
+    def add_password(self, setter: Event, hashes: Iterable[Event], met: Met) -> None:
+        """A key that is hashed from nothing else is as secret as what the terminal sent for it."""
+        if releases_its_input(setter) or setter.method not in self._reached:
+            return
+        for call in hashes:
+            for cells in self._deeds.read(call):
+                self._take(call, cells, setter)
+        self._before |= {each: setter for each in met.sure_taps if self._is_with(each, setter)}
 
     def _fellows(self, piece: Copy) -> list[Copy]:
         """The earlier commands of a chain may add to the same array by other code."""
@@ -110,8 +121,9 @@ class Imported:
             # The pieces of a chain may come with another INS than its last.
             closed = () if is_piece else other_arms(self._deeds, self._origins, setter)
             ends = {setter: read}
-            if self._deeds[setter].only_tries:  # The proof holds its wipes to what is checked.
-                ends |= {each: [] for each, cells in self._fills if cells.places & copy.into}
+            if self._deeds[setter].only_tries:  # The proof holds these wipes to what is checked.
+                checked = after(self._deeds, [setter])
+                ends |= {e: [] for e, own in self._fills if own.places & copy.into and e in checked}
             quest = Quest({writer: [], copy.use.event: []}, ends, closed)
             search = Backwards(self._deeds, self._origins, quest)
             met = search.run(product(filter(later.__contains__, self._last), sought))

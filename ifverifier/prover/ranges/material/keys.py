@@ -88,16 +88,18 @@ class Keys:
         setter = _site(event, slot)
         read = [self._deeds.cells.of(event, item) for item in items]
         met = self._search.run((event, e) for each in read for e in self._sizes(event, each))
+        earlier = list(self._pasts.earlier(met))
+        self._imported.add(event, read, met, earlier)
+        for hashes, hashed in self._pasts.passwords(met):
+            self._imported.add_password(event, hashes, hashed)
         # A check that is given a secret publishes it. So a guess is secret only from there on.
-        if self._deeds[event].only_tries:
-            self._imported.add(event, read, met, [])
-        else:
-            self._on_its_way(event, setter, read, met)
+        if not self._deeds[event].only_tries:
+            self._on_its_way(event, setter, met, earlier)
         is_made = self._is_made(met, event) or self._search.is_spent
         for cells in read:
             self._stage(Use(event, slot, cells), is_made=is_made)
 
-    def _on_its_way(self, event: Event, setter: Site, read: list[Sought], met: Met) -> None:
+    def _on_its_way(self, event: Event, setter: Site, met: Met, earlier: list[Met]) -> None:
         places = self._places.of(event.method, event.operands[setter.slot or 0].reference)
         self._take(met, setter, lasts=False)
         for copy in met.aligned:  # The store that a key is fetched from holds it too.
@@ -106,8 +108,6 @@ class Keys:
         for draw, at in met.draws:
             if self._places.of(draw.method, draw.operands[at].reference) & places:
                 self.recent.add(_site(draw, at))
-        earlier = list(self._pasts.earlier(met))
-        self._imported.add(event, read, met, earlier)
         for past in (each for each in earlier if each not in self._taken):
             self._taken.add(past)
             self._take(past, setter, lasts=True)

@@ -80,6 +80,8 @@ class Met:
     """Of the instructions that are looked for, those that have surely read some of the bytes."""
     loaded: int = 0
     """The places of the cells that the bytes are computed from, a number at a time."""
+    feeds: dict[Event, None] = field(default_factory=dict)
+    """The calls that give a digest a part of what it hashes."""
     getters: dict[Event, None] = field(default_factory=dict)
     """The calls that may have taken the bytes from a key."""
     elsewhere: dict[Start, None] = field(default_factory=dict)

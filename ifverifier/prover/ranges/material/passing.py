@@ -145,6 +145,7 @@ class Pass:
             return False
         if saying(Says.RESET):
             return fed.places == digest.places and fed.places.bit_count() == 1
+        self.met.feeds[event] = None
         self.more += ((event, self._context.cells(event, each)) for each in saying(Says.READ))
         return False
 

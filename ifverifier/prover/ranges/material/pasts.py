@@ -71,13 +71,24 @@ class Pasts:
         for call in (each for each, _ in whole.draws if self._is_hash(each)):
             yield from self._of_callers(call, {}, call.method, whole)
 
-    def _of_callers(self, last: Event, callers: Callers, method: Method, key: Met) -> Iterator[Met]:
-        """One caller's secret says nothing of what another has hashed. `callers` are those of the
-        methods below this one."""
+    def passwords(self, met: Met) -> Iterator[tuple[list[Event], Met]]:
+        """For each hash that has neither a secret nor a seed, the calls that give it its input."""
+        for last in (each for each, _ in met.draws if self._is_hash(each)):
+            seeds, has_secret = self._of_hash_for(last, {})
+            if not (has_secret or any(each.draws for each in seeds)):
+                hashed = self._search.run((last, each) for each in self._deeds.read(last))
+                yield [last, *hashed.feeds], hashed
+
+    def _of_hash_for(self, last: Event, callers: Callers) -> tuple[list[Met], bool]:
         known = last, *(each for calls in callers.values() for each in calls)
         if known not in self._seeds:
             self._seeds[known] = self._of_hash(last, callers)
-        seeds, has_secret = self._seeds[known]
+        return self._seeds[known]
+
+    def _of_callers(self, last: Event, callers: Callers, method: Method, key: Met) -> Iterator[Met]:
+        """One caller's secret says nothing of what another has hashed. `callers` are those of the
+        methods below this one."""
+        seeds, has_secret = self._of_hash_for(last, callers)
         yield from seeds
         if has_secret and method not in callers and len(callers) < _DEEPEST_HELPER:
             calls = self._deeds.calls.get(method, [])

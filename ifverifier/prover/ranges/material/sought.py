@@ -129,7 +129,7 @@ class Sought(NamedTuple):
 
     @property
     def is_at_cursor(self) -> bool:
-        return not self.is_placed and bool(self.low and len(self.low.linear) == 1)
+        return not self.is_placed and bool(self.low and self.low.linear)
 
     @property
     def has_one_size(self) -> bool:
