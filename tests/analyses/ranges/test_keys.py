@@ -265,6 +265,13 @@ LEAKING = {
     + "keep(b, N);",
     "hashed_tried_and_kept": "md5.doFinal(b, N, N, work, Z); pin.check(work, Z, (byte) N);"
     + "wipe(work); keep(b, N);",
+    "staged_with_more_and_half_wiped": "Util.arrayCopyNonAtomic(b, N, work, Z, N);"
+    + "if (held == 0) { Util.arrayFillNonAtomic(work, Z, H, (byte) 0); return; }"
+    + "try { pin.update(work, H, (byte) H); } finally { wipe(work); }",
+    "staged_with_the_key_of_another_setter": "Util.arrayCopyNonAtomic(b, N, work, Z, N);"
+    + "try { pin.update(work, Z, (byte) H); }"
+    + "finally { Util.arrayFillNonAtomic(work, Z, H, (byte) 0); }"
+    + "pin.update(b, (short) 24, (byte) H);",
     "tried_and_kept": "if (pin.check(b, N, (byte) N)) keep(b, N);",
     "kept_and_tried": "keep(b, N); pin.check(b, N, (byte) N);",
     "unwrapped_tried_and_sent": "unwrap(b); pin.check(b, H, (byte) H);",

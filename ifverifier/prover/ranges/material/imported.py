@@ -42,6 +42,9 @@ class Imported:
         self._before: dict[Copy, Event] = {}
         self._staging: dict[Copy, Event] = {}
         self._relays: set[tuple[Event, Operand]] = set()
+        """The copies that lead to a setter. Each is judged as such, and not as a second copy."""
+        self._shared: set[tuple[Event, Operand]] = set()
+        """The copies of a fixed record that hold a key which is set from elsewhere."""
 
     def add(self, setter: Event, read: list[Sought], now: Met, earlier: Sequence[Met]) -> None:
         is_set = not self._deeds[setter].only_tries  # The copy for a check may hold a new PIN too.
@@ -49,8 +52,10 @@ class Imported:
             # Any array may seem to be a parameter that is not followed.
             seeming = {each.ends for each in met.sure_taps if each.cells.places & UNFOLLOWED}
             self._relays |= {each.ends for each in met.relays} - seeming
-        if releases_its_input(setter) or setter.method not in self._reached:
+        if not self._counts(setter):
             return
+        records = {each.ends for each in now.sure_taps if each.cells.is_fixed}
+        self._shared |= records - {each.ends for each in now.relays}
         for cells in (each for each in read if each.has_arrived):
             self._take(setter, cells, setter)
         for met in (now, *earlier):
@@ -58,18 +63,25 @@ class Imported:
             self._before |= dict.fromkeys(taps, setter)
             for copy in (each for each in met.aligned if each in met.exact or each in met.stages):
                 self._take(*copy.start, setter)
-        # A whole command is public while it is parsed, but not if it waits for the next.
+        self._stage(setter, read, now, earlier)
+
+    def _counts(self, setter: Event) -> bool:
+        return setter.method in self._reached and not releases_its_input(setter)
+
+    def _stage(self, setter: Event, read: list[Sought], now: Met, earlier: Sequence[Met]) -> None:
+        """A whole command is public while it is parsed, but not if it waits for the next."""
         for copy in filter(self._is_to_work, (each for met in earlier for each in met.carriers)):
             self._staging.setdefault(copy, setter)
         pieces = [*now.pieces, *(each for piece in now.pieces for each in self._fellows(piece))]
-        for copy in filter(self._is_to_work, (*now.stages, *pieces)):
+        records = (each for each in now.carriers if each.cells.is_fixed)
+        for copy in filter(self._is_to_work, (*now.stages, *records, *pieces)):
             is_new = copy not in self._staging
             if is_new and self._may_stay(copy, setter, read, is_piece=copy in pieces):
                 self._staging[copy] = setter
 
     def add_password(self, setter: Event, hashes: Iterable[Event], met: Met) -> None:
         """A key that is hashed from nothing else is as secret as what the terminal sent for it."""
-        if releases_its_input(setter) or setter.method not in self._reached:
+        if not self._counts(setter):
             return
         for call in hashes:
             for cells in self._deeds.read(call):
@@ -219,7 +231,8 @@ class Imported:
                     yield Copy.of(use, (event, write.symbol >> 2), into)
 
     def _keeps(self, copy: Copy) -> bool:
-        if copy.ends in self._relays or reads_a_key(copy.use.event):
+        is_relay = copy.ends in self._relays and copy.ends not in self._shared
+        if is_relay or reads_a_key(copy.use.event):
             return False
         is_field, into = copy.written[1] == Index.RESULT, copy.into
         is_array = into not in (copy.cells.places, APDU_BUFFER) and into & ~self._places.digests
