@@ -3,7 +3,7 @@
 import pytest
 
 import ifverifier
-from ifverifier.prover.ranges.material import backwards
+from ifverifier.prover.ranges.material import backwards, pasts
 from support.converter import convert
 from support.java import compile_java, jcardsim_jar
 
@@ -581,6 +581,7 @@ GLOBAL_PLATFORM = {
     }""",
 }
 BY_LIBRARY = {
+    "byte_kept_and_set_by_library": "held = b[N]; lib.L.set(key, b, N);",
     "set_by_library": DRAW + "lib.L.set(key, b, Z);",
     "drawn_by_library": "lib.L.draw(random, b);" + SET,
     "both_by_library": "lib.L.draw(random, b); lib.L.set(key, b, Z);",
@@ -779,6 +780,20 @@ def test_a_package_hides_no_key(classes, tmp_path):
     assert ifverifier.prove(caps["lib"], output=tmp_path / "proved.cap").ok
     for name in names:
         assert ifverifier.prove(caps[name], classpath=tmp_path / "proved.cap").findings
+
+
+@pytest.mark.parametrize("name", ["kept_before_the_setter", "kept_and_tried"])
+def test_a_search_that_is_cut_short_still_follows_the_keys_own_cells(classes, monkeypatch, name):
+    earlier = pasts.Pasts.earlier
+
+    def spending(self, met):
+        self._search._steps = 0
+        return earlier(self, met)
+
+    monkeypatch.setattr(pasts.Pasts, "earlier", spending)
+    report = ifverifier.prove(classes / name)
+    assert report.findings
+    assert any("arrayCopy" in each.name for each in report.secrets if each.origin == "material")
 
 
 def test_a_search_that_is_cut_short_takes_all_that_is_drawn_for_keys(

@@ -20,7 +20,9 @@ from ifverifier.prover.ranges.model import Block, Edge, Event, Method
 from ifverifier.prover.ranges.places import UNFOLLOWED
 
 _MOST_STEPS = 400_000
-"""Of all the searches in one program."""
+"""Of all the searches for one setter."""
+_LATER_SHARE = 4
+"""Once one has spent them, the next are likely to as well, and get only a part."""
 _STEPS_TO_LEARN = 10
 """To pass an instruction for the first time takes so much longer than to pass it again."""
 
@@ -60,7 +62,7 @@ class Backwards:
             if deeds[event].may_write or event in readers
         }
         self._touched |= {each: -1 for each in self._quest.closed if isinstance(each, Event)}
-        self._steps = _MOST_STEPS
+        self._steps = self._allowed = _MOST_STEPS
         self._passed: dict[tuple[Event, Sought, Context], _Step] = {}
         self._through: dict[tuple[Context, Sought, bool], tuple[list[Sought], Met]] = {}
         """What a search through a callee has left, and what it met."""
@@ -70,6 +72,13 @@ class Backwards:
     @property
     def is_spent(self) -> bool:
         return self._steps <= 0
+
+    def renew(self) -> None:
+        """For the next setter. What a search has left unfinished is forgotten."""
+        if self.is_spent:
+            self._passed, self._through = {}, {}
+            self._allowed = _MOST_STEPS // _LATER_SHARE
+        self._steps = self._allowed
 
     def run(self, starts: Iterable[Start], callers: Callers | None = None) -> Met:
         """Back to the beginning of the command. From some methods, only to the `callers` named."""

@@ -10,7 +10,7 @@ from ifverifier.analyses.ranges.marks import NONE, Marks
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.closure import closure
-from ifverifier.prover.ranges.material.backwards import Backwards
+from ifverifier.prover.ranges.material.backwards import Backwards, Quest
 from ifverifier.prover.ranges.material.deeds import (
     LARGEST_SYMMETRIC_KEY,
     Deeds,
@@ -50,14 +50,15 @@ class Keys:
         of a helper whose call is a source. No release shows these."""
         self.guessed: set[Site] = set()
         """The sources that are such only because the search was cut short."""
-        origins = Origins(self._deeds)
-        self._search = Backwards(self._deeds, origins)
+        origins = self._origins = Origins(self._deeds)
+        self._search, self._is_cut = Backwards(self._deeds, origins), False
         self._pasts, self._taken = Pasts(self._deeds, self._search), set[Met]()
         self._imported, self._seeded = Imported(self._deeds, origins), dict[Met, Site]()
         self._known: dict[Start, Met] = {}
         for event, deed in self._deeds.items():
             if kept := deed.kept:
                 self._from_setter(event, *kept)
+                self._renew()
         for copy, event in self._imported.kept():
             self.sources.setdefault(_site(*copy.written), self._setter(event))
         keys = set(self.sources)
@@ -67,7 +68,7 @@ class Keys:
         self.seeds = self.sources.keys() - keys
         """The sources from whose output a key is only hashed or computed."""
         self.recent.update(self._inside_helpers())
-        if self._search.is_spent:
+        if self._is_cut or self._search.is_spent:
             self._guess(next(self._setter(e) for e, deed in self._deeds.items() if deed.kept))
 
     def marks(self) -> dict[Body, dict[int, Marks]]:
@@ -84,11 +85,21 @@ class Keys:
         """Whether a key that is set from there stays secret there, whoever made it."""
         return bool(places & (UNFOLLOWED | self._deeds.variable & ~APDU_BUFFER))
 
+    def _renew(self) -> None:
+        """Each setter has its own steps, so that one does not keep the next from being searched."""
+        if self._search.is_spent:
+            self._is_cut, self._known = True, {}
+            self._pasts = Pasts(self._deeds, self._search)
+        self._search.renew()
+
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
         setter = _site(event, slot)
         read = [self._deeds.cells.of(event, item) for item in items]
-        met = self._search.run((event, e) for each in read for e in self._sizes(event, each))
+        starts = [(event, e) for each in read for e in self._sizes(event, each)]
+        met = self._search.run(starts)
         earlier = list(self._pasts.earlier(met))
+        if self._search.is_spent:  # How far it came is chance. The cells themselves are followed.
+            met, earlier = Backwards(self._deeds, self._origins, Quest({})).run(starts), []
         self._imported.add(event, read, met, earlier)
         for hashes, hashed in self._pasts.passwords(met):
             self._imported.add_password(event, hashes, hashed)

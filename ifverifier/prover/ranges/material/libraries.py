@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from ifverifier.analyses.flow.nodes import R
-from ifverifier.analyses.ranges.format import Says
+from ifverifier.analyses.ranges.format import Index, Says
 from ifverifier.containers.classfile import ClassFile
 from ifverifier.program.hierarchy import Class
 from ifverifier.prover.link.graph import Contract, Link
@@ -87,6 +87,8 @@ class Libraries:
     def _operands(self, event: Event, slot: int) -> list[tuple[Event, int]]:
         """Those of the inputs' calls that hand the array down to this one."""
         found = [(event, slot)]
+        if slot == Index.RESULT:  # A number, which can be marked only where it is.
+            return [] if event.method.body.method.owner.name in self._proved else found
         for each, at in found:
             array = each.operands[at].reference
             if not self._is_own(each.method) and array in each.method.parameters:
