@@ -369,7 +369,8 @@ class Walk:
         """Rule [safe]. It is shown only where that keeps a hole off an edge."""
         assert event.signature is not None
         trail.safe = marks.safe
-        if state.holes and (safe := event.safety(self._buffers.is_total)) & Safe.IN_BOUNDS:
+        may_be_safe = state.holes and not _may_miss_its_key(event, marks)
+        if may_be_safe and (safe := event.safety(self._buffers.is_total)) & Safe.IN_BOUNDS:
             trail.safe |= safe
         trail.is_late = not (trail.safe & Safe.IN_BOUNDS or event.signature.flags & Flag.WHOLE)
         if trail.safe & Safe.IN_BOUNDS:
@@ -501,6 +502,13 @@ class Walk:
                 self.summary.cleans = [each._replace(when=when) for each in cleans]
         if self._is_open and not takes_commands:
             self._buffers.expose(self.summary.hides_reply, Exposure(Why.LATE, self._body, 0))
+
+
+def _may_miss_its_key(event: Event, marks: Marks) -> bool:
+    """Rule [key-material]. A setter that is called on null leaves a hole too."""
+    if marks.keyed is None:
+        return False
+    return any(each != event.operands[marks.keyed].reference for each in event.nulls[1])
 
 
 def _is_placed(facts: Facts, low: Term) -> bool:

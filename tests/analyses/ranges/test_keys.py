@@ -56,6 +56,8 @@ public class A extends Applet {
     final Object[] records = {new byte[N]};
     final Slot left = new Slot(), right = new Slot();
     final OwnerPIN pin = new OwnerPIN((byte) 3, (byte) N);
+    OwnerPIN later;
+    AESKey laterKey;
     byte held;
     short cursor;
     static byte[] saved;
@@ -165,6 +167,11 @@ MOVED = (
     "Util.arrayCopy(slots, Z, b, %s, N); key.setKey(b, at);"
 )
 TRIED = "Util.arrayCopyNonAtomic(b, N, work, Z, N); pin.check(work, Z, (byte) N);"
+MADE_LATER = (
+    "if (b[1] == 1) { later = new OwnerPIN((byte) 3, (byte) N);"
+    "laterKey = (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, (short) 128, false); return; }"
+    "Util.arrayCopyNonAtomic(b, N, work, Z, N);"
+)
 CHAIN = "Util.arrayCopy(b, N, work, cursor, b[4]); cursor += b[4];"
 SET_WIDE = (
     "try { key.setKey(wide, %s); }"
@@ -461,6 +468,11 @@ LEAKING = {
     + DRAW
     + SET
     + "}",
+    "null_pin_skips_the_wipe": MADE_LATER + "later.check(work, Z, (byte) N); wipe(work);",
+    "null_pin_is_caught": MADE_LATER
+    + "try { later.check(work, Z, (byte) N); } catch (NullPointerException e) { return; }"
+    + "wipe(work);",
+    "null_key_skips_the_wipe": MADE_LATER + "laterKey.setKey(work, Z); wipe(work);",
 }
 PASSING = {
     "name_as_long_as_p1_says": "Util.arrayCopy(b, (short) 5, slots, Z, (short) (b[2] & 0xff));"
@@ -555,6 +567,11 @@ PASSING = {
     "nonce_overwritten_by_halves": "random.generateData(work, Z, N);"
     + SHOW
     + "Util.arrayCopy(b, N, work, Z, H); Util.arrayCopy(b, N, work, H, H); setWork();",
+    "null_pin_and_a_sure_wipe": MADE_LATER
+    + "try { later.check(work, Z, (byte) N); } finally { wipe(work); }",
+    "null_pin_is_ruled_out": "OwnerPIN p = later;"
+    + MADE_LATER.replace("Util", "if (p == null) return; Util")
+    + "p.check(work, Z, (byte) N); wipe(work);",
 }
 RELEASED = 'declassify javacard.security.RandomData.generateData because "it is a nonce";'
 LIBRARY = """package lib;
