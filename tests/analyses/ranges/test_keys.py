@@ -40,6 +40,13 @@ public class A extends Applet {
     static class Item {
         short at;
         void move(short to) { at = to; }
+        void set(A a, byte[] b) { a.key.setKey(b, at); }
+        void keep(A a, byte[] b) { a.keep(b, at); }
+    }
+    static class Reader {
+        final short[] state = JCSystem.makeTransientShortArray(H, JCSystem.CLEAR_ON_RESET);
+        short at() { return state[0]; }
+        void move(short to) { state[0] = to; }
     }
     static class Slot {
         final byte[] data = JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET);
@@ -56,6 +63,8 @@ public class A extends Applet {
     final Object[] records = {new byte[N]};
     final Slot left = new Slot(), right = new Slot();
     final OwnerPIN pin = new OwnerPIN((byte) 3, (byte) N);
+    final Item item = new Item(), label = new Item();
+    final Reader reader = new Reader(), spare = new Reader();
     OwnerPIN later;
     AESKey laterKey;
     byte held;
@@ -127,6 +136,11 @@ public class A extends Applet {
     }
     void setAtCursor(byte[] b) { key.setKey(b, cursor); }
     void keepAtCursor(byte[] b) { Util.arrayCopy(b, cursor, log, Z, N); }
+    void setItem(byte[] b) { key.setKey(b, item.at); }
+    void keepItem(byte[] b) { keep(b, item.at); }
+    void keepLabel(byte[] b) { keep(b, label.at); }
+    void setRead(byte[] b) { key.setKey(b, reader.at()); }
+    void back() { cursor -= N; }
     void setAt(byte[] b, short at) { key.setKey(b, at); }
     void setFound(byte[] b) { key.setKey(b, find(b)); }
     void parseAndSet(byte[] b) { cursor = find(b); key.setKey(b, cursor); }
@@ -167,6 +181,8 @@ MOVED = (
     "Util.arrayCopy(slots, Z, b, %s, N); key.setKey(b, at);"
 )
 TRIED = "Util.arrayCopyNonAtomic(b, N, work, Z, N); pin.check(work, Z, (byte) N);"
+ITEMS = "item.at = find(b); label.at = b[2];"
+READERS = "reader.move(find(b)); spare.move(b[2]);"
 MADE_LATER = (
     "if (b[1] == 1) { later = new OwnerPIN((byte) 3, (byte) N);"
     "laterKey = (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, (short) 128, false); return; }"
@@ -473,6 +489,22 @@ LEAKING = {
     + "try { later.check(work, Z, (byte) N); } catch (NullPointerException e) { return; }"
     + "wipe(work);",
     "null_key_skips_the_wipe": MADE_LATER + "laterKey.setKey(work, Z); wipe(work);",
+    "item_set_and_kept_by_two_methods": ITEMS + "setItem(b); keepItem(b);",
+    "item_kept_before_a_method_sets_it": ITEMS + "keep(b, item.at); setItem(b);",
+    "item_that_sets_and_keeps": ITEMS + "item.set(this, b); item.keep(this, b);",
+    "item_in_a_local": "Item x = b[2] == 0 ? item : label; x.keep(this, b); x.set(this, b);",
+    "item_kept_after_another_is_stored": ITEMS
+    + "key.setKey(b, item.at); label.at = b[3]; Util.arrayCopy(b, item.at, log, Z, N);",
+    "item_kept_after_another_moved": ITEMS + "setItem(b); label.move(b[3]); keepItem(b);",
+    "item_of_one_of_two_readers": READERS + "setRead(b); spare.move(b[3]); keep(b, reader.at());",
+    "moved_and_moved_back": "cursor = find(b); key.setKey(b, cursor); cursor += N; cursor -= N;"
+    + "keep(b, cursor);",
+    "moved_and_moved_back_in_a_local": "short at = find(b); key.setKey(b, at); at += b[2];"
+    + "held = b[at]; at -= b[2]; keep(b, at);",
+    "moved_and_moved_back_by_helpers": "cursor = find(b); setAndSkip(b); back(); keepAtCursor(b);",
+    "moved_back_for_the_setter": "cursor = find(b); keepAtCursor(b); next(); back();"
+    + "setAtCursor(b);",
+    "moved_and_kept_from_behind": "cursor = find(b); setAndSkip(b); keep(b, (short) (cursor - N));",
 }
 PASSING = {
     "name_as_long_as_p1_says": "Util.arrayCopy(b, (short) 5, slots, Z, (short) (b[2] & 0xff));"
@@ -572,6 +604,14 @@ PASSING = {
     "null_pin_is_ruled_out": "OwnerPIN p = later;"
     + MADE_LATER.replace("Util", "if (p == null) return; Util")
     + "p.check(work, Z, (byte) N); wipe(work);",
+    "item_beside_a_label": ITEMS + "setItem(b); keepLabel(b);",
+    "item_beside_a_label_that_keeps": ITEMS + "label.keep(this, b); item.set(this, b);",
+    "item_that_is_stored_again": ITEMS + "setItem(b); item.at = b[3]; keepItem(b);",
+    "item_that_has_moved": ITEMS + "setItem(b); item.move(b[3]); keepItem(b);",
+    "item_of_the_other_reader": READERS + "setRead(b); keep(b, spare.at());",
+    "item_of_a_reader_that_moved": READERS + "setRead(b); reader.move(b[3]); keep(b, reader.at());",
+    "moved_twice_and_back_once": "cursor = find(b); setAndSkip(b); next(); back();"
+    + "keepAtCursor(b);",
 }
 RELEASED = 'declassify javacard.security.RandomData.generateData because "it is a nonce";'
 LIBRARY = """package lib;

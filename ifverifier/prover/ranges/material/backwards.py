@@ -163,6 +163,9 @@ class Backwards:
         if loop is None:
             return sought if block.named.keys().isdisjoint(sought.symbols) else sought.bare
         sought = sought.keeping(loop.is_steady)
+        if sought.anchors and edge in loop.backs:  # Each turn could move them further.
+            written = self._deeds.cells.same.written
+            sought = sought.before_writing(reduce(or_, (written.get(e, 0) for e in loop.events)))
         fills = () if edge in loop.backs else self._filled_by(loop, context)
         is_filled = any(each.places == sought.places and each.may_span(sought) for each in fills)
         return sought._replace(is_filled=True) if is_filled else sought
@@ -191,19 +194,21 @@ class Backwards:
 
     def _anchored_over(self, event: Event, sought: Sought, context: Context) -> _Step:
         """An anchor may be wrong. So it only adds to what is met and sought without it."""
-        same = self._deeds.cells.same
-        step, placed = self._first_over(event, sought, context), same.placed(event, sought)
+        anchors, written = self._deeds.cells.anchors, self._deeds.cells.same.written.get(event, 0)
+        step, placed = self._first_over(event, sought, context), anchors.placed(event, sought)
+        onwards = [] if step.stops else [sought]
         if placed != sought:
             there, met = self._first_over(event, placed, context), Met()
             for each in filter(None, (step.met, there.met)):
                 met.add(each)
-            onwards = [] if step.stops or there.stops else [(event, placed)]
-            step = _Step(step.stops, [*step.more, *there.more, *onwards], met or None)
-        written = same.written.get(event, 0)
+            onwards += [] if step.stops or there.stops else [placed]
+            step = _Step(step.stops, [*step.more, *there.more], met or None)
         if not any(each.places & written for each in sought.anchors):
-            return step
-        more = step.more if step.stops else [*step.more, (event, sought)]
-        return _Step(True, [(at, each.before_writing(written)) for at, each in more], step.met)
+            return step._replace(more=[*step.more, *((event, each) for each in onwards[1:])])
+        # What comes out of a callee has passed its writes already.
+        is_call = event in self._deeds.runs
+        more = step.more if is_call else [(at, anchors.before(at, e)) for at, e in step.more]
+        return _Step(True, [*more, *((event, anchors.before(event, e)) for e in onwards)], step.met)
 
     def _first_over(self, event: Event, sought: Sought, context: Context) -> _Step:
         if event not in self._touched:
@@ -229,6 +234,7 @@ class Backwards:
     def _into(self, call: Event, sought: Sought, context: Context, *, has_failed: bool) -> _Step:
         stops, more, met = not has_failed, list[Start](), Met()
         same = self._deeds.cells.same[call.method]
+        written = self._deeds.cells.same.written.get(call, 0)
         for inner in self._deeds.runs[call]:
             inside, given = sought.in_callee(call, inner, same), context.inside(call, inner)
             key = given, inside, has_failed
@@ -244,6 +250,9 @@ class Backwards:
             changed = [each for each in left if each.adrift not in untouched]
             stops &= changed == left
             more += ((call, context.in_caller(call, inner, each)) for each in changed)
+            if any(each.places & written for each in inside.anchors):
+                outer = (context.in_caller(call, inner, e) for e in left if e not in changed)
+                more += ((call, sought._replace(anchors=e.anchors)) for e in outer if e.anchors)
         return _Step(stops, more, met or None)
 
     def _from_exits(

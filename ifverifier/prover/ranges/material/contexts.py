@@ -59,8 +59,8 @@ class Context:
         return cells.given(self._constants)._replace(places=places)
 
     def in_caller(self, call: Event, callee: Method, cells: Sought) -> Sought:
-        same = self._deeds.cells.same
-        outer = same.anchored(call, cells.in_caller(call, callee).given(same[call.method]))
+        same, anchors = self._deeds.cells.same, self._deeds.cells.anchors
+        outer = anchors.tied(call, cells.in_caller(call, callee).given(same[call.method]))
         if cells.parameter is not None:
             outer = outer._replace(places=self.of(call.method, call.subject(cells.parameter)))
         return self.fitted(call, outer)

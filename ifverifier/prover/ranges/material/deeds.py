@@ -129,8 +129,8 @@ class Deeds(dict[Event, Deed]):
     def cells(self) -> Cells:
         read, written = accesses(self.places, self._own(Says.READ), self._own(Says.WRITE))
         many = reduce(or_, (written[each] for each in self._stores_to_many()), self.many)
-        same = Rereads(self.loops, self._with_callees(read), self._with_callees(written), many)
-        return Cells(self.places, self.loops, same)
+        same = Rereads(self.loops, self._with_callees(read), self._with_callees(written))
+        return Cells(self.places, self.loops, same, many)
 
     def _own(self, *ways: Says) -> dict[Event, int]:
         own = {e: self._of((e, each.reference) for each in _arrays_of(e, self[e])) for e in self}

@@ -1,19 +1,19 @@
 """An offset that is kept in a field or a cell, or that a method gives, gets a new symbol each
-time. The search for key material takes them for one, until something may have changed it.
-From method to method, an anchor stands for them."""
+time, and so does a sum that may overflow. The search for key material takes the reads for one,
+until something may have changed it, and the sum for its terms.
+From method to method, an anchor stands for them: see `anchors.py`."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 
-from ifverifier.analyses.ranges.terms import Term, is_reference
+from ifverifier.analyses.ranges.terms import Term
 from ifverifier.program import ir
-from ifverifier.prover.ranges.material.sought import Anchor, Sought
-from ifverifier.prover.ranges.material.sweeps import Loops
+from ifverifier.prover.ranges.material.sweeps import Loops, without_overflow
 from ifverifier.prover.ranges.model import Block, Event, Method
 from ifverifier.prover.ranges.places import UNFOLLOWED, Places
 
-_Held = dict[tuple[int, Method | None, tuple[Term | None, ...]], Term]
+Held = dict[tuple[int, Method | None, tuple[Term | None, ...]], Term]
 """By where it is read from, the method that gives it, and the operands that select it."""
 _Masks = dict[Event, int]
 _STATELESS = "javacard.framework.Util."
@@ -49,52 +49,39 @@ def accesses(places: Places, read: _Masks, written: _Masks) -> tuple[_Masks, _Ma
     return read, written
 
 
+def _equate(same: dict[int, Term], fresh: Term | None, total: Term) -> None:
+    if fresh and fresh.lone is not None:
+        same[fresh.lone] = total.replaced(same) or total
+
+
 class Rereads(dict[Method, dict[int, Term]]):
-    """For each later symbol of a method, the first."""
+    """For each later symbol of a method, what it is in terms of the first."""
 
     def __init__(
-        self, loops: Loops, read: Mapping[Event, int], written: Mapping[Event, int], many: int
+        self, loops: Loops, read: Mapping[Event, int], written: Mapping[Event, int]
     ) -> None:
-        """These have a bit for each field, and for each place of arrays. An anchor does not tell
-        objects apart, so there is none in the `many` that several objects or arrays have."""
-        self._many = many
+        """These have a bit for each field, and for each place of arrays."""
         self._loops, self._read, self.written = loops, read, written
-        self._before: dict[Event, _Held] = {}
-        self._after: dict[Event, _Held] = {}
+        self._before: dict[Event, Held] = {}
+        self._after: dict[Event, Held] = {}
 
-    def anchored(self, event: Event, cells: Sought) -> Sought:
-        """At each offset that is held before an instruction, and that they lie at."""
-        low, high, anchors = cells.low, cells.high, dict.fromkeys(cells.anchors)
-        if cells.is_placed or not (low and low.linear):
-            return cells
-        for anchor, term in self._anchors(event, self._before):
-            if term.linear == low.linear:
-                end = high.constant - term.constant if high and high.linear == low.linear else None
-                anchors[anchor._replace(low=low.constant - term.constant, high=end)] = None
-        return cells._replace(anchors=tuple(anchors))
+    def before(self, event: Event) -> Held:
+        return self._around(event, self._before)
 
-    def placed(self, event: Event, cells: Sought) -> Sought:
-        """By an anchor whose offset is held after an instruction."""
-        for own in () if cells.low else cells.anchors:
-            for anchor, term in self._anchors(event, self._after):
-                if anchor == own._replace(low=0, high=None):
-                    high = None if own.high is None else term.moved(own.high)
-                    return cells._replace(low=term.moved(own.low), high=high, facts=None)
-        return cells
+    def after(self, event: Event) -> Held:
+        return self._around(event, self._after)
 
-    def _anchors(self, event: Event, at: Mapping[Event, _Held]) -> Iterator[tuple[Anchor, Term]]:
+    def _around(self, event: Event, at: Mapping[Event, Held]) -> Held:
         if event.method not in self:
-            self.__missing__(event.method)
-        for (places, getter, selects), term in at.get(event, {}).items():
-            numbers = [e if e and not any(map(is_reference, e.symbols)) else None for e in selects]
-            is_one = not (places & self._many or any(each and each.linear for each in numbers))
-            if term.linear and is_one:
-                constants = tuple(each.constant if each else None for each in numbers)
-                yield Anchor(places, getter, constants), term
+            self[event.method] = self._follow(event.method)
+        return at.get(event, {})
 
     def __missing__(self, method: Method) -> dict[int, Term]:
-        same = self[method] = {}
-        at: dict[Event | Block, _Held] = {}
+        return self.setdefault(method, self._follow(method))
+
+    def _follow(self, method: Method) -> dict[int, Term]:
+        same, sums = dict[int, Term](), without_overflow(method.events.values())
+        at: dict[Event | Block, Held] = {}
         for block in method.blocks:
             ways = [at[e.event or e.source] for e in block.incoming if (e.event or e.source) in at]
             held = {k: v for k, v in (ways or [{}])[0].items() if all(e.get(k) == v for e in ways)}
@@ -104,10 +91,12 @@ class Rereads(dict[Method, dict[int, Term]]):
                 self._before[event] = held
                 at[event] = self._after[event] = held = self._past(event, held)
                 self._note(event, held, same)
+                if event.is_fresh and event.result in sums:
+                    _equate(same, event.result.term, sums[event.result])
             at[block] = held
         return same
 
-    def _note(self, event: Event, held: _Held, same: dict[int, Term]) -> None:
+    def _note(self, event: Event, held: Held, same: dict[int, Term]) -> None:
         is_read = event.inner or type(event.at) in (ir.Get, ir.ArrayLoad)
         is_store = type(event.at) in (ir.Put, ir.ArrayStore) and not event.edges
         if not (is_read or is_store):
@@ -121,6 +110,6 @@ class Rereads(dict[Method, dict[int, Term]]):
             if None not in terms and held.setdefault(key, term) != term:
                 same[term.lone] = held[key]
 
-    def _past(self, event: Event, held: _Held) -> _Held:
+    def _past(self, event: Event, held: Held) -> Held:
         written = self.written.get(event, 0)
         return {key: term for key, term in held.items() if not key[0] & written}

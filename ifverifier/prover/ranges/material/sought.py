@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import filterfalse
 from typing import NamedTuple
 
+from ifverifier.analyses.ranges.format import Cell
 from ifverifier.analyses.ranges.terms import ZERO, Term, is_reference
 from ifverifier.prover.ranges.facts import Facts
+from ifverifier.prover.ranges.material.holders import Holder
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
@@ -18,13 +21,15 @@ _LONGER_HEADER = 2
 
 
 class Anchor(NamedTuple):
-    """Where some cells lie from an offset that any method may read again. See `rereads.py`."""
+    """Where some cells lie from an offset that any method may read again. See `anchors.py`."""
 
     places: int
     """All that the offset is read from."""
     getter: Method | None
     constants: tuple[int | None, ...]
     """The operands that select it. None stands for any object."""
+    holder: Holder | None
+    """The object or the array that it is read from, if there are several."""
     low: int = 0
     high: int | None = None
 
@@ -102,6 +107,14 @@ class Sought(NamedTuple):
     def before_writing(self, places: int) -> Sought:
         """Before an offset is changed, they do not lie at it."""
         return self._replace(anchors=tuple(e for e in self.anchors if not e.places & places))
+
+    def _renamed(self, names: Callable[[Holder], Iterable[Holder]]) -> tuple[Anchor, ...]:
+        """The anchors, for another method."""
+        return tuple(
+            anchor._replace(holder=each)
+            for anchor in self.anchors
+            for each in (names(anchor.holder) if anchor.holder else [None])
+        )
 
     def keeping(self, holds: Callable[[int], bool]) -> Sought:
         """With no facts, and just the terms whose symbols still mean the same."""
@@ -247,11 +260,12 @@ class Sought(NamedTuple):
 
     def in_callee(self, call: Event, callee: Method, same: Mapping[int, Term]) -> Sought:
         """Where they start is still known if the call is given just that offset."""
-        inside = self.bare._replace(parameter=None)
+        anchors = self._renamed(lambda each: each.in_callee(call, callee))
+        inside = self.bare._replace(parameter=None, anchors=anchors)
         offsets = (
             filterfalse(is_reference, callee.parameters) if self.low and not self.start else ()
         )
-        terms = ((each, call.meaning(each)) for each in offsets)
+        terms = ((each, _passed(call, each)) for each in offsets)
         given = next((e for e, term in terms if term and term.replaced(same) == self.low), None)
         return inside if given is None else inside._replace(low=Term.of(given))
 
@@ -260,7 +274,7 @@ class Sought(NamedTuple):
         if not all(name in callee.parameters for name in self.symbols):
             high = None
             low = low if low and all(name in callee.parameters for name in low.symbols) else None
-        low, high = (term and term.mapped(call.meaning) for term in (low, high))
+        low, high = (term and term.mapped(partial(_passed, call)) for term in (low, high))
         least = max(call.before.least(low), self.least) if low else self.least
         end = min(call.before.greatest(high), self.end) if high else self.end
         sure_end = max(call.before.least(high), self.sure_end) if high else self.sure_end
@@ -279,5 +293,11 @@ class Sought(NamedTuple):
             array,
             min(call.before.greatest(low), self.latest) if low else self.latest,
             self.is_vague,
-            self.anchors,
+            self._renamed(lambda each: each.in_caller(call, callee)),
         )
+
+
+def _passed(call: Event, parameter: int) -> Term | None:
+    """A sum that may wrap is taken not to, since an offset that does is refused."""
+    value = call.value(parameter)
+    return value.term if value and value.kind is Cell.WRAPPED else call.meaning(parameter)
