@@ -15,6 +15,7 @@ from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.buffers import Buffers, ColoursOf, Exposure, Found, Why
 from ifverifier.prover.ranges.chains import Cells
 from ifverifier.prover.ranges.facts import Facts
+from ifverifier.prover.ranges.material.nulls import may_fail_on_null
 from ifverifier.prover.ranges.model import Block, Edge, Event, Method
 from ifverifier.prover.ranges.states import Arrival, Holes, Meeting, Site, State, with_hole
 from ifverifier.prover.ranges.touches import (
@@ -369,7 +370,8 @@ class Walk:
         """Rule [safe]. It is shown only where that keeps a hole off an edge."""
         assert event.signature is not None
         trail.safe = marks.safe
-        may_be_safe = state.holes and not _may_miss_its_key(event, marks)
+        numbers, keyed = self._buffers.numbers, marks.keyed
+        may_be_safe = state.holes and (keyed is None or not may_fail_on_null(numbers, event, keyed))
         if may_be_safe and (safe := event.safety(self._buffers.is_total)) & Safe.IN_BOUNDS:
             trail.safe |= safe
         trail.is_late = not (trail.safe & Safe.IN_BOUNDS or event.signature.flags & Flag.WHOLE)
@@ -502,13 +504,6 @@ class Walk:
                 self.summary.cleans = [each._replace(when=when) for each in cleans]
         if self._is_open and not takes_commands:
             self._buffers.expose(self.summary.hides_reply, Exposure(Why.LATE, self._body, 0))
-
-
-def _may_miss_its_key(event: Event, marks: Marks) -> bool:
-    """Rule [key-material]. A setter that is called on null leaves a hole too."""
-    if marks.keyed is None:
-        return False
-    return any(each != event.operands[marks.keyed].reference for each in event.nulls[1])
 
 
 def _is_placed(facts: Facts, low: Term) -> bool:

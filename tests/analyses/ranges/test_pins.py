@@ -1,4 +1,4 @@
-"""An `OwnerPIN` is known not to fail only while it can run none of the program's overrides."""
+"""The check of an `OwnerPIN` cannot fail, unless that is null or runs an override."""
 
 import pytest
 
@@ -45,6 +45,13 @@ public class A extends Applet {
     }
 }
 """
+MADE_BY = {
+    "A() { pin = %s; }": True,
+    "A() { if (work[0] == 0) pin = %s; }": False,
+    "A() { try { pin = %s; } catch (PINException e) {} }": False,
+    "A() {} A(byte n) { pin = %s; }": False,
+    "A() { pin = %s; } public void deselect() { pin = null; }": False,
+}
 CALLED_BACK = [
     "byte getTriesRemaining()",
     "boolean isValidated()",
@@ -84,3 +91,12 @@ def test_another_class_of_pin_is_not_called_back(tmp_path):
 @pytest.mark.parametrize("call", ["new B();", ""])
 def test_the_constructor_may_run_an_override(tmp_path, call):
     assert ifverifier.prove(compiled(tmp_path, A=MADE_TO_READ % call)).ok == (not call)
+
+
+@pytest.mark.parametrize("members", MADE_BY)
+def test_a_static_pin_is_not_null_if_every_installation_makes_it(tmp_path, members):
+    made = "new OwnerPIN((byte) 3, (byte) N)"
+    text = APPLET.replace(f"final OwnerPIN pin = {made};", "static OwnerPIN pin;" + members % made)
+    report = ifverifier.prove(compiled(tmp_path, A=text), output=tmp_path / "out")
+    assert report.ok == MADE_BY[members]
+    assert not report.ok or ifverifier.check(tmp_path / "out").ok
