@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator
+from functools import cached_property, reduce
 from itertools import cycle
+from operator import or_
 
 from ifverifier.analyses.ranges.format import Colour, Flag, Says
 from ifverifier.analyses.ranges.terms import APDU, is_reference
@@ -52,6 +54,12 @@ class Places:
 
     def in_field(self, field: Field) -> int:
         return self._sets.get(field, 0)
+
+    @cached_property
+    def fallbacks(self) -> int:
+        """The lasting arrays that a field holds in place of a transient one, when RAM is short."""
+        held = map(self.in_field, self.numbers.scope.stores)
+        return reduce(or_, (each for each in held if each & self.transient), 0) & self.lasting
 
     def returned(self, method: Method) -> int:
         return self._sets.get(method, 0)

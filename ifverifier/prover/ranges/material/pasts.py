@@ -26,7 +26,7 @@ class Pasts:
         self._seeds: dict[tuple[Event, ...], tuple[list[Met], bool]] = {}
         rules = deeds.places.numbers.scope.program.rules
         self._labelled = self._held_by(rules.labels) & ~self._places.digests
-        self._labelled_stores = self._labelled & self._places.lasting
+        self._labelled_stores = self._labelled & self._places.lasting & ~self._places.fallbacks
         self._stores = self._places.lasting & ~self._held_by(rules.public)
 
     def _held_by(self, keys: Iterable[FieldKey]) -> int:

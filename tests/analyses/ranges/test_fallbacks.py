@@ -1,0 +1,60 @@
+"""A work array that is persistent only when RAM is short is no store of seeds."""
+
+import pytest
+
+from ifverifier import prove
+from support.java import compile_java, jcardsim_jar
+
+APPLET = """package %s;
+import javacard.framework.*;
+import javacard.security.*;
+
+public class A extends Applet {
+    static final short Z = 0, N = 32, SIZE = 200;
+    byte[] work, master = new byte[N];
+    final MessageDigest sha = MessageDigest.getInstance(MessageDigest.ALG_SHA_256, false);
+    final KeyAgreement ecdh = KeyAgreement.getInstance(KeyAgreement.ALG_EC_SVDP_DH_PLAIN, false);
+    final AESKey key = (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, (short) 128, false);
+
+    A() {
+        try {
+            work = JCSystem.makeTransientByteArray(SIZE, JCSystem.CLEAR_ON_DESELECT);
+        } catch (SystemException e) {
+            work = new byte[SIZE];
+        }
+    }
+
+    public static void install(byte[] b, short o, byte l) { new A().register(); }
+
+    void mac() {
+        sha.reset();
+        sha.update(master, Z, N);
+        sha.doFinal(work, Z, N, work, (short) 100);
+    }
+
+    public void process(APDU apdu) {
+        byte[] b = apdu.getBuffer();
+        if (b[1] == 0) {
+            ecdh.generateSecret(b, N, b[4], work, Z);
+            mac();
+            key.setKey(work, (short) 100);
+            return;
+        }
+        sha.reset();
+        sha.doFinal(b, N, N, work, Z);
+        mac();
+        Util.arrayCopyNonAtomic(work, %s, b, Z, N);
+        apdu.setOutgoingAndSend(Z, N);
+    }
+}
+"""
+
+
+@pytest.mark.parametrize(("name", "offset", "ok"), [("hash", "Z", True), ("stale", "N", False)])
+def test_only_what_was_just_put_there_may_be_sent(tmp_path, name, offset, ok):
+    (tmp_path / "A.java").write_text(APPLET % (name, offset))
+    (policy := tmp_path / "policy").write_text(
+        f"secret {name}.A.work, {name}.A.sha, {name}.A.master;"
+    )
+    built = compile_java(tmp_path, tmp_path / "classes", classpath=jcardsim_jar())
+    assert prove(built, policy=policy).ok == ok
