@@ -37,7 +37,7 @@ from ifverifier.policy.rules import (
 )
 from ifverifier.policy.sites import Sites
 from ifverifier.policy.slices import public_cells
-from ifverifier.policy.statements import AccessStatement, Declassify, Name, Policy, Port, Source
+from ifverifier.policy.statements import AccessStatement, Calls, Declassify, Name, Policy, Port
 from ifverifier.program.access import ACC_INTERFACE, ACC_STATIC
 from ifverifier.program.names import java_name
 from ifverifier.program.types import INT
@@ -89,6 +89,7 @@ def bind(
         binder.release(release)
     for release in policy.released_reads:
         binder.released_read(release)
+    rules.limits = [each for limit in policy.limits for each in binder.limit(limit)]
     rules.shares = _unique(binder.share(owner, reader) for owner, reader in policy.shares)
     rules.bounded, rules.isolated = policy.bounded, policy.isolated
     rules.strict = _unique(map(binder.domain, policy.strict))
@@ -329,7 +330,7 @@ class _Binder:
         self.need_code(name, found, "what follows 'in'")
         return found
 
-    def site_source(self, stated: Source) -> None:
+    def site_source(self, stated: Calls) -> None:
         """A final or static call may name the class that declares the method, so that counts."""
         name, caller = stated.method, stated.within
         methods = list(self.channel(name))
@@ -343,31 +344,46 @@ class _Binder:
         self.rules.stated_sources.append((str(name), name.where, methods))
 
     def release(self, stated: Declassify) -> None:
-        method, caller, reason, at, of = stated
+        self.rules.releases += self.limited(stated, self.released(stated))
+
+    def released(self, stated: Declassify) -> list[Release]:
+        method, caller = stated.method, stated.within
         released = self.as_declared(method, self.methods(method))
         callers = self.as_declared(caller, self.callers(caller)) if caller else []
-        if at:
-            found = self.sites.released(stated, released, callers)
-        else:
-            within: list[MethodName | None] = [*callers] or [None]
-            found = [Release(m, each, reason) for m in released for each in within]
-        limit = self.limit(of) if of else None
-        self.rules.releases += (each._replace(of=limit) for each in found)
+        if stated.at:
+            return self.sites.released(stated, released, callers)
+        within: list[MethodName | None] = [*callers] or [None]
+        return [Release(m, each, stated.reason) for m in released for each in within]
 
-    def limit(self, name: Name) -> Slice | None:
+    def limited(self, stated: Declassify, releases: list[Release]) -> list[Release]:
+        """With what follows `of` and `through`, which a floor does not hold."""
         if not self.strict:
-            self.warn(name, f"only `prove` holds a release to {name}; the checker permits the call")
-            return None
+            for name in (*stated.of, *(each.method for each in stated.through))[:1]:
+                self.warn(name, f"only `prove` holds the code to {name} here; the checker does not")
+            return releases
+        exits = (Declassify(e.method, e.within, stated.reason, e.at) for e in stated.through)
+        through = tuple(release for each in exits for release in self.released(each))
+        of = tuple(map(self.cells, stated.of))
+        return [e._replace(of=of, of_some=stated.of_some, through=through) for e in releases]
+
+    def limit(self, stated: Declassify) -> list[Release]:
+        """It restricts, so one that names no call is an error."""
+        found = self.released(stated)
+        callers = [each.within for each in found if each.within]
+        self.sites.require_call(stated, [each.method for each in found], callers)
+        return self.limited(stated, found)
+
+    def cells(self, name: Name) -> Slice:
         found = self.fields(name.parts)
         if not found:
             raise InputError(f"{name.where}: {mismatch.no_field(self.lookup, name)}")
         owner, field, descriptor = found[0]
         if not _holds_numbers(descriptor):
-            raise InputError(f"{name.where}: `of` takes an array of numbers, and {name} is none")
+            raise InputError(f"{name.where}: this takes an array of numbers, and {name} is none")
         return Slice(owner, field, name.cells)
 
     def released_read(self, stated: Declassify) -> None:
-        name, caller, reason, at, _ = stated
+        name, caller = stated.method, stated.within
         assert caller is not None
         found = self.fields(name.parts)
         if not found:
@@ -380,10 +396,11 @@ class _Binder:
         owner = found[0][0] if found else conventional_class(name.parts[:-1])
         field = MethodName(owner, name.parts[-1])
         callers = self.as_declared(caller, self.callers(caller))
-        if at:
-            self.rules.released_reads += self.sites.released_read(stated, field, callers)
+        if stated.at:
+            reads = self.sites.released_read(stated, field, callers)
         else:
-            self.rules.released_reads += (Release(field, each, reason) for each in callers)
+            reads = [Release(field, each, stated.reason) for each in callers]
+        self.rules.released_reads += self.limited(stated, reads)
 
     def as_declared(self, name: Name, found: dict[str, list[Declared]]) -> list[MethodName]:
         """What a name that permits stands for: never a method that the named class overrides."""

@@ -12,7 +12,7 @@ from ifverifier.errors import InputError
 from ifverifier.policy.lookup import Lookup
 from ifverifier.policy.mismatch import no_import
 from ifverifier.policy.names import splits
-from ifverifier.policy.statements import Declassify, Import, Name, Policy, Source
+from ifverifier.policy.statements import Calls, Declassify, Import, Name, Policy
 from ifverifier.program.names import package_of
 
 _CARD_API = ("javacard/", "javacardx/")
@@ -109,8 +109,12 @@ class Imports:
             return [each for name in names for each in self.readings(name)]
 
         def release(each: Declassify) -> Declassify:
-            within, of = (name and one(name) for name in (each.within, each.of))
-            return each._replace(method=one(each.method), within=within, of=of)
+            return each._replace(
+                method=one(each.method),
+                within=each.within and one(each.within),
+                of=tuple(map(one, each.of)),
+                through=tuple(Calls(one(e.method), one(e.within), e.at) for e in each.through),
+            )
 
         return replace(
             policy,
@@ -119,7 +123,7 @@ class Imports:
             entries=every(policy.entries),
             sources=every(policy.sources),
             site_sources=[
-                Source(method, within, each.at)
+                Calls(method, within, each.at)
                 for each in policy.site_sources
                 for method in every([each.method])
                 for within in every([each.within])
@@ -127,6 +131,7 @@ class Imports:
             sinks=every(policy.sinks),
             releases=list(map(release, policy.releases)),
             released_reads=list(map(release, policy.released_reads)),
+            limits=list(map(release, policy.limits)),
             shares=[(one(owner), one(reader)) for owner, reader in policy.shares],
             strict=every(policy.strict),
             bounded=list(map(one, policy.bounded)),

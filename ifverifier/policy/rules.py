@@ -67,7 +67,26 @@ class Release(NamedTuple):
     """Which of the calls in `within`, as the policy counts; 0 is all."""
     ordinal: int | None = 0
     """The same as the checker counts: see `sites.py`. None if there is no such call."""
-    of: Slice | None = None
+    of: tuple[Slice, ...] = ()
+    of_some: bool = False
+    through: tuple["Release", ...] = ()
+    """These three are as in `Declassify`. Only the prover holds a release to them."""
+
+    @property
+    def calls(self) -> str:
+        """As a policy names them."""
+        name = f"{self.method} in {self.within}" if self.within else str(self.method)
+        return f"{name} at {self.at}" if self.at else name
+
+    @property
+    def limits(self) -> str:
+        """What follows `of`."""
+        return "some " * self.of_some + ", ".join(map(str, self.of))
+
+    @property
+    def exits(self) -> str:
+        """What follows `through`."""
+        return " or ".join(dict.fromkeys(each.calls for each in self.through))
 
 
 class SiteSource(NamedTuple):
@@ -121,6 +140,10 @@ class Rules:
     releases: list[Release] = field(default_factory=list)
     released_reads: list[Release] = field(default_factory=list)
     """In these, `method` names a field, by the class that declares it."""
+    limits: list[Release] = field(default_factory=list)
+    """These have only their `of`, and release nothing."""
+    exits: list[Release] = field(default_factory=list)
+    """Of the releases, those that stand in for one with `through`, in a proof that is not kept."""
     shares: list[tuple[str, str]] = field(default_factory=list)
     """(owner, reader). Here and in `strict`, a package's name ends in a slash."""
     strict: list[str] = field(default_factory=list)

@@ -21,7 +21,7 @@ from ifverifier.containers.classfile import parameter_list
 from ifverifier.errors import InputError
 from ifverifier.policy.lookup import Lookup
 from ifverifier.policy.rules import MethodName, Release, SiteSource
-from ifverifier.policy.statements import Declassify, Name, Source
+from ifverifier.policy.statements import Calls, Declassify, Name
 from ifverifier.program import ir
 from ifverifier.program.access import ACC_BRIDGE, ACC_SYNTHETIC
 from ifverifier.program.actions import Operator
@@ -92,13 +92,7 @@ class Sites:
         self, stated: Declassify, methods: Sequence[MethodName], callers: Sequence[MethodName]
     ) -> list[Release]:
         """For a release with `at`, which permits one call and no more."""
-
-        def fits(symbol: MethodSymbol, _: Operator) -> bool:
-            named = self._hierarchy.find(symbol.owner.name)
-            callees = self._hierarchy.select(named, symbol.key, named=True)[0]
-            return all(any(releases(m, named, callee) for m in methods) for callee in callees)
-
-        such = _among(methods, fits)
+        such = self._releasing(methods)
 
         def nth(member: Member) -> list[tuple[Sequence[MethodName], int]]:
             return [
@@ -107,6 +101,22 @@ class Sites:
             ]
 
         return self._one(stated, methods, callers, nth)
+
+    def require_call(
+        self, stated: Declassify, methods: Sequence[MethodName], callers: Sequence[MethodName]
+    ) -> None:
+        with suppress(Unresolved):
+            if not any(self._nth(self._members(callers), self._releasing(methods), stated.at or 1)):
+                call = f"call {stated.at}" if stated.at else "call"
+                self._unmatched(stated.method, f"{stated.within} has no {call} of {stated.method}")
+
+    def _releasing(self, methods: Sequence[MethodName]) -> _Fits:
+        def fits(symbol: MethodSymbol, _: Operator) -> bool:
+            named = self._hierarchy.find(symbol.owner.name)
+            callees = self._hierarchy.select(named, symbol.key, named=True)[0]
+            return all(any(releases(m, named, callee) for m in methods) for callee in callees)
+
+        return _among(methods, fits)
 
     def released_read(
         self, stated: Declassify, field: MethodName, callers: Sequence[MethodName]
@@ -151,7 +161,7 @@ class Sites:
 
     def sources(
         self,
-        stated: Source,
+        stated: Calls,
         methods: Sequence[MethodName],
         twins: Sequence[MethodName],
         callers: Sequence[MethodName],
@@ -194,7 +204,7 @@ class Sites:
                         yield _exactly(bridge)
 
     def _source_at(
-        self, stated: Source, members: list[Member], fits: _Fits
+        self, stated: Calls, members: list[Member], fits: _Fits
     ) -> list[tuple[MethodName, int]]:
         places = []
         for caller, call, ordinal in self._nth(members, fits, stated.at):
@@ -218,7 +228,7 @@ class Sites:
         return places
 
     def _source_in(
-        self, stated: Source, members: list[Member], fits: _Fits
+        self, stated: Calls, members: list[Member], fits: _Fits
     ) -> list[tuple[MethodName, int]]:
         """Adds the code that was written in the method, and that is compiled to others."""
         stated_count = len(members)

@@ -33,22 +33,26 @@ class Name(NamedTuple):
         return ".".join(self.parts) + ("" if self.types is None else f"({', '.join(self.types)})")
 
 
+class Calls(NamedTuple):
+    """Those of a method in another."""
+
+    method: Name
+    within: Name
+    at: int = 0
+
+
 class Declassify(NamedTuple):
     method: Name
     within: Name | None
     reason: str
     at: int = 0
     """Which of the calls in `within`, from 1; 0 is all."""
-    of: Name | None = None
-    """The field, or the slice of it, that is all that the call may read."""
-
-
-class Source(NamedTuple):
-    """A source that holds only at some calls."""
-
-    method: Name
-    within: Name
-    at: int = 0
+    of: tuple[Name, ...] = ()
+    """The fields, or the slices of them, that are the only secrets that the call may read."""
+    of_some: bool = False
+    """Whether it may read less than all of a slice."""
+    through: tuple[Calls, ...] = ()
+    """The only calls by which what is released may leave."""
 
 
 class Import(NamedTuple):
@@ -183,11 +187,13 @@ class Policy:
     """The highest that a `flows` statement gives."""
     entries: list[Name] = field(default_factory=list)
     sources: list[Name] = field(default_factory=list)
-    site_sources: list[Source] = field(default_factory=list)
+    site_sources: list[Calls] = field(default_factory=list)
     sinks: list[Name] = field(default_factory=list)
     releases: list[Declassify] = field(default_factory=list)
     released_reads: list[Declassify] = field(default_factory=list)
     """In these, `method` names a field."""
+    limits: list[Declassify] = field(default_factory=list)
+    """These have only their `of`, and release nothing."""
     shares: list[tuple[Name, Name]] = field(default_factory=list)
     strict: list[Name] = field(default_factory=list)
     bounded: list[Name] = field(default_factory=list)

@@ -9,6 +9,7 @@ from ifverifier.errors import InputError
 from ifverifier.policy.access.syntax import AccessParser
 from ifverifier.policy.statements import (
     MAX_CELLS,
+    Calls,
     Declassify,
     Event,
     Import,
@@ -16,12 +17,11 @@ from ifverifier.policy.statements import (
     Path,
     Policy,
     Require,
-    Source,
 )
 
 _KEYWORDS = (
     "secret", "public", "infer", "entry", "source", "sink", "flows", "declassify", "outside",
-    "import", "require", "guard", "flag", "never", "bounded",
+    "import", "require", "guard", "flag", "never", "bounded", "limit",
 )  # fmt: skip
 _RELATIONS = (("shares", "with"), ("strict", "secret"), ("isolated", "from"))
 _LEVELS = {level.name.lower(): level for level in Level}
@@ -67,6 +67,8 @@ class _Parser(AccessParser):
                 policy.level = max(level, policy.level or level)
             case "declassify":
                 self.declassify()
+            case "limit":
+                self.limit()
             case "outside":
                 policy.outside += self.several(lambda: self.name("a package"))
             case "import":
@@ -134,7 +136,7 @@ class _Parser(AccessParser):
         callers, places = self.calls()
         if not callers:
             self.policy.sources += methods
-        self.policy.site_sources += starmap(Source, product(methods, callers, places))
+        self.policy.site_sources += starmap(Calls, product(methods, callers, places))
 
     def calls(self) -> tuple[list[Name], list[int]]:
         """What follows `in` and `at`. With no `at`, the one place is 0."""
@@ -159,9 +161,10 @@ class _Parser(AccessParser):
         callers, places = self.calls()
         if is_read and not callers:
             raise self.refusal("say where the field is read, as in `in Class.method`")
-        of = self.sliced() if not is_read and self.accept("of") else None
+        of, of_some = self.cells() if not is_read and self.accept("of") else ((), False)
         if of and not callers:
             raise self.refusal("`of` speaks of the calls in one method, so it needs `in`")
+        through = self.exits() if self.accept("through") else ()
         if self.accept("after"):
             events = tuple(
                 Event("read" if is_read else "call", Path(each), tuple(callers)) for each in methods
@@ -176,9 +179,31 @@ class _Parser(AccessParser):
         within: list[Name | None] = [*callers]
         releases = self.policy.released_reads if is_read else self.policy.releases
         releases += [
-            Declassify(method, caller, reason, at, of)
+            Declassify(method, caller, reason, at, of, of_some, through)
             for method, caller, at in product(methods, within or [None], places)
         ]
+
+    def limit(self) -> None:
+        named = self.some_calls()
+        self.expect("to")
+        cells = self.cells()
+        self.policy.limits += (Declassify(e.method, e.within, "", e.at, *cells) for e in named)
+
+    def cells(self) -> tuple[tuple[Name, ...], bool]:
+        """What follows `of` or `to`, and whether it starts with `some`."""
+        is_part = self.keyword("some")
+        return tuple(self.several(self.sliced)), is_part
+
+    def exits(self) -> tuple[Calls, ...]:
+        """What follows `through`."""
+        return *self.some_calls(), *(self.exits() if self.accept("or") else ())
+
+    def some_calls(self) -> list[Calls]:
+        methods = self.several(self.method)
+        callers, places = self.calls()
+        if not callers:
+            raise self.refusal("say where that is called, as in `in Class.method`")
+        return list(starmap(Calls, product(methods, callers, places)))
 
     def domain(self) -> Name:
         return self.name("a class or package")

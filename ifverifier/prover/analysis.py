@@ -1,7 +1,6 @@
 """The prover's stages, in order."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
 from ifverifier.analyses.access.books import books_of, refuse_unseen
 from ifverifier.analyses.access.plugin import Access
@@ -14,25 +13,25 @@ from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.flow.rules.published import claims_of
 from ifverifier.analyses.flow.rules.secrets import Readers
 from ifverifier.analyses.flow.section import Certificate
-from ifverifier.certificate.format import HOST, SMALL
+from ifverifier.certificate.format import HOST, SMALL, Bounds
 from ifverifier.containers.classfile import ClassFile
 from ifverifier.policy import Rules
 from ifverifier.prover.access.commands import commands_of
 from ifverifier.prover.certify import annotated
 from ifverifier.prover.explain.access import findings_of_breaches
 from ifverifier.prover.explain.coverage import cover
+from ifverifier.prover.explain.detours import detours, findings_of_detour
 from ifverifier.prover.explain.holes import Holes
 from ifverifier.prover.explain.leaks import Explained, explained
 from ifverifier.prover.explain.provenance import Provenance
-from ifverifier.prover.explain.strays import with_strays
+from ifverifier.prover.explain.strays import findings_of_strays
 from ifverifier.prover.explain.summary import summarise
 from ifverifier.prover.explain.telling import findings_of
 from ifverifier.prover.findings import Analysis
-from ifverifier.prover.infer.inference import Labels, Search
+from ifverifier.prover.infer.inference import Attempt, Labels, Search
 from ifverifier.prover.infer.sharing import choose_readers
 from ifverifier.prover.infer.spills import refuse_spills
 from ifverifier.prover.link.program import Program
-from ifverifier.prover.ranges.limits import Stray
 from ifverifier.prover.ranges.stage import Ranges
 from ifverifier.prover.sharpen import sharpened
 from ifverifier.prover.solve import fixpoint
@@ -58,21 +57,52 @@ def analyse(
 ) -> Analysis:
     """Unless forced, the classes of a program that leaks get no proof of their ranges."""
     bounds, certificates = HOST if target == "host" else SMALL, _certificates(libraries)
+    attempt, ranges = _search(classes, libraries, certificates, rules, bounds, progress)
+    flows = attempt.flows
+    books = _solve_books(flows, progress)
+    analysis = Analysis(rules.level, findings_of_breaches(flows.program, books))
+    marking = ranges.markings.get(flows) if force or not attempt.leaks else None
+    analysis.classes = annotated(flows, books, marking, bounds, progress)
+    analysis.refusals = list(flows.program.refusals)
+    holes = Holes(ranges, flows)
+    summarise(flows, holes, analysis)
+
+    def provenance() -> Provenance:
+        begin(progress, "finding what the releases cover")
+        program = _link(classes, libraries, certificates, rules, flows.labels)
+        return Provenance(program, certificates, flows.labels, holes)
+
+    cover(flows, analysis, provenance)
+    # After the certificates, since trying a remedy adds links that no certificate may mention.
+    overstepped = findings_of_strays(flows, ranges.strays(flows))
+    leaks = findings_of(attempt, progress)
+    for detour in detours(rules) if not analysis.refusals else ():
+        other, _ = _search(classes, libraries, certificates, detour.rules, bounds, progress)
+        overstepped += findings_of_detour(detour, other, [*leaks, *overstepped])
+        analysis.refusals += other.flows.program.refusals
+    analysis.findings[:0] = *(each.beside(len(overstepped)) for each in leaks), *overstepped
+    analysis.classes = {} if analysis.refusals else analysis.classes
+    if by_command:
+        begin(progress, "finding what each command reaches")
+        analysis.commands = commands_of(flows, analysis)
+    return analysis
+
+
+def _search(
+    classes: Classes,
+    libraries: Classes,
+    certificates: Mapping[str, Certificate],
+    rules: Rules,
+    bounds: Bounds,
+    progress: Progress | None,
+) -> tuple[Attempt[Explained], Ranges]:
+    """The labels, marks and exact facts that leave the fewest leaks."""
     ranges = Ranges(libraries, progress)
 
     def solved(flows: Flows) -> Flows:
         if not flows.program.refusals:
             fixpoint.solve(flows, progress)
         return flows
-
-    strays: list[Stray] = []
-    if any(each.of for each in rules.releases):
-        program = _link(classes, libraries, certificates, rules, rules.labels)
-        first = solved(Flows(program, certificates, rules.labels, {}, bounds, ()))
-        if strays := ranges.strays(first):
-            void = {each.release for each in strays}
-            kept = [e._replace(ordinal=None) if e in void else e for e in rules.releases]
-            rules, ranges = replace(rules, releases=kept), Ranges(libraries, progress)
 
     def solve(labels: Labels, facts: Collection[Fact] = ()) -> Flows:
         def unsolved(readers: Readers) -> Flows:
@@ -95,28 +125,8 @@ def analyse(
         return explained(flows, Holes(ranges, flows), progress)
 
     attempt = sharpened(Search(rules, solve, explain).run(), solve, explain)
-    flows = attempt.flows
-    _refuse_unseen(flows, has_leaks=bool(attempt.leaks))
-    books = _solve_books(flows, progress)
-    analysis = Analysis(rules.level, findings_of_breaches(flows.program, books))
-    marking = ranges.markings.get(flows) if force or not attempt.leaks else None
-    analysis.classes = annotated(flows, books, marking, bounds, progress)
-    analysis.refusals = list(flows.program.refusals)
-    holes = Holes(ranges, flows)
-    summarise(flows, holes, analysis)
-
-    def provenance() -> Provenance:
-        begin(progress, "finding what the releases cover")
-        program = _link(classes, libraries, certificates, rules, flows.labels)
-        return Provenance(program, certificates, flows.labels, holes)
-
-    cover(flows, analysis, provenance)
-    # After the certificates, since trying a remedy adds links that no certificate may mention.
-    analysis.findings[:0] = (with_strays(each, strays) for each in findings_of(attempt, progress))
-    if by_command:
-        begin(progress, "finding what each command reaches")
-        analysis.commands = commands_of(flows, analysis)
-    return analysis
+    _refuse_unseen(attempt.flows, has_leaks=bool(attempt.leaks))
+    return attempt, ranges
 
 
 def _solve_books(flows: Flows, progress: Progress | None) -> list[Access]:

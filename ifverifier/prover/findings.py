@@ -1,7 +1,7 @@
 """What the prover tells its user. Names here are Java's, with dots."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from ifverifier.analyses.flow.lattice import Level
@@ -111,6 +111,11 @@ class Finding:
     def is_leak(self) -> bool:
         return self.kind in get_args(LeakKind)
 
+    def beside(self, others: int) -> "Finding":
+        """With so many more leaks left by each remedy, which its trial did not count."""
+        left = (e if e.left is None else replace(e, left=e.left + others) for e in self.remedies)
+        return replace(self, remedies=tuple(left))
+
     @property
     def lack(self) -> str:
         """For `access`: what is wrong there, in words that can follow the operation."""
@@ -147,7 +152,9 @@ class Released:
     secrets: tuple[str, ...] | None = None
     """Those that go through it. None if it is built in, or its code was not analysed here."""
     of: str | None = None
-    """The array, or the slice of it, to which it is limited."""
+    """The arrays, or the slices of them, to which it is limited."""
+    through: str | None = None
+    """The only calls by which what it releases may leave."""
 
 
 @dataclass(frozen=True, order=True)

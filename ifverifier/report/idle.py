@@ -23,9 +23,6 @@ def idle_releases(analysis: Analysis) -> Iterator[str]:
 def _cause(releases: list[Released], *, has_leaks: bool) -> str:
     is_read = releases[0].method.startswith("read ")
     if releases[0].within and not any(each.sites for each in releases):
-        if releases[0].of:
-            hint = "" if releases[0].at else "; `at` names just one"
-            return f"that method has no such call, or has one that may read other cells{hint}"
         return f"that method has no such {'read' if is_read else 'call'}"
     if is_read:
         return "the field is not labelled secret"

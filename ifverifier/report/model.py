@@ -139,4 +139,5 @@ def refused_name(refusal: Refusal) -> str:
 def released_name(release: Released) -> str:
     name = f"{release.method} in {release.within}" if release.within else release.method
     name = f"{name} at {release.at}" if release.at else name
-    return f"{name} of {release.of}" if release.of else name
+    name = f"{name} of {release.of}" if release.of else name
+    return f"{name} through {release.through}" if release.through else name

@@ -31,8 +31,8 @@ def cover(flows: Flows, analysis: Analysis, relink: Callable[[], Provenance]) ->
             secrets = tuple((provenance().through_read if is_read else provenance().through)(rule))
         name, within = "read " * is_read + str(rule.method), rule.within and str(rule.within)
         sites = tuple(dict.fromkeys((reads if is_read else calls)[rule]))
-        at, of = rule.at or None, str(rule.of) if rule.of else None
-        return Released(name, within, rule.reason, at=at, sites=sites, secrets=secrets, of=of)
+        at, of, through = rule.at or None, rule.limits or None, rule.exits or None
+        return Released(name, within, rule.reason, False, at, sites, secrets, of, through)
 
     analysis.releases = [listed(each, False) for each in rules.releases]
     analysis.releases += (listed(each, True) for each in rules.released_reads)

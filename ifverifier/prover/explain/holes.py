@@ -19,7 +19,7 @@ from ifverifier.policy.rules import Slice
 from ifverifier.program import ir
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.buffers import Why
-from ifverifier.prover.ranges.limits import read_by, reads_fixed_cells
+from ifverifier.prover.ranges.limits import fixed_read
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.stage import Ranges
 from ifverifier.prover.ranges.states import Site
@@ -135,7 +135,7 @@ class Holes:
         body = next((each for each, twin in self._twins.items() if twin is call[0]), None)
         methods = self.marking.colours.places.numbers.methods if self.marking else {}
         event = methods[body].events.get(call[1]) if body else None
-        return read_by(event) if event and reads_fixed_cells(event) else None
+        return fixed_read(event) if event else None
 
     # For trials
 

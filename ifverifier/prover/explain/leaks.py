@@ -44,6 +44,11 @@ class Explained:
         return self.lead
 
     @property
+    def spots(self) -> set[Spot]:
+        """Where its causes are. They stay the same from one trial to the next."""
+        return {each.stop.spot for each in self.causes}
+
+    @property
     def commands(self) -> Spot | None:
         """A decryption whose output is set as a key, and parsed too: it may give whole commands."""
         return self.shown.decryption if self._decides else None

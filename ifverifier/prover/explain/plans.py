@@ -48,12 +48,16 @@ class Plan(NamedTuple):
         return self.left, self.breadth
 
 
-def plans_for(leaks: Sequence[Explained], progress: Progress | None) -> dict[Explained, list[Plan]]:
-    """The best first. A leak for which there was no time to try anything is left out."""
+def plans_for(
+    leaks: Sequence[Explained], sequels: Iterable[Explained], progress: Progress | None
+) -> dict[Explained, list[Plan]]:
+    """The best first. A leak for which there was no time to try anything is left out. The
+    `sequels` go when the `leaks` do."""
     placed = [each for each in leaks if each.lead]
     if not (placed and are_traced(leaks)):
         return {}
     trials = Trials(placed[0].shown.ways.navigator)
+    trials.ignored.update(*(each.spots for each in sequels))
     planner = _Planner(trials, leaks)
     plans: dict[Explained, list[Plan | None]] = {each: [] for each in placed}
     waiting = dict.fromkeys(placed)

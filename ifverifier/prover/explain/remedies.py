@@ -28,8 +28,10 @@ _SALT = (
 _TOGETHER = "This was tried along with the releases for other leaks."
 
 
-def remedies_for(leaks: Sequence[Explained], progress: Progress | None) -> list[tuple[Remedy, ...]]:
-    plans = plans_for(leaks, progress)
+def remedies_for(
+    leaks: Sequence[Explained], sequels: Iterable[Explained], progress: Progress | None
+) -> list[tuple[Remedy, ...]]:
+    plans = plans_for(leaks, sequels, progress)
     return [tuple(_remedies(each, plans.get(each))) if each.lead else () for each in leaks]
 
 

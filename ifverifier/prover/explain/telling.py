@@ -2,45 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 
 from ifverifier.analyses.access.breaches import Site
 from ifverifier.analyses.flow import nodes
 from ifverifier.analyses.flow.rules.judge import Leak
-from ifverifier.analyses.flow.rules.plugin import Flows
 from ifverifier.analyses.ranges.format import Index
 from ifverifier.policy import FieldKey
 from ifverifier.program import ir
 from ifverifier.program.names import java_name
-from ifverifier.prover.commands.dispatch import Dispatch, is_process, providers_of
+from ifverifier.prover.commands.dispatch import is_process
 from ifverifier.prover.commands.naming import is_dispatched, listed, names_of
-from ifverifier.prover.commands.routes import Arrival, arrivals
 from ifverifier.prover.explain import sights, wording
+from ifverifier.prover.explain.entrances import Call, Entrances, steps_of
 from ifverifier.prover.explain.leads import Lead
 from ifverifier.prover.explain.leaks import Explained
 from ifverifier.prover.explain.remedies import remedies_for
+from ifverifier.prover.explain.sequels import sequels_in
 from ifverifier.prover.explain.ways import Stop, Way, stop_of
 from ifverifier.prover.explain.wording import field_name, line_of, place_of, step_at
 from ifverifier.prover.findings import Finding, LeakKind, Place, Remedy, Step
 from ifverifier.prover.infer.forecast import Passage
 from ifverifier.prover.infer.inference import Attempt
 from ifverifier.prover.link.body import Body
-from ifverifier.prover.link.graph import Link, Provider
 from ifverifier.prover.solve.progress import Progress, counted
 
-_Call = tuple[Body, int, Body]
-"""The caller, the call's offset, and the callee."""
 _REREAD = "reads it from that buffer"
 _SETTLE_FIRST = Remedy("Settle the other leaks, or name fewer entries, and prove again.")
 
 
-def findings_of(attempt: Attempt[Explained], progress: Progress | None = None) -> list[Finding]:
-    teller, traced = _Teller(attempt), [each for each in attempt.leaks if each.is_traced]
+def findings_of(
+    attempt: Attempt[Explained], progress: Progress | None = None, remedy: Remedy | None = None
+) -> list[Finding]:
+    """With a `remedy`, each has that one, and no other is looked for."""
+    sequels = sequels_in(attempt.leaks, progress)
+    leaks = [each for each in attempt.leaks if each not in sequels]
+    teller, traced = _Teller(attempt, sequels), [each for each in leaks if each.is_traced]
     told = {each: teller.finding(each) for each in counted(traced, progress, "explaining")}
-    remedies = zip(attempt.leaks, remedies_for(attempt.leaks, progress), strict=True)
+    offered = [(remedy,)] * len(leaks) if remedy else remedies_for(leaks, sequels, progress)
+    remedies = zip(leaks, offered, strict=True)
     findings = [replace(told[each], remedies=own) for each, own in remedies if each in told]
     if untraced := [_untraced(each.leak) for each in attempt.leaks if not each.is_traced]:
         first, *others = sorted(untraced, key=lambda each: each.entry)
@@ -52,10 +55,9 @@ def findings_of(attempt: Attempt[Explained], progress: Progress | None = None) -
 
 
 class _Teller:
-    def __init__(self, attempt: Attempt[Explained]) -> None:
-        self._attempt, self._flows = attempt, attempt.flows
-        self._dispatch = Dispatch(attempt.flows.program)
-        self._arrivals = cache(self._arrivals_from)
+    def __init__(self, attempt: Attempt[Explained], sequels: Mapping[Explained, Explained]) -> None:
+        self._attempt, self._flows, self._sequels = attempt, attempt.flows, sequels
+        self._entrances = Entrances(attempt.flows)
 
     def finding(self, explained: Explained) -> Finding:
         if explained.lead is None:
@@ -72,7 +74,9 @@ class _Teller:
         """The other crossings, and then where the public places are read or sent."""
         told = [each for cause in explained.causes for each in (cause.lead, *cause.others)]
         lines = {line_of(explained.shown.place)}
-        for lead in (*told, *(each for cause in explained.causes for each in cause.followers)):
+        later = [each for cause in explained.causes for each in cause.followers]
+        later += (each.shown for each, cause in self._sequels.items() if cause is explained)
+        for lead in (*told, *later):
             if (line := line_of(lead.place)) not in lines:
                 lines.add(line)
                 sight = sights.sight_of(lead) if lead.kind != "implicit" else None
@@ -101,30 +105,24 @@ class _Teller:
                     reads.setdefault(body.fields[at.offset].key, []).append((body, at.offset))
         return reads
 
-    def _arrivals_from(self, entry: Body) -> dict[Body, list[Arrival]]:
-        found: dict[Body, list[Arrival]] = {}
-        for each in arrivals(self._dispatch, entry, 0, lambda *_: 0):
-            found.setdefault(each.body, []).append(each)
-        return found
-
     def _by_commands(self, lead: Lead, found: Finding) -> Finding:
         """Names all the commands that reach the crossing. The trace has those that go its way."""
         calls, here = _calls_to(lead), lead.here
         entry = calls[0][0] if calls else here.trace.body
+        commands = self._entrances.commands_at(calls, here.trace.body, here.offset)
         if not is_process(entry.method):
-            return replace(found, commands=names_of(entry.method, 0))
-        commands = 0
-        for each in self._arrivals(entry).get(here.trace.body, ()):
-            commands |= each.commands & each.visit.reached.get(here.offset, 0)
+            return replace(found, commands=commands)
         first = lead.way[0]
         way = [Site(body.method, offset) for body, offset, _ in calls]
-        reaching = self._dispatch.along([*way, Site(first.trace.body.method, first.offset)])
+        reaching = self._entrances.dispatch.along(
+            [*way, Site(first.trace.body.method, first.offset)]
+        )
         steps = list(found.trace)
         if reaching[-1] and is_dispatched(reaching[-1]):
             at = reaching.index(reaching[-1])
             names = listed(names_of(entry.method, reaching[-1]))
             steps[at] = replace(steps[at], text=f"for {names}, {steps[at].text}")
-        return replace(found, trace=tuple(steps), commands=names_of(entry.method, commands))
+        return replace(found, trace=tuple(steps), commands=commands)
 
     def _traced_back(self, explained: Explained, found: Finding) -> Finding:
         """Through the inferred fields, to a secret that the policy names."""
@@ -136,9 +134,9 @@ class _Teller:
                 text = (
                     f"{secret} reaches {field_name(reason.field)}, which is inferred to be secret"
                 )
-                calls = self._calls_from_entry(reason.body) if reason is history[-1] else []
+                calls = self._entrances.calls_to(reason.body) if reason is history[-1] else []
                 lead_in = len(calls)
-                parts.append((*_steps_of(calls), Step(place_of(reason.body, reason.offset), text)))
+                parts.append((*steps_of(calls), Step(place_of(reason.body, reason.offset), text)))
             else:
                 earlier = _bare(reason.shown)
                 lead_in, secret = earlier.lead_in, earlier.secret
@@ -146,48 +144,13 @@ class _Teller:
         trace = tuple(step for part in reversed(parts) for step in part)
         return replace(found, secret=secret, trace=trace, lead_in=lead_in)
 
-    def _calls_from_entry(self, body: Body) -> list[_Call]:
-        """The body may be that of another attempt, which linked the classes anew."""
-        method = body.method.owner.name, body.method.key
-        at = next((b for b in self._callers if (b.method.owner.name, b.method.key) == method), None)
-        calls = []
-        while at and (call := self._callers[at]):
-            calls.append(call)
-            at = call[0]
-        return calls[::-1]
 
-    @cached_property
-    def _callers(self) -> dict[Body, _Call | None]:
-        """For each method, the last call on a shortest way from an entry."""
-        return _shortest_calls(self._flows)
-
-
-def _shortest_calls(flows: Flows) -> dict[Body, _Call | None]:
-    def bodies(provider: Provider) -> list[Body]:
-        found = providers_of(provider) if isinstance(provider, Link) else [provider]
-        return [each for each in found if isinstance(each, Body)]
-
-    pending = [body for entry in flows.judge.judged() for body in bodies(entry.provider)]
-    callers: dict[Body, _Call | None] = dict.fromkeys(pending)
-    for body in pending:
-        for offset, call in body.calls.items():
-            for callee in bodies(call.link) if call.link else ():
-                if callee not in callers:
-                    callers[callee] = body, offset, callee
-                    pending.append(callee)
-    return callers
-
-
-def _calls_to(lead: Lead) -> list[_Call]:
+def _calls_to(lead: Lead) -> list[Call]:
     """From the entry down to the crossing's method, and on down to where the secret is read."""
     stops = [stop_of(each) for each in lead.route.sites()][::-1]
     inwards = () if lead.keeps_public else lead.way[::-1]
     pairs = [*pairwise(stops), *((a, b) for a, b in pairwise(inwards) if a.trace is not b.trace)]
     return [(call.trace.body, call.offset, inner.trace.body) for call, inner in pairs]
-
-
-def _steps_of(calls: Sequence[_Call]) -> list[Step]:
-    return [Step(place_of(body, at), f"calls {callee.method}") for body, at, callee in calls]
 
 
 def _step_after(previous: Stop | None, stop: Stop) -> Step:
@@ -240,7 +203,7 @@ def _bare(lead: Lead) -> Finding:
             steps[0], text=f"{steps[0].text} (what it is given is a key from here on)"
         )
     steps[-1] = replace(steps[-1], text=f"{steps[-1].text}, {_arrival(lead)}")
-    calls = _steps_of(_calls_to(lead))
+    calls = steps_of(_calls_to(lead))
     return Finding(
         lead.kind,
         lead.place,

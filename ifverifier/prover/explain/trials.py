@@ -85,6 +85,8 @@ class Trials:
     def __init__(self, navigator: Navigator) -> None:
         self.navigator, self.flows = navigator, navigator.flows
         self.solved: dict[object, _Solved] = {}
+        self.ignored: set[tuple[Body, int]] = set()
+        """The causes that only follow from another, and so are no leaks of their own."""
         self._size = _size(self.flows)
         self._markable = _MOST_MARKED if navigator.holes.marking and is_small(self.flows) else 0
         self.renew()
@@ -206,7 +208,8 @@ class Trials:
             self.spend(_WORK_A_SITE * navigator.worked)
         except _SpentError:
             return None
-        return found if are_traced(found) else None
+        own = [each for each in found if not (each.spots and each.spots <= self.ignored)]
+        return own if are_traced(found) else None
 
 
 class _Altered(Flows):

@@ -157,6 +157,9 @@ class Roles:
             if is_there and selects(each.ordinal, ordinal) and releases(each.method, cls, callee):
                 yield each
 
+    def limits_in(self, caller: Member) -> list[Release]:
+        return [r for r in self._rules.limits if r.within and _is_named(caller, r.within)]
+
     def reads_released_in(self, reader: Member) -> list[Release]:
         return [r for r in self._rules.released_reads if r.within and _is_named(reader, r.within)]
 

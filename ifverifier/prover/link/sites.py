@@ -48,6 +48,18 @@ def released_calls(body: Body, roles: Roles) -> Iterator[tuple[Release, int]]:
         yield from ((release, call.offset) for release in dict.fromkeys(found))
 
 
+def limited_calls(body: Body, roles: Roles) -> Iterator[tuple[Release, int]]:
+    """Each `limit`, and each release with `of`, with the offset of each call that it names."""
+    yield from (each for each in released_calls(body, roles) if each[0].of)
+    rules = roles.limits_in(body.method)
+    for call, ordinal in numbered_calls(body.routine) if rules else ():
+        link = body.calls[call.offset].link
+        assert link is not None and link.named is not None and link.resolved is not None
+        for rule in rules:
+            if selects(rule.ordinal, ordinal) and releases(rule.method, link.named, link.resolved):
+                yield rule, call.offset
+
+
 def released_reads(body: Body, roles: Roles) -> Iterator[tuple[Release, int]]:
     """Rule [released-read]. Each rule, with the offset of each read that it names."""
     rules = roles.reads_released_in(body.method)

@@ -110,6 +110,8 @@ class Buffers:
             if reader.slot is not None:
                 dirty[reader] = dirty.get(reader, origins) | origins
                 continue
+            if reader[:2] in self.numbers.scope.exits:
+                continue
             event = self.numbers.methods[reader.body].events[reader.offset]
             how = Exposure(_how_it_reads(event), reader.body, reader.offset)
             self.expose(origins, how.of(hole, facts))

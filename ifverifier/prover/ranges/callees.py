@@ -26,6 +26,7 @@ from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.graph import Contract, Link, Provider
 from ifverifier.prover.link.handlers import route
 from ifverifier.prover.link.program import Program
+from ifverifier.prover.link.sites import released_calls
 from ifverifier.prover.solve.components import components
 
 MOST_INSTRUCTIONS = 40_000
@@ -303,6 +304,13 @@ class Scope:
                     elif type(at) is ir.Put:
                         found[each].append((body, at.offset))
         return found
+
+    @cached_property
+    def exits(self) -> set[tuple[Body, int]]:
+        """The calls that `through` names. In its proof they may send a hole."""
+        ways, roles = self.program.rules.exits, self.program.roles
+        calls = ((b, *each) for b in self.order if ways for each in released_calls(b, roles))
+        return {(body, offset) for body, release, offset in calls if release in ways}
 
     @cached_property
     def identified(self) -> set[Field]:

@@ -7,7 +7,7 @@ have without any of this.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ifverifier.analyses.flow.rules.plugin import Flows
@@ -70,6 +70,8 @@ class Marking:
     marks: AllMarks = field(default_factory=dict)
     helpers: set[Body] = field(default_factory=set)
     exposed: dict[Site, Exposure] = field(default_factory=dict)
+    demoted: set[Site] = field(default_factory=set)
+    """The writes to a secret array that would be shown, did no secret decide them."""
     dirty: Mapping[Site, Sites] = field(default_factory=dict)
     walks: Mapping[Body, Walk] = field(default_factory=dict)
     seen: set[tuple[Site, Site]] = field(default_factory=set)
@@ -100,7 +102,6 @@ class Marker:
         self.marking = Marking(slices, self._colours, Totality(places), twins, self._keys, helpers)
         self._walked: dict[Body, FlowRules] = {}
         self._safe: dict[tuple[Body, int], int] = {}
-        self._demoted: set[Site] = set()
         self._opened: set[Body] = set()
         """The helpers that have been tried with marks of their own."""
         self._round = 0
@@ -138,16 +139,7 @@ class Marker:
         return marking
 
     def _solve(self, changed: Mapping[Body, None]) -> None:
-        flows, touched = self._flows, set[Provider]()
-        for body in changed:
-            twin = self.marking.twins[body]
-            method = flows.methods[twin]
-            method.marks, method.is_watched = self.marking.marks.get(body, {}), True
-            method.region_ends = None
-            touched.add(twin)
-        if touched:
-            fixpoint.solve_again(flows, touched, dict.fromkeys(_everything(flows)))
-            self._walked |= {body: each.rules for body, each in flows.take_solutions().items()}
+        self._walked |= watched(self._flows, self.marking, changed)
 
     def _events(self, heat: Heat) -> Iterator[tuple[Body, Event]]:
         for body, twin in self.marking.twins.items():
@@ -233,7 +225,7 @@ class Marker:
                     if chosen.write is View.HIDDEN:
                         self._ages.setdefault(site, (self._round, not heat.is_value(twin, value)))
         if hides:
-            self._demoted |= {
+            self.marking.demoted |= {
                 s for s, old in self._views.items() if old.write is View.SHOWN and s not in views
             }
         self._views = views
@@ -254,7 +246,7 @@ class Marker:
             return NATURAL
         # Its condition may be secret only because it reads what this very write would show.
         may_show = not (is_hot if hides else heat.is_value(twin, value))
-        may_show &= site not in self._demoted
+        may_show &= site not in self.marking.demoted
         # Rule [key-material]. A key that is unwrapped into a secret array stays secret there.
         may_show &= site not in self._unwrapped
         if self._scope.is_card and not colours & Colour.TRANSIENT:
@@ -359,6 +351,21 @@ class Marker:
                 operands=tuple(each if n == slot else old.of(n) for n in range(size))
             )
         return marks
+
+
+def watched(flows: Flows, marking: Marking, changed: Iterable[Body]) -> dict[Body, FlowRules]:
+    """Solves some methods again under their marks, and gives what was seen in each that was."""
+    touched = set[Provider]()
+    for body in changed:
+        twin = marking.twins[body]
+        method = flows.methods[twin]
+        method.marks, method.is_watched = marking.marks.get(body, {}), True
+        method.region_ends = None
+        touched.add(twin)
+    if not touched:
+        return {}
+    fixpoint.solve_again(flows, touched, dict.fromkeys(_everything(flows)))
+    return {body: each.rules for body, each in flows.take_solutions().items()}
 
 
 def _everything(flows: Flows) -> Iterator[Provider]:

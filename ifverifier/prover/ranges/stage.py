@@ -57,12 +57,15 @@ class Ranges:
         self.mark(flows)
 
     def strays(self, flows: Flows) -> list[Stray]:
-        """`flows` is the first that is solved."""
-        if flows.program.refusals:
-            return list(strays(flows.program, None))
-        self._look_for_keys(flows.program)
-        self._first = flows
-        return list(strays(flows.program, self._places.numbers if self._places else None))
+        """It may mark `flows`, so their certificates must have been written."""
+        rules = flows.program.rules
+        if flows.program.refusals or not any(e.of for e in (*rules.releases, *rules.limits)):
+            return []
+        self._first = self._first or flows
+        marking = self.markings.get(flows)
+        if marking is None and self._places:
+            marking = Marker(self._places, self._slices, flows, self.keys, self._toured).run()
+        return list(strays(flows, marking))
 
     def _look_for_keys(self, program: Program) -> None:
         if self._sets_keys is None:

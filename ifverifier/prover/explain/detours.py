@@ -1,0 +1,51 @@
+"""Holds a release with `through` to its ways out.
+
+The proof that is certified has the release, and takes those calls for ordinary ones. So nothing
+else can leave by them. A second proof releases those calls in its place: whatever leaks there has
+found a way round them.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ifverifier.policy import Release, Rules
+from ifverifier.prover.explain.leaks import Explained
+from ifverifier.prover.explain.telling import findings_of
+from ifverifier.prover.findings import Finding, Remedy
+from ifverifier.prover.infer.inference import Attempt
+
+
+class Detour(NamedTuple):
+    rules: Rules
+    """Those of the second proof."""
+    withheld: list[Release]
+    """The releases that it lacks. They all name the same ways out."""
+
+
+def detours(rules: Rules) -> Iterator[Detour]:
+    groups: dict[frozenset[Release], list[Release]] = {}
+    for each in (*rules.releases, *rules.released_reads):
+        if each.through:
+            exits = frozenset(way._replace(reason="") for way in each.through)
+            groups.setdefault(exits, []).append(each)
+    for withheld in groups.values():
+        calls = [each for each in rules.releases if each not in withheld]
+        reads = [each for each in rules.released_reads if each not in withheld]
+        ways = list(withheld[0].through)
+        second = replace(rules, releases=[*calls, *ways], released_reads=reads, exits=ways)
+        yield Detour(second, withheld)
+
+
+def findings_of_detour(
+    detour: Detour, attempt: Attempt[Explained], known: Sequence[Finding]
+) -> list[Finding]:
+    """Those that are not `known` already."""
+    names = " and ".join(dict.fromkeys(each.calls for each in detour.withheld))
+    remedy = Remedy(
+        f"The policy releases {names} only through {detour.withheld[0].exits}, and this goes "
+        "round that. Make every way out pass it, with all of the bytes."
+    )
+    told = {(each.place, each.target) for each in known}
+    found = findings_of(attempt, remedy=remedy)
+    return [each for each in found if (each.place, each.target) not in told]
