@@ -140,6 +140,7 @@ public class A extends Applet {
     void keepItem(byte[] b) { keep(b, item.at); }
     void keepLabel(byte[] b) { keep(b, label.at); }
     void setRead(byte[] b) { key.setKey(b, reader.at()); }
+    void hash(byte[] b, short at, byte[] to) { md5.doFinal(b, at, N, to, Z); }
     void back() { cursor -= N; }
     void setAt(byte[] b, short at) { key.setKey(b, at); }
     void setFound(byte[] b) { key.setKey(b, find(b)); }
@@ -183,6 +184,7 @@ MOVED = (
 TRIED = "Util.arrayCopyNonAtomic(b, N, work, Z, N); pin.check(work, Z, (byte) N);"
 ITEMS = "item.at = find(b); label.at = b[2];"
 READERS = "reader.move(find(b)); spare.move(b[2]);"
+HASH = "md5.doFinal(b, N, N, %s, Z);"
 MADE_LATER = (
     "if (b[1] == 1) { later = new OwnerPIN((byte) 3, (byte) N);"
     "laterKey = (AESKey) KeyBuilder.buildKey(KeyBuilder.TYPE_AES, (short) 128, false); return; }"
@@ -505,6 +507,22 @@ LEAKING = {
     "moved_back_for_the_setter": "cursor = find(b); keepAtCursor(b); next(); back();"
     + "setAtCursor(b);",
     "moved_and_kept_from_behind": "cursor = find(b); setAndSkip(b); keep(b, (short) (cursor - N));",
+    "rehashed_and_sent": "hashAndSet(b, N);" + HASH % "b",
+    "rehashed_first": HASH % "b" + "hashAndSet(b, N);",
+    "rehashed_and_kept": "hashAndSet(b, N);" + HASH % "log",
+    "rehashed_in_parts": "hashAndSet(b, N); md5.update(b, N, N); md5.doFinal(b, Z, Z, b, Z);",
+    "rehashed_by_a_shared_helper": STAGED % "hash(b, N, work);" + "hash(b, N, b);",
+    "rehashed_at_an_offset": "short at = find(b); hashAndSet(b, at); hash(b, at, log);",
+    "rehashed_from_its_stage": "try { copy(b, N, one); hashAndSet(one, Z); hash(one, Z, b); }"
+    + "finally { wipe(one); }",
+    "rehashed_beside_its_stage": "try { copy(b, N, one); hashAndSet(one, Z); }"
+    + "finally { wipe(one); }"
+    + HASH % "b",
+    "rehashed_once_of_twice": STAGED % (HASH % "work" + "md5.doFinal(work, Z, N, work, Z);")
+    + HASH % "b",
+    "rehashed_after_a_check": HASH % "work"
+    + "pin.check(work, Z, (byte) N); wipe(work);"
+    + HASH % "b",
 }
 PASSING = {
     "name_as_long_as_p1_says": "Util.arrayCopy(b, (short) 5, slots, Z, (short) (b[2] & 0xff));"
@@ -612,6 +630,16 @@ PASSING = {
     "item_of_a_reader_that_moved": READERS + "setRead(b); reader.move(b[3]); keep(b, reader.at());",
     "moved_twice_and_back_once": "cursor = find(b); setAndSkip(b); next(); back();"
     + "keepAtCursor(b);",
+    "rehashed_name": "hashAndSet(b, (short) 32);" + HASH % "b",
+    "rehashed_name_by_a_shared_helper": "hash(b, Z, log);"
+    + STAGED % "hash(b, N, work);"
+    + "hash(b, Z, b);",
+    "rehashed_by_another_command": "if (b[1] == 1) hashAndSet(b, N); else " + HASH % "b",
+    "rehashed_after_a_wipe": "hashAndSet(b, N); Util.arrayFillNonAtomic(b, N, N, (byte) 0);"
+    + HASH % "b",
+    "rehashed_for_a_check": HASH % "work"
+    + "pin.check(work, Z, (byte) N); wipe(work); hashAndSet(b, N);",
+    "rehashed_and_wiped": "hashAndSet(b, N); try {" + HASH % "work" + "} finally { wipe(work); }",
 }
 RELEASED = 'declassify javacard.security.RandomData.generateData because "it is a nonce";'
 LIBRARY = """package lib;

@@ -68,6 +68,12 @@ class Deed(NamedTuple):
         return next(((e.key or 0, e.signature.saying(Says.READ)) for e in setters), None)
 
     @property
+    def hashes(self) -> bool:
+        """Whether it gives out what a digest holds."""
+        draws = any(each.draws is not None for each in self.contracts)
+        return draws and any(each.symbol >> 2 == 0 for each in self.reads)
+
+    @property
     def only_tries(self) -> bool:
         return all(each.keeps is None for each in self.contracts)
 

@@ -52,7 +52,7 @@ class Imported:
             # Any array may seem to be a parameter that is not followed.
             seeming = {each.ends for each in met.sure_taps if each.cells.places & UNFOLLOWED}
             self._relays |= {each.ends for each in met.relays} - seeming
-        if not self._counts(setter):
+        if not self.counts(setter):
             return
         records = {each.ends for each in now.sure_taps if each.cells.is_fixed}
         self._shared |= records - {each.ends for each in now.relays}
@@ -65,7 +65,7 @@ class Imported:
                 self._take(*copy.start, setter)
         self._stage(setter, read, now, earlier)
 
-    def _counts(self, setter: Event) -> bool:
+    def counts(self, setter: Event) -> bool:
         return setter.method in self._reached and not releases_its_input(setter)
 
     def _stage(self, setter: Event, read: list[Sought], now: Met, earlier: Sequence[Met]) -> None:
@@ -81,8 +81,6 @@ class Imported:
 
     def add_password(self, setter: Event, hashes: Iterable[Event], met: Met) -> None:
         """A key that is hashed from nothing else is as secret as what the terminal sent for it."""
-        if not self._counts(setter):
-            return
         for call in hashes:
             for cells in self._deeds.read(call):
                 self._take(call, cells, setter)

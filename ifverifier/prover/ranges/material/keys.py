@@ -22,6 +22,7 @@ from ifverifier.prover.ranges.material.imported import Imported
 from ifverifier.prover.ranges.material.met import Copy, Met, Start, Use
 from ifverifier.prover.ranges.material.origins import Origins
 from ifverifier.prover.ranges.material.pasts import Pasts
+from ifverifier.prover.ranges.material.rehashes import Rehashes
 from ifverifier.prover.ranges.material.sought import Sought
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
@@ -54,13 +55,15 @@ class Keys:
         self._search, self._is_cut = Backwards(self._deeds, origins), False
         self._pasts, self._taken = Pasts(self._deeds, self._search), set[Met]()
         self._imported, self._seeded = Imported(self._deeds, origins), dict[Met, Site]()
-        self._known: dict[Start, Met] = {}
+        self._rehashes, self._known = Rehashes(self._deeds, origins), dict[Start, Met]()
         for event, deed in self._deeds.items():
             if kept := deed.kept:
                 self._from_setter(event, *kept)
                 self._renew()
         for copy, event in self._imported.kept():
             self.sources.setdefault(_site(*copy.written), self._setter(event))
+        for output, event in self._rehashes.found():
+            self.sources.setdefault(_site(*output), self._setter(event))
         keys = set(self.sources)
         for met, setter in self._seeded.items():
             # What a released call has decrypted for a seed is not followed further.
@@ -101,8 +104,12 @@ class Keys:
         if self._search.is_spent:  # How far it came is chance. The cells themselves are followed.
             met, earlier = Backwards(self._deeds, self._origins, Quest({})).run(starts), []
         self._imported.add(event, read, met, earlier)
-        for hashes, hashed in self._pasts.passwords(met):
-            self._imported.add_password(event, hashes, hashed)
+        self._rehashes.add(met)
+        for last, found_by, hashed in self._pasts.passwords(met):
+            self._rehashes.add(hashed)
+            if self._imported.counts(event):
+                self._imported.add_password(event, [last, *hashed.feeds], hashed)
+                self._rehashes.add_password(event, last, found_by)
         # A check that is given a secret publishes it. So a guess is secret only from there on.
         if not self._deeds[event].only_tries:
             self._on_its_way(event, setter, met, earlier)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
 from operator import or_
+from typing import NamedTuple
 
 from ifverifier.policy import FieldKey
 from ifverifier.prover.ranges.material.backwards import Backwards, Callers
@@ -19,10 +20,19 @@ _DEEPEST_HELPER = 4
 """Calls above a hash that are told apart."""
 
 
+class Password(NamedTuple):
+    last: Event
+    """The call that gives its hash."""
+    found_by: Met
+    hashed: Met
+    """The search from what that call is given."""
+
+
 class Pasts:
     def __init__(self, deeds: Deeds, search: Backwards) -> None:
         self._deeds, self._places, self._search = deeds, deeds.places, search
         self._earlier: dict[Sought, Met] = {}
+        self._inputs: dict[tuple[Event, ...], Met] = {}
         self._seeds: dict[tuple[Event, ...], tuple[list[Met], bool]] = {}
         rules = deeds.places.numbers.scope.program.rules
         self._labelled = self._held_by(rules.labels) & ~self._places.digests
@@ -71,17 +81,27 @@ class Pasts:
         for call in (each for each, _ in whole.draws if self._is_hash(each)):
             yield from self._of_callers(call, {}, call.method, whole)
 
-    def passwords(self, met: Met) -> Iterator[tuple[list[Event], Met]]:
-        """For each hash that has neither a secret nor a seed, the calls that give it its input."""
-        for last in (each for each, _ in met.draws if self._is_hash(each)):
+    def passwords(self, key: Met) -> Iterator[Password]:
+        """Of each hash that has neither a secret nor a seed, but for other such hashes."""
+        lasts = {each: key for each, _ in key.draws if self._is_hash(each)}
+        pending = list(lasts)
+        for last in pending:
             seeds, has_secret = self._of_hash_for(last, {})
-            if not (has_secret or any(each.draws for each in seeds)):
-                hashed = self._search.run((last, each) for each in self._deeds.read(last))
-                yield [last, *hashed.feeds], hashed
+            if not has_secret and all(self._is_hash(e) for each in seeds for e, _ in each.draws):
+                hashed = self._hashed(last, {})
+                yield Password(last, lasts[last], hashed)
+                inner = {e: hashed for e, _ in hashed.draws if self._is_hash(e) and e not in lasts}
+                lasts |= inner
+                pending += inner
+
+    def _hashed(self, call: Event, callers: Callers) -> Met:
+        if (known := _way(call, callers)) not in self._inputs:
+            starts = ((call, each) for each in self._deeds.read(call))
+            self._inputs[known] = self._search.run(starts, callers)
+        return self._inputs[known]
 
     def _of_hash_for(self, last: Event, callers: Callers) -> tuple[list[Met], bool]:
-        known = last, *(each for calls in callers.values() for each in calls)
-        if known not in self._seeds:
+        if (known := _way(last, callers)) not in self._seeds:
             self._seeds[known] = self._of_hash(last, callers)
         return self._seeds[known]
 
@@ -99,7 +119,7 @@ class Pasts:
         """Its seeds, and whether it may be given a known secret."""
         hashes, recent, whole = [last], Met(), Met()
         for call in hashes:
-            met = self._search.run(((call, each) for each in self._deeds.read(call)), callers)
+            met = self._hashed(call, callers)
             recent.add(met)
             if self._has_secret(met):
                 return [*self._labelled_seeds(met), met.drawing(self._alone(met, call))], True
@@ -158,4 +178,8 @@ class Pasts:
                 yield copy.written
 
     def _is_hash(self, call: Event) -> bool:
-        return any(each.symbol >> 2 == 0 for each in self._deeds[call].reads)
+        return self._deeds[call].hashes
+
+
+def _way(call: Event, callers: Callers) -> tuple[Event, ...]:
+    return call, *(each for calls in callers.values() for each in calls)
