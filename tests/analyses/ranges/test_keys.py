@@ -647,6 +647,15 @@ import javacard.framework.*;
 import javacard.security.*;
 
 public class L {
+    static byte last;
+    static byte[] log;
+    public static void start() { log = new byte[16]; }
+    public static void note(byte value) { last = value; }
+    public static void noteAt(byte[] b, short at) { last = b[at]; }
+    public static void file(byte value) { log[0] = value; }
+    public static void keep(byte[] b, short at) {
+        Util.arrayCopy(b, at, log, (short) 0, (short) 16);
+    }
     public static void set(AESKey key, byte[] b, short at) { key.setKey(b, at); }
     public static void draw(RandomData r, byte[] b) { r.generateData(b, (short) 0, (short) 16); }
     public static void move(byte[] from, byte[] to) {
@@ -674,6 +683,15 @@ BY_LIBRARY = {
     "left_by_library": "if (b[1] == 2) { lib.L.move(b, work); lib.L.set(key, work, Z); return; }"
     + SHOW,
 }
+KEPT_BY_LIBRARY = {
+    "byte_noted_by_library": KEY + "lib.L.note(b[N]);",
+    "byte_noted_first_by_library": "lib.L.note(b[N]);" + KEY,
+    "byte_read_by_library": KEY + "lib.L.noteAt(b, N);",
+    "byte_filed_by_library": KEY + "lib.L.file(b[N]);",
+    "key_kept_by_library": KEY + "lib.L.keep(b, N);",
+    "unwrapped_and_noted_by_library": "unwrap(b); lib.L.noteAt(b, N);" + KEY,
+}
+BY_LIBRARY |= KEPT_BY_LIBRARY
 INSTALLING = {
     "installed_and_looped": "a.key.setKey(b, o);" + EACH + "a.log[i] = b[(short) (o + i)];",
     "looped_and_installed": EACH + "a.log[i] = b[(short) (o + i)]; a.key.setKey(b, o);",
@@ -694,7 +712,10 @@ public class A extends Applet {
     }
 }
 """
-IMPORTED = {"imported_by_library": "lib.L.set(key, b, N);" + DRAW}
+IMPORTED = {
+    "imported_by_library": "lib.L.set(key, b, N);" + DRAW,
+    "name_kept_by_library": KEY + "lib.L.note(b[2]); lib.L.noteAt(b, H); lib.L.keep(b, Z);",
+}
 
 
 @pytest.fixture(scope="module")
@@ -854,8 +875,17 @@ def test_a_library_hides_no_key(classes, library, name):
 
 
 @pytest.mark.slow
-def test_a_library_may_set_what_the_terminal_sent(classes, library):
-    assert ifverifier.prove(classes / "imported_by_library", classpath=library).ok
+@pytest.mark.parametrize("name", IMPORTED)
+def test_a_library_may_handle_what_the_terminal_sent(classes, library, name):
+    assert ifverifier.prove(classes / name, classpath=library).ok
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [each for each in KEPT_BY_LIBRARY if "unwrapped" not in each])
+def test_a_library_may_keep_a_key_where_it_has_a_label(classes, tmp_path, name):
+    (policy := tmp_path / "policy").write_text("secret lib.L.last, lib.L.log;")
+    assert ifverifier.prove(classes / "lib", policy=policy, output=tmp_path / "lib").ok
+    assert ifverifier.prove(classes / name, classpath=tmp_path / "lib").ok
 
 
 @pytest.mark.slow

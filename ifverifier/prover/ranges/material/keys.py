@@ -44,6 +44,8 @@ class Keys:
         self.calls = self._deeds.calls
         self.sources: dict[Site, Site] = {}
         """Each call that makes key material, with a setter that it reaches."""
+        self.copies: dict[Site, dict[Copy, None]] = {}
+        """For the sources that only take a key aside, the copies that end there."""
         self.staged: list[Site] = []
         """The operands that hold a key after it has been set."""
         self.recent: set[Site] = set()
@@ -61,7 +63,7 @@ class Keys:
                 self._from_setter(event, *kept)
                 self._renew()
         for copy, event in self._imported.kept():
-            self.sources.setdefault(_site(*copy.written), self._setter(event))
+            self._take_copy(copy, self._setter(event))
         for output, event in self._rehashes.found():
             self.sources.setdefault(_site(*output), self._setter(event))
         keys = set(self.sources)
@@ -184,7 +186,11 @@ class Keys:
     def _take_taps(self, copies: Iterable[Copy], setter: Site) -> None:
         for copy in copies:
             if self._before(*copy.start).is_handed_in:
-                self.sources.setdefault(_site(*copy.written), setter)
+                self._take_copy(copy, setter)
+
+    def _take_copy(self, copy: Copy, setter: Site) -> None:
+        self.sources.setdefault(_site(*copy.written), setter)
+        self.copies.setdefault(_site(*copy.written), {})[copy] = None
 
     def _is_made(self, met: Met, user: Event) -> bool:
         """Whether the bytes are no command of the terminal's, even if their draw is released. A

@@ -7,6 +7,8 @@ gets no marks, so what is found there is marked at the calls that lead into it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import or_
 
 from ifverifier.analyses.flow.nodes import R
 from ifverifier.analyses.ranges.format import Index, Says
@@ -17,6 +19,7 @@ from ifverifier.prover.link.program import Program
 from ifverifier.prover.ranges.callees import Scope
 from ifverifier.prover.ranges.marking import name_of
 from ifverifier.prover.ranges.material.keys import Keys, sets_keys
+from ifverifier.prover.ranges.material.met import Copy
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.numbers import Numbers
 from ifverifier.prover.ranges.places import Places
@@ -53,6 +56,12 @@ class Libraries:
         self._own = {name_of(body.method): method for body, method in own.methods.items()}
         self._inputs = {cls.name for cls in own.scope.program.inputs}
         self._proved = {cls.name for cls in own.scope.program.published}
+        self._labels = {key for key, label in whole.rules.labels.items() if label} | {
+            (cls.name, *key)
+            for cls, claims in own.scope.program.published.items()
+            for key, position in cls.fields.items()
+            if position in claims.secret_fields
+        }
 
     def add_to(self, keys: Keys) -> None:
         for site in self._keys.staged:
@@ -65,12 +74,38 @@ class Libraries:
             operands = self._operands(source, site.slot or 0)
             if not operands and set(sets).isdisjoint(self._ways_in(source)):
                 operands = list(self._outputs(source))
+            if not any(self._site(*each) for each in operands):
+                operands = [
+                    e for each in self._keys.copies.get(site, ()) for e in self._given(each)
+                ]
             for event, slot in operands:
                 if event in sets and site.body.method.owner.name in self._proved:
                     continue  # The library's own proof has seen both.
                 for each in self._site(event, slot):
                     named = (own for call in sets for own in self._site(call, None))
                     keys.sources.setdefault(each, next(named, each))
+
+    def _given(self, copy: Copy) -> list[tuple[Event, int]]:
+        """The library keeps what it copies in a field or an array of its own. Unless that has a
+        label, the key is marked where the inputs read it or hand it over."""
+        writer, slot = copy.written
+        if slot == Index.RESULT:
+            use = writer.method.body.fields[writer.offset]
+            is_labelled = use.key in self._labels
+        else:
+            fields = self._places.numbers.scope.stores
+            held = (
+                self._places.in_field(e) for e in fields if (e.cls.name, *e.key) in self._labels
+            )
+            is_labelled = not copy.into & ~reduce(or_, held, 0)
+        if is_labelled:
+            return []
+        reader, slot, _ = copy.use
+        return (
+            [(reader, Index.RESULT)]
+            if self._is_own(reader.method)
+            else self._operands(reader, slot)
+        )
 
     def _event(self, site: Site) -> Event:
         return self._methods[site.body].events[site.offset]
