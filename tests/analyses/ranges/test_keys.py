@@ -3,7 +3,7 @@
 import pytest
 
 import ifverifier
-from ifverifier.prover.ranges.material import backwards, pasts
+from ifverifier.prover.ranges.material import backwards, keys, pasts
 from support.converter import convert
 from support.java import compile_java, jcardsim_jar
 
@@ -523,6 +523,10 @@ LEAKING = {
     "rehashed_after_a_check": HASH % "work"
     + "pin.check(work, Z, (byte) N); wipe(work);"
     + HASH % "b",
+    "seed_stored_by_a_helper_and_fetched": "if (b[1] == 1) { copy(b, N, log); return; }"
+    + "try { copy(log, Z, one); hashAndSet(one, Z); } finally { wipe(one); }",
+    "seed_fed": "if (b[1] == 1) { copy(b, N, log); return; }"
+    + "md5.update(log, Z, N); hashAndSet(DIGITS, Z);",
 }
 PASSING = {
     "name_as_long_as_p1_says": "Util.arrayCopy(b, (short) 5, slots, Z, (short) (b[2] & 0xff));"
@@ -640,6 +644,7 @@ PASSING = {
     "rehashed_for_a_check": HASH % "work"
     + "pin.check(work, Z, (byte) N); wipe(work); hashAndSet(b, N);",
     "rehashed_and_wiped": "hashAndSet(b, N); try {" + HASH % "work" + "} finally { wipe(work); }",
+    "name_stored_beside_a_password": STORED + "if (b[1] == 2) hashAndSet(b, N); else " + DUMP,
 }
 RELEASED = 'declassify javacard.security.RandomData.generateData because "it is a nonce";'
 LIBRARY = """package lib;
@@ -917,3 +922,30 @@ def test_a_search_that_is_cut_short_takes_all_that_is_drawn_for_keys(
     monkeypatch.setattr(backwards, "_MOST_STEPS", 1)
     (found, *_) = ifverifier.prove(classes / "half_drawn", output=tmp_path / "out").findings
     assert "could not rule out" in found.trace[0].text
+
+
+@pytest.fixture
+def cut_short(monkeypatch):
+    """Each setter's own search, and no other."""
+    from_setter = keys.Keys._from_setter
+
+    def spending(self, *arguments):
+        self._search._steps = 0
+        from_setter(self, *arguments)
+
+    monkeypatch.setattr(keys.Keys, "_from_setter", spending)
+
+
+@pytest.mark.parametrize("name", ["hashed_from_a_store", "seed_stored_by_a_loop", "seed_fed"])
+@pytest.mark.parametrize("steps", [backwards._MOST_STEPS, 1])
+@pytest.mark.usefixtures("cut_short")
+def test_a_search_that_is_cut_short_finds_a_store_that_is_hashed(classes, monkeypatch, name, steps):
+    monkeypatch.setattr(backwards, "_MOST_STEPS", steps)
+    findings = ifverifier.prove(classes / name).findings
+    assert any(each.target == f"the public field {name}.A.log" for each in findings)
+
+
+@pytest.mark.usefixtures("cut_short")
+def test_a_search_that_is_cut_short_spares_a_store_that_no_key_comes_from(classes):
+    findings = ifverifier.prove(classes / "name_stored_beside_a_password").findings
+    assert not any(each.target.endswith(".log") for each in findings)

@@ -118,10 +118,11 @@ class Backwards:
         """Returns what is still sought at the method's entry."""
         spots, touched, closed = self._deeds.spots, self._touched, self._quest.closed
         written = self._deeds.cells.same.written
-        pending = [(*spots[event], sought) for event, sought in starts]
+        pending = [(*spots[event], self._recast(sought)) for event, sought in starts]
         seen, left, parts = set(pending), dict[Sought, None](), dict[Met, None]()
 
         def add(block: Block, position: int, sought: Sought) -> None:
+            sought = self._recast(sought)
             if (block, position, sought) not in seen:
                 seen.add((block, position, sought))
                 pending.append((block, position, sought))
@@ -156,6 +157,10 @@ class Backwards:
         for each in parts:
             met.add(each)
         return list(left)
+
+    def _recast(self, sought: Sought) -> Sought:
+        """For a search that knows less of the cells."""
+        return sought
 
     def _along(self, edge: Edge, block: Block, sought: Sought, context: Context) -> Sought:
         """A loop that may fill the cells is taken to run, though the way past it is searched."""

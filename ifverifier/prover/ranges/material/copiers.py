@@ -3,6 +3,8 @@ callers are not blamed for a key."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from ifverifier.program import ir
 from ifverifier.prover.ranges.material.contexts import Context
 from ifverifier.prover.ranges.material.deeds import Deeds, is_released
@@ -67,6 +69,16 @@ class Copiers(dict[Method, bool]):
         cells = context.in_caller(call, copy.event.method, copy.cells)
         into = context.of(call.method, call.operands[written[1]].reference)
         return Copy(copy.use, call, cells, written, into)
+
+    def outermost(self, copies: Iterable[Copy], context: Context) -> Iterator[Copy]:
+        """Each as it would be marked: a helper's once for each of its calls."""
+        pending = list(copies)
+        for copy in pending:
+            if self.lifts(copy.event, copy.written):
+                calls = self._deeds.calls[copy.event.method]
+                pending += (self.lifted(copy, each, context) for each in calls)
+            else:
+                yield copy
 
     def seen_by(self, call: Event, context: Context, met: Met) -> Met:
         """What was met in a copier."""

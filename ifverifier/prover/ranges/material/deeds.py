@@ -167,6 +167,11 @@ class Deeds(dict[Event, Deed]):
         """The cells that it reads by its contracts."""
         return [self.cells.of(event, each) for each in self[event].reads]
 
+    def written(self, event: Event) -> int:
+        """The places that it writes by its contracts."""
+        items = (e for each in self[event].contracts for e in each.signature.saying(Says.WRITE))
+        return self._of((event, event.subject(each.symbol)) for each in items)
+
     def callers(self, method: Method) -> Iterator[Method]:
         return (each.method for each in self.calls.get(method, ()))
 

@@ -18,7 +18,7 @@ from ifverifier.program import ir
 from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.material.backwards import Backwards, Quest
 from ifverifier.prover.ranges.material.deeds import Deeds, reads_a_key, releases_its_input
-from ifverifier.prover.ranges.material.met import Copy, Met, Operand, Use
+from ifverifier.prover.ranges.material.met import Copy, Met, Operand
 from ifverifier.prover.ranges.material.order import after, other_arms
 from ifverifier.prover.ranges.material.origins import Origins
 from ifverifier.prover.ranges.material.sought import LONGEST, Sought
@@ -102,7 +102,9 @@ class Imported:
     @cached_property
     def _all_copies(self) -> list[Copy]:
         search = Backwards(self._deeds, self._origins)
-        return [each for event in self._deeds for each in self._copies(event, search)]
+        return [
+            each for event in self._deeds for each in search.passes.copies(event, search.anywhere)
+        ]
 
     def _is_with(self, tap: Copy, setter: Event) -> bool:
         """A number may be read for every command, and stored by one that sets no key."""
@@ -203,7 +205,8 @@ class Imported:
     def _later(self, search: Backwards) -> Iterator[Copy]:
         """The copies that may follow a taker, and take some of the command's data elsewhere."""
         later = after(self._deeds, self._takers)
-        copies = [each for e in self._deeds if e in later for each in self._copies(e, search)]
+        events = filter(later.__contains__, self._deeds)
+        copies = [each for e in events for each in search.passes.copies(e, search.anywhere)]
         for copy in copies:
             if copy.ends in self._relays or not (copy.event in later and copy.cells.has_arrived):
                 continue
@@ -216,17 +219,6 @@ class Imported:
                 is_reply = cells.places & APDU_BUFFER and cells.low == ZERO and not cells.sure_end
                 if search.passes.takes_the_command(copy) or not is_reply:
                     yield copy._replace(cells=search.passes.tapped(copy))
-
-    def _copies(self, event: Event, search: Backwards) -> Iterator[Copy]:
-        deed = self._deeds[event]
-        if event in self._deeds.loads:
-            yield from search.passes.moves(event, search.anywhere)
-        for ranges in (each for each in deed.contracts if each.draws is None):
-            for write, read in product(ranges.signature.saying(Says.WRITE), deed.reads):
-                use = Use(event, read.symbol >> 2, self._deeds.cells.swept(event, read))
-                if write.symbol >> 2 < len(event.operands):
-                    into = self._deeds.cells.of(event, write).places
-                    yield Copy.of(use, (event, write.symbol >> 2), into)
 
     def _keeps(self, copy: Copy) -> bool:
         is_relay = copy.ends in self._relays and copy.ends not in self._shared

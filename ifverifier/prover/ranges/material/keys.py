@@ -24,6 +24,7 @@ from ifverifier.prover.ranges.material.origins import Origins
 from ifverifier.prover.ranges.material.pasts import Pasts
 from ifverifier.prover.ranges.material.rehashes import Rehashes
 from ifverifier.prover.ranges.material.sought import Sought
+from ifverifier.prover.ranges.material.stores import stored_for
 from ifverifier.prover.ranges.model import Event, Method
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED, Places
 from ifverifier.prover.ranges.states import Site
@@ -54,14 +55,16 @@ class Keys:
         self.guessed: set[Site] = set()
         """The sources that are such only because the search was cut short."""
         origins = self._origins = Origins(self._deeds)
-        self._search, self._is_cut = Backwards(self._deeds, origins), False
+        self._search = Backwards(self._deeds, origins)
+        self._cut: list[Event] = []
+        """The setters whose search ran out of steps."""
         self._pasts, self._taken = Pasts(self._deeds, self._search), set[Met]()
         self._imported, self._seeded = Imported(self._deeds, origins), dict[Met, Site]()
         self._rehashes, self._known = Rehashes(self._deeds, origins), dict[Start, Met]()
         for event, deed in self._deeds.items():
             if kept := deed.kept:
                 self._from_setter(event, *kept)
-                self._renew()
+                self._renew(event)
         for copy, event in self._imported.kept():
             self._take_copy(copy, self._setter(event))
         for output, event in self._rehashes.found():
@@ -73,8 +76,10 @@ class Keys:
         self.seeds = self.sources.keys() - keys
         """The sources from whose output a key is only hashed or computed."""
         self.recent.update(self._inside_helpers())
-        if self._is_cut or self._search.is_spent:
-            self._guess(next(self._setter(e) for e, deed in self._deeds.items() if deed.kept))
+        if self._search.is_spent:  # Over the seeds, which may be those of any setter.
+            self._cut = [event for event, deed in self._deeds.items() if deed.kept]
+        if self._cut:
+            self._guess(self._setter(self._cut[0]))
 
     def marks(self) -> dict[Body, dict[int, Marks]]:
         marks: dict[Body, dict[int, Marks]] = {}
@@ -90,11 +95,11 @@ class Keys:
         """Whether a key that is set from there stays secret there, whoever made it."""
         return bool(places & (UNFOLLOWED | self._deeds.variable & ~APDU_BUFFER))
 
-    def _renew(self) -> None:
+    def _renew(self, setter: Event) -> None:
         """Each setter has its own steps, so that one does not keep the next from being searched."""
         if self._search.is_spent:
-            self._is_cut, self._known = True, {}
-            self._pasts = Pasts(self._deeds, self._search)
+            self._cut.append(setter)
+            self._pasts, self._known = Pasts(self._deeds, self._search), {}
         self._search.renew()
 
     def _from_setter(self, event: Event, slot: int, items: list[Item]) -> None:
@@ -150,7 +155,11 @@ class Keys:
 
     def _guess(self, setter: Site) -> None:
         draws = ((e, each.draws) for e, deed in self._deeds.items() for each in deed.contracts)
-        for site in (_site(*each) for each in draws if each[1] is not None):
+        sets = (each for each in self._cut if not self._deeds[each].only_tries)
+        starts = [(event, each) for event in sets for each in self._deeds.read(event)]
+        stored = stored_for(self._deeds, self._origins, starts, self._pasts.stores)
+        writes = (*draws, *(each.written for each in stored))
+        for site in (_site(*each) for each in writes if each[1] is not None):
             self.guessed |= {site} - self.sources.keys()
             self.sources.setdefault(site, setter)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import product
 from operator import or_
 
 from ifverifier.analyses.ranges.format import Flag, Index, Says
@@ -83,6 +84,18 @@ class Passes:
     def tapped(self, copy: Copy) -> Sought:
         """What it reads. A whole command holds a key wherever a parser finds that."""
         return copy.cells._replace(low=ZERO) if self.takes_the_command(copy) else copy.cells
+
+    def copies(self, event: Event, context: Context) -> Iterator[Copy]:
+        """All that begin at an instruction."""
+        deed = self.deeds[event]
+        if event in self.deeds.loads:
+            yield from self.moves(event, context)
+        for ranges in (each for each in deed.contracts if each.draws is None):
+            for write, read in product(ranges.signature.saying(Says.WRITE), deed.reads):
+                use = Use(event, read.symbol >> 2, context.swept(event, read))
+                if write.symbol >> 2 < len(event.operands):
+                    into = context.cells(event, write).places
+                    yield Copy.of(use, (event, write.symbol >> 2), into)
 
     def moves(self, load: Event, context: Context) -> Iterator[Copy]:
         """To each write that a read's number goes to."""

@@ -37,7 +37,7 @@ class Pasts:
         rules = deeds.places.numbers.scope.program.rules
         self._labelled = self._held_by(rules.labels) & ~self._places.digests
         self._labelled_stores = self._labelled & self._places.lasting & ~self._places.fallbacks
-        self._stores = self._places.lasting & ~self._held_by(rules.public)
+        self.stores = self._places.lasting & ~self._held_by(rules.public)
 
     def _held_by(self, keys: Iterable[FieldKey]) -> int:
         named, fields = set(keys), self._places.numbers.scope.stores
@@ -130,7 +130,7 @@ class Pasts:
         draws = [e for e in whole.draws if not (e[0] in hashes or is_released(e[0]))]
         keyed = [each for each in draws if self._deeds[each[0]].reads]
         aside = [e for e in draws if e in recent.draws and not self._written(e) & APDU_BUFFER]
-        stored = self._storing(whole, self._stores)
+        stored = self._storing(whole, self.stores)
         return [whole.drawing(keyed or aside or (*whole.draws, *stored))], False
 
     def _alone(self, met: Met, last: Event) -> Iterator[Operand]:
@@ -174,7 +174,7 @@ class Pasts:
 
     def _storing(self, met: Met, places: int) -> Iterator[Operand]:
         for copy in (each for each in met.relays if not reads_a_key(each.use.event)):
-            if copy.into & places and not copy.into & ~self._stores:
+            if copy.into & places and not copy.into & ~self.stores:
                 yield copy.written
 
     def _is_hash(self, call: Event) -> bool:

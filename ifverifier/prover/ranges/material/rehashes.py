@@ -49,12 +49,8 @@ class Rehashes:
         deeds, search = self._deeds, Backwards(self._deeds, self._origins)
         parts = [each for event in deeds if deeds[event].hashes for each in self._parts(event)]
         starts: dict[Operand, list[Start]] = {}
-        for part in parts:
-            if search.copiers.lifts(part.event, part.written):
-                calls = deeds.calls[part.event.method]
-                parts += (search.copiers.lifted(part, each, search.anywhere) for each in calls)
-            else:
-                starts.setdefault(part.written, []).append(part.start)
+        for part in search.copiers.outermost(parts, search.anywhere):
+            starts.setdefault(part.written, []).append(part.start)
         for own in starts.values():
             met = search.run(own)
             own += ((feed, cells) for feed in met.feeds for cells in deeds.read(feed))
