@@ -40,6 +40,8 @@ class Ranges(NamedTuple):
     """The operand whose bytes are compared with a PIN, and so may be that PIN."""
     draws: int | None = None
     """The operand that gets bytes which the terminal may never have seen."""
+    compares: bool = False
+    """Whether it tells if the two ranges that it reads hold the same."""
 
     @property
     def key(self) -> int | None:
@@ -89,11 +91,14 @@ class _Builder:
         self.flags, self.writes = int(Flag.CONTRACT), 0
         self.items: dict[Item, None] = {}
         self.roles: dict[str, int] = {}
+        self.compares = False
 
     def add(self, clause: str) -> None:
         word, _, rest = clause.partition(" ")
         if clause in _FLAGS:
             self.flags |= _FLAGS[clause]
+        elif clause == "compares":
+            self.compares = True
         elif clause == "rolls back":
             self.writes = Colour.PLAIN | Colour.LASTING
             self.flags |= Flag.FORGETS
@@ -145,7 +150,8 @@ class _Builder:
     def finish(self) -> Ranges:
         needs = self.flags & (Flag.FAULTLESS | Flag.MEASURES)
         items = tuple(each for each in self.items if needs or each.when is not When.NEEDED)
-        return Ranges(Signature(self.flags, 0, self.writes, items), **self.roles)
+        signature = Signature(self.flags, 0, self.writes, items)
+        return Ranges(signature, compares=self.compares, **self.roles)
 
 
 class _Table:

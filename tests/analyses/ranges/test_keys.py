@@ -679,6 +679,24 @@ GLOBAL_PLATFORM = {
         short decryptData(byte[] b, short at, short length);
     }""",
 }
+COMPARE = "if (Util.arrayCompare(%s, slots, Z, N) != 0) held = 1;"
+COMPARED_AT_WORK = "Util.arrayCopyNonAtomic(b, N, work, Z, N);" + COMPARE % "work, Z"
+GUESSED = {
+    "compared_and_kept": COMPARE % "b, N" + "keep(b, N);",
+    "kept_and_compared": "keep(b, N); if (Util.arrayCompare(slots, Z, b, N, N) != 0) return;",
+    "compared_and_left": COMPARED_AT_WORK,
+    "compared_and_half_wiped": COMPARED_AT_WORK + "Util.arrayFillNonAtomic(work, Z, H, (byte) 0);",
+}
+NOT_GUESSED = {
+    "compared_and_wiped": COMPARED_AT_WORK + "wipe(work);",
+    "compared_beside_a_name": COMPARE % "b, N" + "keep(b, Z);",
+    "compared_with_a_stored_code": "md5.doFinal(b, Z, N, slots, Z);"
+    + COMPARE % "b, N"
+    + "keep(b, N);",
+    "compared_with_a_fresh_code": "try { md5.doFinal(slots, Z, N, wide, Z);"
+    + "if (Util.arrayCompare(b, N, wide, Z, N) != 0) return; }"
+    + "finally { md5.reset(); wipe(wide); } keep(b, N);",
+}
 BY_LIBRARY = {
     "byte_kept_and_set_by_library": "held = b[N]; lib.L.set(key, b, N);",
     "set_by_library": DRAW + "lib.L.set(key, b, Z);",
@@ -733,7 +751,7 @@ def classes(tmp_path_factory):
         (sources / f"org/globalplatform/{name}.java").write_text(
             "package org.globalplatform;" + text
         )
-    for name, body in (LEAKING | PASSING | BY_LIBRARY | IMPORTED).items():
+    for name, body in (LEAKING | PASSING | GUESSED | NOT_GUESSED | BY_LIBRARY | IMPORTED).items():
         (sources / name).mkdir()
         (sources / name / "A.java").write_text(APPLET % (name, body))
     for name, body in INSTALLING.items():
@@ -843,6 +861,16 @@ def test_a_pin_that_is_tried_is_a_secret_where_there_is_no_other(tmp_path):
     built = compile_java([source], tmp_path / "classes", classpath=[jcardsim_jar()])
     assert ifverifier.prove(built, output=tmp_path / "out", force=True).findings
     assert {each.status for each in ifverifier.check(tmp_path / "out").rejections} == {"LEAK"}
+
+
+@pytest.mark.parametrize("name", GUESSED | NOT_GUESSED)
+def test_what_is_compared_with_a_stored_secret_may_be_that_secret(classes, tmp_path, name):
+    (policy := tmp_path / "policy").write_text(
+        f'secret {name}.A.slots; declassify Util.arrayCompare in {name}.A.process because "a PIN";'
+    )
+    report = ifverifier.prove(classes / name, policy=policy, output=tmp_path / "out")
+    assert report.ok == (name in NOT_GUESSED)
+    assert not report.ok or ifverifier.check(tmp_path / "out", policy=policy).ok
 
 
 def test_a_public_array_is_no_seed(classes, tmp_path):

@@ -50,6 +50,8 @@ class Deed(NamedTuple):
     """Whether it may run code that is not followed, and that has bytes of its own to give."""
     is_known: bool = True
     """Whether it runs nothing but `contracts` and `runs`."""
+    guess: int | None = None
+    """The operand that it compares with a stored secret. See `guesses.py`."""
 
     @property
     def may_write(self) -> bool:
@@ -64,6 +66,8 @@ class Deed(NamedTuple):
     @property
     def kept(self) -> tuple[int, list[Item]] | None:
         """The operand that becomes a key, and the cells of it."""
+        if self.guess is not None:
+            return self.guess, [each for each in self.reads if each.symbol >> 2 == self.guess]
         setters = (each for each in self.contracts if each.key is not None)
         return next(((e.key or 0, e.signature.saying(Says.READ)) for e in setters), None)
 

@@ -66,7 +66,9 @@ class Imported:
         self._stage(setter, read, now, earlier)
 
     def counts(self, setter: Event) -> bool:
-        return setter.method in self._reached and not releases_its_input(setter)
+        """The release of a comparison is for its verdict, which tells of the stored secret."""
+        is_released = releases_its_input(setter) and self._deeds[setter].guess is None
+        return setter.method in self._reached and not is_released
 
     def _stage(self, setter: Event, read: list[Sought], now: Met, earlier: Sequence[Met]) -> None:
         """A whole command is public while it is parsed, but not if it waits for the next."""
@@ -125,6 +127,8 @@ class Imported:
 
     def _may_stay(self, copy: Copy, setter: Event, read: list[Sought], *, is_piece: bool) -> bool:
         """Whether the setter's command can end after the copy, with neither that nor a wipe."""
+        if self._deeds[setter].guess is not None:  # Its release would undo a mark of its own.
+            return True
         keys = [each.bare._replace(parameter=None) for each in read if each.places & copy.into]
         writer = copy.written[0]
         if (writer, setter) not in self._stays:

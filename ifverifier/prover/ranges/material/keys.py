@@ -18,6 +18,7 @@ from ifverifier.prover.ranges.material.deeds import (
     is_released,
     releases_its_input,
 )
+from ifverifier.prover.ranges.material.guesses import guesses
 from ifverifier.prover.ranges.material.imported import Imported
 from ifverifier.prover.ranges.material.met import Copy, Met, Start, Use
 from ifverifier.prover.ranges.material.origins import Origins
@@ -32,7 +33,8 @@ from ifverifier.prover.ranges.states import Site
 
 def sets_keys(program: Program) -> bool:
     members = (each for each in program.linker.contracts if each.contract)
-    return any(each.ranges.key is not None for each in members)
+    has_labels = any(program.rules.labels.values())
+    return any(e.ranges.key is not None or (e.ranges.compares and has_labels) for e in members)
 
 
 def _site(event: Event, slot: int | None) -> Site:
@@ -61,6 +63,8 @@ class Keys:
         self._pasts, self._taken = Pasts(self._deeds, self._search), set[Met]()
         self._imported, self._seeded = Imported(self._deeds, origins), dict[Met, Site]()
         self._rehashes, self._known = Rehashes(self._deeds, origins), dict[Start, Met]()
+        for event, slot in list(guesses(self._deeds, self._pasts.labelled_stores)):
+            self._deeds[event] = self._deeds[event]._replace(guess=slot)
         for event, deed in self._deeds.items():
             if kept := deed.kept:
                 self._from_setter(event, *kept)
@@ -121,7 +125,7 @@ class Keys:
         if not self._deeds[event].only_tries:
             self._on_its_way(event, setter, met, earlier)
         is_made = self._is_made(met, event) or self._search.is_spent
-        for cells in read:
+        for cells in read if self._deeds[event].guess is None else ():
             self._stage(Use(event, slot, cells), is_made=is_made)
 
     def _on_its_way(self, event: Event, setter: Site, met: Met, earlier: list[Met]) -> None:

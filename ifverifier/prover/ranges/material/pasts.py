@@ -36,7 +36,7 @@ class Pasts:
         self._seeds: dict[tuple[Event, ...], tuple[list[Met], bool]] = {}
         rules = deeds.places.numbers.scope.program.rules
         self._labelled = self._held_by(rules.labels) & ~self._places.digests
-        self._labelled_stores = self._labelled & self._places.lasting & ~self._places.fallbacks
+        self.labelled_stores = self._labelled & self._places.lasting & ~self._places.fallbacks
         self.stores = self._places.lasting & ~self._held_by(rules.public)
 
     def _held_by(self, keys: Iterable[FieldKey]) -> int:
@@ -136,7 +136,7 @@ class Pasts:
     def _alone(self, met: Met, last: Event) -> Iterator[Operand]:
         """The draws that are hashed in place of the known secret, as on another branch."""
         deeds, secrets = self._deeds, {*met.getters, *self._labelled_reads}
-        secrets.update(e[0] for e in met.draws if not self._written(e) & ~self._labelled_stores)
+        secrets.update(e[0] for e in met.draws if not self._written(e) & ~self.labelled_stores)
         draws = [e for e in met.draws if not (self._is_hash(e[0]) or is_released(e[0]))]
         with_one = after(deeds, secrets) if draws else set()
         for draw in (each for each in draws if each[0] not in with_one):
@@ -151,8 +151,8 @@ class Pasts:
 
     def _labelled_seeds(self, met: Met) -> Iterator[Met]:
         """A label on a store does not cover the buffers that its contents have come through."""
-        yield met.drawing(e for e in met.draws if self._written(e) & self._labelled_stores)
-        stored = {e: None for e in met.unfound if not e.places & ~self._labelled_stores}
+        yield met.drawing(e for e in met.draws if self._written(e) & self.labelled_stores)
+        stored = {e: None for e in met.unfound if not e.places & ~self.labelled_stores}
         yield from self.earlier(Met(unfound=stored))
 
     def _written(self, operand: Operand) -> int:
@@ -169,7 +169,7 @@ class Pasts:
         return (
             bool(met.getters)
             or any(each.places & self._labelled for each in met.unfound)
-            or any(not self._written(each) & ~self._labelled_stores for each in met.draws)
+            or any(not self._written(each) & ~self.labelled_stores for each in met.draws)
         )
 
     def _storing(self, met: Met, places: int) -> Iterator[Operand]:
