@@ -964,10 +964,18 @@ def cut_short(monkeypatch):
     monkeypatch.setattr(keys.Keys, "_from_setter", spending)
 
 
-@pytest.mark.parametrize("name", ["hashed_from_a_store", "seed_stored_by_a_loop", "seed_fed"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "hashed_from_a_store",
+        "seed_stored_by_a_loop",
+        "seed_fed",
+        "seed_stored_by_a_helper_and_fetched",
+    ],
+)
 @pytest.mark.parametrize("steps", [backwards._MOST_STEPS, 1])
 @pytest.mark.usefixtures("cut_short")
-def test_a_search_that_is_cut_short_finds_a_store_that_is_hashed(classes, monkeypatch, name, steps):
+def test_a_search_that_is_cut_short_finds_a_store_of_the_seed(classes, monkeypatch, name, steps):
     monkeypatch.setattr(backwards, "_MOST_STEPS", steps)
     findings = ifverifier.prove(classes / name).findings
     assert any(each.target == f"the public field {name}.A.log" for each in findings)

@@ -1,10 +1,7 @@
-"""Rule [key-material], where a search is cut short: what may be stored as a seed.
+"""Rule [key-material], where a search is cut short: what may be stored as a key or as its seed.
 
 A second search tells only arrays apart, and not their cells, so it needs far fewer steps. Whatever
-is copied to a persistent array that one of its hashes reads is taken for a seed.
-
-An array that is first copied to a buffer does not count. Where buffers are shared, that would be
-nearly every array, a certificate's and a counter's too."""
+is copied to a persistent array that it comes to is taken for key material."""
 
 from __future__ import annotations
 
@@ -17,7 +14,6 @@ from ifverifier.prover.ranges.material.deeds import Deeds, reads_a_key
 from ifverifier.prover.ranges.material.met import Copy, Start
 from ifverifier.prover.ranges.material.origins import Origins
 from ifverifier.prover.ranges.material.sought import LONGEST, Sought
-from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.places import APDU_BUFFER, UNFOLLOWED
 
 
@@ -29,25 +25,23 @@ class _Roughly(Backwards):
 def stored_for(deeds: Deeds, origins: Origins, starts: Iterable[Start], stores: int) -> list[Copy]:
     """`stores` are the places that may hold a seed."""
     search = _Roughly(deeds, origins)
-    read = (cells.places for each in _hashing(deeds, search, starts) for cells in deeds.read(each))
-    hashed = reduce(or_, read, 0)
-    hashed |= deeds.records * bool(hashed & UNFOLLOWED)
     copies = (each for event in deeds for each in search.passes.copies(event, search.anywhere))
     outermost = search.copiers.outermost(copies, search.anywhere)
-    return [each for each in outermost if each.into & hashed and _stores(deeds, each, stores)]
-
-
-def _hashing(deeds: Deeds, search: Backwards, starts: Iterable[Start]) -> list[Event]:
-    """The calls that may give their input to a hash from which the cells come."""
-    pending, found = list(starts), dict[Event, None]()
+    storing = [each for each in outermost if _stores(deeds, each, stores)]
+    hashes = [each for each in deeds if deeds[each].hashes]
+    seen = dict.fromkeys(starts)
+    pending, reached = list(seen), 0
     while pending:
         met = search.run(pending)
-        lasts = [each for each, _ in met.draws if deeds[each].hashes and each not in found]
-        found |= dict.fromkeys((*lasts, *met.feeds))
-        pending = [(last, each) for last in lasts for each in deeds.read(last)]
-    if search.is_spent:
-        return [e for e in deeds if deeds.written(e) & deeds.places.digests]
-    return list(found)
+        reached = reduce(or_, (each.places for each in met.unfound), reached)
+        reached |= deeds.records * bool(reached & UNFOLLOWED) | stores * search.is_spent
+        drawn = {each for each, _ in met.draws}
+        lasts = (e for e in hashes if e in drawn or deeds.written(e) & reached & stores)
+        more = [(last, each) for last in lasts for each in deeds.read(last)]
+        more += (each.start for each in storing if each.into & reached)
+        pending = [each for each in more if each not in seen]
+        seen |= dict.fromkeys(pending)
+    return [each for each in storing if each.into & reached]
 
 
 def _stores(deeds: Deeds, copy: Copy, stores: int) -> bool:
