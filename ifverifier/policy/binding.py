@@ -330,16 +330,21 @@ class _Binder:
         self.need_code(name, found, "what follows 'in'")
         return found
 
-    def site_source(self, stated: Calls) -> None:
-        """A final or static call may name the class that declares the method, so that counts."""
+    def restricted(self, stated: Calls) -> tuple[list[MethodName], list[MethodName]]:
+        """The callees and the callers that a source or a limit names. A final or static call may
+        name the class that declares the method, so that counts."""
         name, caller = stated.method, stated.within
         methods = list(self.channel(name))
         if found := self.methods(name):
             meant = (m for m in methods if m.owner in found or self.lookup.knows(m.owner))
             methods = _unique((*meant, *self.as_declared(name, found)))
-        twins = [each for method in methods for each in streams.reached(self.lookup, method)]
         found = self.callers(caller)
         callers = self.as_declared(caller, found) if found else list(self.as_named(caller, found))
+        return methods, callers
+
+    def site_source(self, stated: Calls) -> None:
+        name, (methods, callers) = stated.method, self.restricted(stated)
+        twins = [each for method in methods for each in streams.reached(self.lookup, method)]
         self.rules.site_sources += self.sites.sources(stated, methods, twins, callers)
         self.rules.stated_sources.append((str(name), name.where, methods))
 
@@ -362,16 +367,26 @@ class _Binder:
                 self.warn(name, f"only `prove` holds the code to {name} here; the checker does not")
             return releases
         exits = (Declassify(e.method, e.within, stated.reason, e.at) for e in stated.through)
-        through = tuple(release for each in exits for release in self.released(each))
+        through = tuple(release for each in exits for release in self.way_out(each))
         of = tuple(map(self.cells, stated.of))
         return [e._replace(of=of, of_some=stated.of_some, through=through) for e in releases]
 
     def limit(self, stated: Declassify) -> list[Release]:
-        """It restricts, so one that names no call is an error."""
+        """It restricts, so it names its calls as a source does."""
+        assert stated.within is not None
+        calls = Calls(stated.method, stated.within, stated.at)
+        methods, callers = self.restricted(calls)
+        named = (
+            each for each in self.sites.sources(calls, methods, (), callers) if each.method.owner
+        )
+        return self.limited(stated, [Release(m, n, "", at, ordinal) for m, n, at, ordinal in named])
+
+    def way_out(self, stated: Declassify) -> list[Release]:
         found = self.released(stated)
         callers = [each.within for each in found if each.within]
-        self.sites.require_call(stated, [each.method for each in found], callers)
-        return self.limited(stated, found)
+        if self.sites.lacks_call([each.method for each in found], callers, stated.at):
+            self.warn(stated.method, f"{stated.within} has no such call of {stated.method}")
+        return found
 
     def cells(self, name: Name) -> Slice:
         found = self.fields(name.parts)

@@ -102,13 +102,14 @@ class Sites:
 
         return self._one(stated, methods, callers, nth)
 
-    def require_call(
-        self, stated: Declassify, methods: Sequence[MethodName], callers: Sequence[MethodName]
-    ) -> None:
-        with suppress(Unresolved):
-            if not any(self._nth(self._members(callers), self._releasing(methods), stated.at or 1)):
-                call = f"call {stated.at}" if stated.at else "call"
-                self._unmatched(stated.method, f"{stated.within} has no {call} of {stated.method}")
+    def lacks_call(
+        self, methods: Sequence[MethodName], callers: Sequence[MethodName], at: int
+    ) -> bool:
+        """Not if the classes that would tell are missing."""
+        try:
+            return not any(self._nth(self._members(callers), self._releasing(methods), at or 1))
+        except Unresolved:
+            return False
 
     def _releasing(self, methods: Sequence[MethodName]) -> _Fits:
         def fits(symbol: MethodSymbol, _: Operator) -> bool:

@@ -196,7 +196,10 @@ class _Parser(AccessParser):
 
     def exits(self) -> tuple[Calls, ...]:
         """What follows `through`."""
-        return *self.some_calls(), *(self.exits() if self.accept("or") else ())
+        ways = self.some_calls()
+        while self.accept("or"):
+            ways += self.some_calls()
+        return tuple(ways)
 
     def some_calls(self) -> list[Calls]:
         methods = self.several(self.method)

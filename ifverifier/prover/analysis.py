@@ -36,6 +36,7 @@ from ifverifier.prover.ranges.stage import Ranges
 from ifverifier.prover.sharpen import sharpened
 from ifverifier.prover.solve import fixpoint
 from ifverifier.prover.solve.progress import Progress, begin, counted
+from ifverifier.prover.unheld import refuse_unheld
 
 Classes = Mapping[str, ClassFile]
 
@@ -59,6 +60,7 @@ def analyse(
     bounds, certificates = HOST if target == "host" else SMALL, _certificates(libraries)
     attempt, ranges = _search(classes, libraries, certificates, rules, bounds, progress)
     flows = attempt.flows
+    refuse_unheld(flows.program)
     books = _solve_books(flows, progress)
     analysis = Analysis(rules.level, findings_of_breaches(flows.program, books))
     marking = ranges.markings.get(flows) if force or not attempt.leaks else None

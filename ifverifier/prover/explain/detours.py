@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ifverifier.policy import Release, Rules
 from ifverifier.prover.explain.leaks import Explained
 from ifverifier.prover.explain.telling import findings_of
-from ifverifier.prover.findings import Finding, Remedy
+from ifverifier.prover.findings import Finding, Place, Remedy
 from ifverifier.prover.infer.inference import Attempt
 
 
@@ -20,7 +20,7 @@ class Detour(NamedTuple):
     rules: Rules
     """Those of the second proof."""
     withheld: list[Release]
-    """The releases that it lacks. They all name the same ways out."""
+    """The releases that it lacks."""
 
 
 def detours(rules: Rules) -> Iterator[Detour]:
@@ -29,10 +29,12 @@ def detours(rules: Rules) -> Iterator[Detour]:
         if each.through:
             exits = frozenset(way._replace(reason="") for way in each.through)
             groups.setdefault(exits, []).append(each)
-    for withheld in groups.values():
+    # Of two releases on one way, each would let the bytes out in the other's proof.
+    together = [each for group in groups.values() for each in group]
+    for withheld in (*groups.values(), *[together] * (len(groups) > 1)):
         calls = [each for each in rules.releases if each not in withheld]
         reads = [each for each in rules.released_reads if each not in withheld]
-        ways = list(withheld[0].through)
+        ways = list(dict.fromkeys(way for each in withheld for way in each.through))
         second = replace(rules, releases=[*calls, *ways], released_reads=reads, exits=ways)
         yield Detour(second, withheld)
 
@@ -42,10 +44,14 @@ def findings_of_detour(
 ) -> list[Finding]:
     """Those that are not `known` already."""
     names = " and ".join(dict.fromkeys(each.calls for each in detour.withheld))
+    ways = " or ".join(dict.fromkeys(each.calls for each in detour.rules.exits))
     remedy = Remedy(
-        f"The policy releases {names} only through {detour.withheld[0].exits}, and this goes "
+        f"The policy releases {names} only through {ways}, and this goes "
         "round that. Make every way out pass it, with all of the bytes."
     )
-    told = {(each.place, each.target) for each in known}
-    found = findings_of(attempt, remedy=remedy)
-    return [each for each in found if (each.place, each.target) not in told]
+    told = {part for each in known for part in _parts(each)}
+    return [each for each in findings_of(attempt, remedy=remedy) if not _parts(each) <= told]
+
+
+def _parts(finding: Finding) -> set[tuple[Place, str, str]]:
+    return {(each.place, each.secret, each.target) for each in (finding, *finding.alike)}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ifverifier.policy import MethodName, Release
 from ifverifier.policy.rules import SiteSource
-from ifverifier.policy.sites import numbered_calls, numbered_reads, releases, selects
+from ifverifier.policy.sites import gives, numbered_calls, numbered_reads, releases, selects
 from ifverifier.program import ir
 from ifverifier.program.actions import Operator
 from ifverifier.prover.link.body import Body
@@ -54,10 +54,15 @@ def limited_calls(body: Body, roles: Roles) -> Iterator[tuple[Release, int]]:
     rules = roles.limits_in(body.method)
     for call, ordinal in numbered_calls(body.routine) if rules else ():
         link = body.calls[call.offset].link
-        assert link is not None and link.named is not None and link.resolved is not None
-        for rule in rules:
-            if selects(rule.ordinal, ordinal) and releases(rule.method, link.named, link.resolved):
-                yield rule, call.offset
+        assert link is not None and link.named is not None
+        fitting = (
+            e for e in rules if selects(e.ordinal, ordinal) and e.method.covers(*call.method.key)
+        )
+        receivers = link.named, *link.named.subtypes
+        found = [e for e in fitting if any(gives(e.method, each) for each in receivers)]
+        # A statement may know one method by the names of several classes.
+        for rule in {(each.of, each.of_some): each for each in reversed(found)}.values():
+            yield rule, call.offset
 
 
 def released_reads(body: Body, roles: Roles) -> Iterator[tuple[Release, int]]:

@@ -50,11 +50,13 @@ class Heat:
         return context | application.evaluate(cells) if cells in application.plan.rows else None
 
     def given(self, body: Body, offset: int, node: int) -> int:
-        """The secret bits that a call may find in a node of its callee."""
+        """The secret bits that a call may find in a node of its callee. What decides that the call
+        is made does not count, since no release covers that."""
         if not self.has(body):
             return 0
-        application = self._walked[body].watched.calls[offset][0]
-        return application.source(node) & self._hot[body] & self._counts
+        application, context = self._walked[body].watched.calls[offset]
+        own = application.source(node) & ~(context & ~nodes.EXPLICIT)
+        return own & self._hot[body] & self._counts
 
     def is_public_place(self, body: Body, offset: int, slot: int) -> bool:
         """Whether the flow analysis may take the operand for one."""

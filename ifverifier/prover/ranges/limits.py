@@ -24,7 +24,7 @@ from ifverifier.prover.ranges.heat import Heat
 from ifverifier.prover.ranges.marking import Marking, watched
 from ifverifier.prover.ranges.model import Event
 from ifverifier.prover.ranges.states import State
-from ifverifier.prover.ranges.touches import Cutter
+from ifverifier.prover.ranges.touches import Cutter, Sites
 from ifverifier.prover.ranges.tours import Tours
 
 
@@ -56,6 +56,8 @@ class _Read(NamedTuple):
     slot: int | None
     """None if the callee gets the array by itself."""
     cells: Cells
+    readers: Sites
+    """The operands that are marked if it may see a hole."""
 
 
 def strays(flows: Flows, marking: Marking | None) -> Iterator[Stray]:
@@ -77,7 +79,9 @@ class _Judge:
         # With no marks and every colour active, a method's summary has all that it reads.
         self._colours = copy(marking.colours)
         self._colours.is_used = True
-        self._buffers = Buffers(marking.slices, self._colours, {}, marking.is_total, ())
+        self._buffers = Buffers(
+            marking.slices, self._colours, {}, marking.is_total, marking.helpers
+        )
         self._buffers.active = Colour.ANY
         Tours().run(self._buffers)
 
@@ -91,28 +95,21 @@ class _Judge:
         if not call.is_markable:
             return unknown
         first, reads = int(body.calls[offset].has_receiver), list(self._reads(call))
-        for slot, cells in reads:
+        for slot, cells, readers in reads:
             read = _slice_of(call, cells)
             if read and any(each.holds(read) for each in release.of):
                 continue
             is_named = read and any(each[:2] == read[:2] for each in release.of)
             is_given = slot is not None or cells.subject == APDU
-            if (is_given or is_named) and not self._is_public(body, call, _Read(slot, cells)):
+            is_public = self._is_public(body, call, _Read(slot, cells, readers))
+            if (is_given or is_named) and not is_public:
                 argument = None if slot is None else slot - first + 1
                 return Stray(release, body, offset, Fault.OTHER, read, argument)
         for slot in range(first, len(call.operands)):
-            if self._is_given(body, offset, nodes.value_node(slot), nodes.EXPLICIT):
+            if self._is_given(body, offset, nodes.value_node(slot)):
                 return Stray(release, body, offset, Fault.OTHER, None, slot - first + 1)
-        for named in release.of:
-            own = [
-                (e.cells, s) for e in reads if (s := _slice_of(call, e.cells)) and named.holds(s)
-            ]
-            if not own:
-                return Stray(release, body, offset, Fault.NONE, named)
-            needs_all = named.cells and not release.of_some and not _is_copy(call)
-            if needs_all and not any(_spans(call, cells, named) for cells, _ in own):
-                return Stray(release, body, offset, Fault.LESS, own[0][1])
-        return None
+        lacks = (_lack(call, release, named, reads) for named in release.of)
+        return next((Stray(release, body, offset, *each) for each in lacks if each), None)
 
     def _reads(self, call: Event) -> Iterator[_Read]:
         summary, colours = self._buffers.summary(call), ColoursOf(self._colours, call.method)
@@ -120,11 +117,13 @@ class _Judge:
         for item in (e for e in summary.reads if isinstance(e, Item) and e.symbol >> 2 >= first):
             array, low, high = call.span(item)
             cells = Cells(array, low, high, Colour.ANY if array is None else colours[array])
-            yield _Read(item.symbol >> 2 if item.symbol >> 2 < Index.GHOST else None, cells)
-        anywhere = summary.anywhere(Says.READ)
+            slot = item.symbol >> 2 if item.symbol >> 2 < Index.GHOST else None
+            yield _Read(slot, cells, self._buffers.readers(call, item, summary.reads[item]))
+        anywhere = [(mask, e) for mask, e in summary.reads.items() if isinstance(mask, int)]
         for slot, array in enumerate(each.reference for each in call.operands):
-            if slot >= first and array is not None and colours[array] & anywhere:
-                yield _Read(slot, Cells(array, ZERO, Term.of(array), colours[array]))
+            for mask, readers in anywhere if slot >= first else ():
+                if array is not None and colours[array] & mask:
+                    yield _Read(slot, Cells(array, ZERO, Term.of(array), colours[array]), readers)
 
     def _is_public(self, body: Body, call: Event, read: _Read) -> bool:
         walk = self._marking.walks.get(call.method.body)
@@ -134,14 +133,18 @@ class _Judge:
             return False
         if cutter.is_covered(state, read.cells, Says.SHOWN):
             return True
+        is_rewritten = cutter.is_covered(state, read.cells, Says.CLEAN)
+        if not (is_rewritten or read.readers.isdisjoint(self._marking.dirty)):
+            return False  # A caller has left a hole there.
         if read.slot is None:
             return read.cells.subject == APDU
-        return not self._is_given(body, call.offset, nodes.public_node(read.slot), nodes.DATA)
+        return not self._is_given(body, call.offset, nodes.public_node(read.slot))
 
-    def _is_given(self, body: Body, offset: int, node: int, kinds: int) -> bool:
-        """A secret that has leaked is in public places too. It is not followed on from there."""
-        bits = self._heat.given(body, offset, node) & kinds
-        return bool(bits & nodes.secret_bits(body.method.arity) if self._leaks else bits)
+    def _is_given(self, body: Body, offset: int, node: int) -> bool:
+        """A secret that has leaked is in the public fields of `this`, and is not followed on."""
+        has_leaked = self._leaks and not body.method.is_static
+        fields = nodes.span(nodes.public_node(0), nodes.secret_node(0)) if has_leaked else 0
+        return bool(self._heat.given(body, offset, node) & ~fields)
 
 
 def fixed_read(call: Event) -> Slice | None:
@@ -159,13 +162,28 @@ def fixed_read(call: Event) -> Slice | None:
     return _slice_of(call, cells) if is_fixed else None
 
 
+def _lack(
+    call: Event, release: Release, named: Slice, reads: list[_Read]
+) -> tuple[Fault, Slice] | None:
+    """If the call does not read as much of the named cells as it must."""
+    slices = [(each.cells, _slice_of(call, each.cells)) for each in reads]
+    near = [(cells, read) for cells, read in slices if read and read[:2] == named[:2]]
+    own = [(cells, read) for cells, read in near if named.holds(read)]
+    if not own:
+        return (Fault.OTHER, near[0][1]) if near else (Fault.NONE, named)
+    needs_all = named.cells and not release.of_some and not _is_copy(call)
+    if needs_all and not any(_spans(call, cells, named) for cells, _ in own):
+        return Fault.LESS, own[0][1]
+    return None
+
+
 def _is_copy(call: Event) -> bool:
-    """Of the platform's static methods, only the copies both read an array and write one."""
+    """A send is one. Of the platform's static methods, only they read one array and write one."""
     signature = call.signature
+    if not (signature and signature.flags & Flag.CONTRACT):
+        return False
     is_static = not call.method.body.calls[call.offset].has_receiver
-    return bool(
-        is_static and signature and signature.flags & Flag.CONTRACT and signature.saying(Says.WRITE)
-    )
+    return bool(signature.flags & Flag.SENDS or (is_static and signature.saying(Says.WRITE)))
 
 
 def _spans(call: Event, cells: Cells, named: Slice) -> bool:

@@ -28,6 +28,11 @@ def bits_of(mask: int) -> Iterator[int]:
         mask &= mask - 1
 
 
+def _stores_new(store: Event) -> bool:
+    events = store.method.events.values()
+    return any(each.makes and each.result is store.operands[-1] for each in events)
+
+
 class Places:
     def __init__(self, numbers: Numbers) -> None:
         self.numbers = numbers
@@ -58,8 +63,9 @@ class Places:
     @cached_property
     def fallbacks(self) -> int:
         """The lasting arrays that a field holds in place of a transient one, when RAM is short."""
-        held = map(self.in_field, self.numbers.scope.stores)
-        return reduce(or_, (each for each in held if each & self.transient), 0) & self.lasting
+        fields = (e for e in self.numbers.scope.stores if self.in_field(e) & self.transient)
+        made = (e for e in fields if all(map(_stores_new, self.numbers.stores_of(e))))
+        return reduce(or_, map(self.in_field, made), 0) & self.lasting
 
     def returned(self, method: Method) -> int:
         return self._sets.get(method, 0)

@@ -96,6 +96,28 @@ def test_a_send_can_be_a_way_out(proved):
     assert proved("sent_before", release.replace("at 1", "at 2")).findings
 
 
+def test_two_releases_do_not_let_each_other_out(proved):
+    both = f'{COPY} {WAY} because "one"; declassify read A.record in A.process '
+    both += "through Cipher.update in A.respond"
+    assert proved("deleted", both).findings
+
+
+def test_a_call_that_is_also_released_with_no_way_out_is_refused(proved):
+    (refusal,) = proved("deleted", f'{COPY} {WAY} because "one"; declassify {COPY}').refusals
+    assert "both with `through` and without" in refusal.reason
+
+
+def test_a_way_out_that_names_no_call_gets_a_warning(built, tmp_path):
+    (policy := tmp_path / "policy").write_text(POLICY % ("deleted", f"{COPY} {WAY}"))
+    warnings = []
+    prove(built / "deleted", policy=policy, warn=warnings.append)
+    assert "has no such call of javacardx.crypto.Cipher.doFinal" in warnings[0]
+
+
+def test_there_may_be_many_ways_out(proved):
+    assert proved("sealed", f"{COPY} {WAY}" + " or Cipher.doFinal in A.respond" * 1100).ok
+
+
 def test_a_released_read_is_held_to_it_too(proved):
     release = f"read A.record in A.process {WAY}"
     assert proved("sealed", release).ok

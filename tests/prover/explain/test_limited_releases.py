@@ -32,16 +32,22 @@ public class A extends Applet {
         return sum;
     }
 
+    void test(byte[] b) { b[0] = differ(record, N, b, N, N); }
+
+    void copy(byte[] b, byte length) { Util.arrayCopy(record, N, b, Z, length); }
+
     byte peek(byte[] x, short i) { return (byte) (x[i] ^ record[0]); }
 }
 """
 COPY, HASH, TEST, PEEK = "Util.arrayCopy", "MessageDigest.doFinal", "A.differ", "A.peek"
+SEND = "APDU.sendBytesLong"
 FILL = "Util.arrayFillNonAtomic(work, Z, N, b[2]); "
 WITHIN = {
     "exact": (COPY, "Util.arrayCopy(record, N, b, Z, N);"),
     "bounded": (COPY, "Util.arrayCopy(record, (short) (N + (b[2] & 7)), b, Z, (short) 9);"),
     "to_the_end_at_most": (COPY, "Util.arrayCopy(record, N, b, Z, b[4]);"),
     "by_a_local": (COPY, "byte[] from = record; Util.arrayCopy(from, N, b, Z, N);"),
+    "sent_in_part": (SEND, "apdu.sendBytesLong(record, N, (short) 8);"),
     "hashed": (HASH, "sha.doFinal(record, N, N, b, Z);"),
     "tested": (TEST, "b[0] = differ(record, N, b, N, N);"),
     "tested_with_fresh_cells": (TEST, FILL + "b[0] = differ(record, N, work, Z, N);"),
@@ -64,6 +70,11 @@ ASTRAY = {
         "A.record[0..15]",
     ),
     "secret_length": (COPY, "Util.arrayCopy(record, N, b, Z, other[0]);", "argument 5"),
+    "offset_by_a_secret": (
+        COPY,
+        "Util.arrayCopy(record, other[0] == b[2] ? N : (short) 24, b, Z, (short) 8);",
+        "argument 2",
+    ),
     "half_hashed": (HASH, "sha.doFinal(record, N, (short) 8, b, Z);", "A.record[16..23]"),
     "any_part_hashed": (HASH, "sha.doFinal(record, N, b[4], b, Z);", "A.record[16..31]"),
     "not_hashed": (HASH, "sha.doFinal(b, N, N, b, Z);", "other than not_hashed.A.record[16..31]"),
@@ -74,7 +85,7 @@ ASTRAY = {
     "tested_with_a_key": (
         TEST,
         "key.getKey(b, N); b[0] = differ(record, N, b, N, N);",
-        "APDU buffer",
+        "argument 3",
     ),
     "read_by_the_callee": (PEEK, "b[0] = peek(record, N);", "A.record[0..0]"),
 }
@@ -82,6 +93,11 @@ SET = {
     "key_set": "key.setKey(record, N);",
     "key_moved": "key.setKey(record, (short) 8);",
     "key_not_set": "",
+    "key_set_in_finally": "try { count++; apdu.setOutgoing(); } finally { key.setKey(record, N); }",
+    "by_a_subtype": "((InitializedMessageDigest) sha).update(record, Z, N);",
+    "key_left_by_the_caller": "key.getKey(b, N); test(b);",
+    "key_beside": "key.getKey(b, (short) 64); test(b);",
+    "beside_another_leak": "count = other[1]; copy(b, other[0]);",
 }
 LABELS = "import %s.A; secret A.record, A.other, A.work;"
 RELEASE = 'declassify %s in A.process of A.record[16..31] because "the identifier";'
@@ -149,6 +165,33 @@ def test_a_limit_holds_a_call_to_its_cells(proved):
     assert report.ok and not warnings
     (found,) = proved("key_moved", LIMIT)[0].findings
     assert found.secret == "key_moved.A.record[8..23]"
+
+
+def test_a_limit_names_its_calls_as_a_source_does(proved):
+    assert proved("by_a_subtype", LIMIT.replace("AESKey.setKey", "MessageDigest.update"))[
+        0
+    ].findings
+    with pytest.raises(InputError, match="`finally` block"):
+        proved("key_set_in_finally", LIMIT.replace(" to ", " at 1 to "))
+
+
+def test_a_key_that_the_caller_has_left_in_the_buffer_counts(proved):
+    release = RELEASE.replace("A.process", "A.test") % TEST
+    assert proved("key_beside", release)[0].ok
+    (found,) = proved("key_left_by_the_caller", release)[0].findings
+    assert "which is limited to" in found.target
+
+
+def test_another_leak_hides_no_call_that_strays(proved):
+    found = proved("beside_another_leak", RELEASE.replace("A.process", "A.copy") % COPY)[0].findings
+    assert "a secret in argument 5" in [each.secret for each in found]
+
+
+def test_a_library_that_was_proved_apart_is_refused(proved, built, tmp_path):
+    assert proved("exact")[0].ok
+    report = prove(built / "key_not_set", policy=tmp_path / "policy", classpath=[tmp_path / "out"])
+    (refusal,) = report.refusals
+    assert refusal.class_name == "exact.A" and "proved apart" in refusal.reason
 
 
 def test_a_limit_releases_nothing(proved):

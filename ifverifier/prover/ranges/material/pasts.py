@@ -151,9 +151,20 @@ class Pasts:
 
     def _labelled_seeds(self, met: Met) -> Iterator[Met]:
         """A label on a store does not cover the buffers that its contents have come through."""
-        yield met.drawing(e for e in met.draws if self._written(e) & self.labelled_stores)
-        stored = {e: None for e in met.unfound if not e.places & ~self.labelled_stores}
-        yield from self.earlier(Met(unfound=stored))
+        stores = self.labelled_stores | self._labelled & ~self._scratch
+        yield met.drawing(e for e in met.draws if self._written(e) & stores)
+        yield from self.earlier(
+            Met(unfound={e: None for e in met.unfound if not e.places & ~stores})
+        )
+
+    @cached_property
+    def _scratch(self) -> int:
+        """The places that a hash, a cipher or the like writes to. A transient array that is only
+        copied or drawn into is a store too, as of a session's seed."""
+        deeds = self._deeds
+        calls = (e for e in deeds if deeds[e].reads and e.offset in e.method.body.calls)
+        engines = (each for each in calls if each.method.body.calls[each.offset].has_receiver)
+        return reduce(or_, map(deeds.written, engines), 0)
 
     def _written(self, operand: Operand) -> int:
         call, slot = operand
