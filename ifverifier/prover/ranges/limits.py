@@ -141,9 +141,9 @@ class _Judge:
         return not self._is_given(body, call.offset, nodes.public_node(read.slot))
 
     def _is_given(self, body: Body, offset: int, node: int) -> bool:
-        """A secret that has leaked is in the public fields of `this`, and is not followed on."""
+        """A secret that has leaked is in public fields, so it is not followed on from `this`."""
         has_leaked = self._leaks and not body.method.is_static
-        fields = nodes.span(nodes.public_node(0), nodes.secret_node(0)) if has_leaked else 0
+        fields = nodes.span(nodes.value_node(0), nodes.secret_node(0)) if has_leaked else 0
         return bool(self._heat.given(body, offset, node) & ~fields)
 
 
