@@ -48,7 +48,8 @@ def findings_of_detour(
     remedy = Remedy(
         f"The policy releases {names} only through {ways}, and this goes "
         "round that. Make every way out pass it, with all of the bytes."
-        + " It may only follow from another leak, so settle those first." * bool(known)
+        + " It may only follow from another leak, so settle those first."
+        * bool(known)
     )
     told = {part for each in known for part in _parts(each)}
     return [each for each in findings_of(attempt, remedy=remedy) if not _parts(each) <= told]

@@ -26,7 +26,7 @@ from ifverifier.prover.ranges.heat import Heat
 from ifverifier.prover.ranges.helpers import helpers_of, lent_the_buffer
 from ifverifier.prover.ranges.material.keys import Keys
 from ifverifier.prover.ranges.model import Event, Method
-from ifverifier.prover.ranges.places import Colours, Places
+from ifverifier.prover.ranges.places import APDU_BUFFER, Colours, Places
 from ifverifier.prover.ranges.slices import Slices
 from ifverifier.prover.ranges.states import Site
 from ifverifier.prover.ranges.touches import Sites
@@ -133,7 +133,7 @@ class Marker:
             marking.marks = marks
             self._solve(changed)
             if not changed and marking.helpers == helpers:
-                if hides or not any(self._flows.judge.leaks()):
+                if not any(self._flows.judge.leaks()) or (hides and not self._open_handlers()):
                     break
                 hides = True
         return marking
@@ -304,6 +304,20 @@ class Marker:
             marking.helpers.add(site.body)
         elif not (event.inner and self._has_own_marks(event.inner.body, site.slot)):
             marking.exposed[site] = self._first_cause(how)
+
+    def _open_handlers(self) -> bool:
+        """A command's handler with two callers looks like a helper. But a caller's mark hides all
+        that it reads of the APDU buffer, even the header, so it is tried with marks of its own."""
+        marking, places, found = self.marking, self._colours.places, set[Body]()
+        for body, offset, slot in (*marking.dirty, *self._views):
+            inner = self._numbers.methods[body].events[offset].inner
+            if inner and places.of(inner, symbol(slot or 0, Sort.REFERENCE)) == APDU_BUFFER:
+                found |= {inner.body} & marking.helpers - self._opened
+        marking.helpers -= found
+        self._opened |= found
+        if found:
+            marking.demoted.clear()  # The header may be all that decided them.
+        return bool(found)
 
     def _has_own_marks(self, helper: Body, slot: int) -> bool:
         is_opened = helper in self._opened - self.marking.helpers
