@@ -99,3 +99,13 @@ def test_a_seed_is_secret_on_its_way_to_its_store(tmp_path, made, sent, ok):
     )
     built = compile_java(tmp_path, tmp_path / "classes", classpath=jcardsim_jar())
     assert prove(built, policy=policy).ok == ok
+
+
+def test_a_nonce_that_is_hashed_beside_another_secret_may_be_sent(tmp_path):
+    source = SEEDED % ("JCSystem.makeTransientByteArray(N, (byte) 1), root = new byte[N]", "N")
+    source = source.replace("sha.doFinal", "sha.update(root, Z, N); sha.doFinal")
+    (tmp_path / "A.java").write_text(source)
+    labels = "import seeded.A; secret A.work, A.master, A.either, A.sha, A.root;"
+    (policy := tmp_path / "policy").write_text(labels)
+    built = compile_java(tmp_path, tmp_path / "classes", classpath=jcardsim_jar())
+    assert prove(built, policy=policy).ok

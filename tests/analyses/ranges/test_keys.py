@@ -81,6 +81,7 @@ public class A extends Applet {
     public static void install(byte[] b, short o, byte l) { new A().register(); }
     static byte[] make() { return JCSystem.makeTransientByteArray(N, JCSystem.CLEAR_ON_RESET); }
     static byte mix(byte a, byte b) { return (byte) (a ^ b); }
+    static boolean same(byte[] x, byte[] y) { return Util.arrayCompare(x, Z, y, Z, H) == 0; }
     static byte at(byte[] b, short i) { return b[i]; }
     static void put(byte[] b, short i, byte value) { b[i] = value; }
     static void wipe(byte[] b) { Util.arrayFillNonAtomic(b, Z, N, (byte) 0); }
@@ -685,10 +686,21 @@ GUESSED = {
     "compared_and_kept": COMPARE % "b, N" + "keep(b, N);",
     "kept_and_compared": "keep(b, N); if (Util.arrayCompare(slots, Z, b, N, N) != 0) return;",
     "compared_and_left": COMPARED_AT_WORK,
+    "compared_beside_a_hash": "md5.doFinal(b, Z, N, slots, (short) 32);" + COMPARED_AT_WORK,
+    "compared_by_a_shared_helper": "if (b[1] == 1) { same(b, DIGITS); return; }"
+    + "Util.arrayCopyNonAtomic(b, N, work, Z, N); if (same(work, slots)) held = 1;",
+    "decrypted_and_compared": "Cipher.getInstance(Cipher.ALG_AES_BLOCK_128_CBC_NOPAD, false)"
+    + ".doFinal(b, N, N, work, Z);"
+    + COMPARE % "work, Z",
+    "hash_compared_and_hashed_again": "md5.doFinal(b, N, N, b, Z);"
+    + COMPARE % "b, Z"
+    + "hashAndSet(b, N); keep(b, Z);",
     "compared_and_half_wiped": COMPARED_AT_WORK + "Util.arrayFillNonAtomic(work, Z, H, (byte) 0);",
 }
 NOT_GUESSED = {
     "compared_and_wiped": COMPARED_AT_WORK + "wipe(work);",
+    "compared_with_a_slice": "keep(b, N);"
+    + "if (Util.arrayCompare(b, N, slots, (short) 48, N) != 0) return;",
     "compared_beside_a_name": COMPARE % "b, N" + "keep(b, Z);",
     "compared_with_a_stored_code": "md5.doFinal(b, Z, N, slots, Z);"
     + COMPARE % "b, N"
@@ -865,8 +877,10 @@ def test_a_pin_that_is_tried_is_a_secret_where_there_is_no_other(tmp_path):
 
 @pytest.mark.parametrize("name", GUESSED | NOT_GUESSED)
 def test_what_is_compared_with_a_stored_secret_may_be_that_secret(classes, tmp_path, name):
+    caller = "same" if "helper" in name else "process"
     (policy := tmp_path / "policy").write_text(
-        f'secret {name}.A.slots; declassify Util.arrayCompare in {name}.A.process because "a PIN";'
+        f"import {name}.A; secret A.slots{'[0..47]' * ('slice' in name)};"
+        f'declassify Util.arrayCompare in A.{caller} because "a PIN";'
     )
     report = ifverifier.prove(classes / name, policy=policy, output=tmp_path / "out")
     assert report.ok == (name in NOT_GUESSED)

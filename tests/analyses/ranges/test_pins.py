@@ -47,6 +47,8 @@ public class A extends Applet {
 """
 MADE_BY = {
     "A() { pin = %s; }": True,
+    "A() { make(); } void make() { pin = %s; }": True,
+    "A() { if (work[0] == 0) make(); } void make() { pin = %s; }": False,
     "A() { if (work[0] == 0) pin = %s; }": False,
     "A() { try { pin = %s; } catch (PINException e) {} }": False,
     "A() {} A(byte n) { pin = %s; }": False,

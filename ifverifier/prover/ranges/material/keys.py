@@ -63,7 +63,7 @@ class Keys:
         self._pasts, self._taken = Pasts(self._deeds, self._search), set[Met]()
         self._imported, self._seeded = Imported(self._deeds, origins), dict[Met, Site]()
         self._rehashes, self._known = Rehashes(self._deeds, origins), dict[Start, Met]()
-        for event, slot in list(guesses(self._deeds, self._pasts.labelled_stores)):
+        for event, slot in list(guesses(self._deeds, origins, self._pasts.labelled_stores)):
             self._deeds[event] = self._deeds[event]._replace(guess=slot)
         for event, deed in self._deeds.items():
             if kept := deed.kept:
@@ -115,7 +115,11 @@ class Keys:
         if self._search.is_spent:  # How far it came is chance. The cells themselves are followed.
             met, earlier = Backwards(self._deeds, self._origins, Quest({})).run(starts), []
         self._imported.add(event, read, met, earlier)
-        self._rehashes.add(met)
+        if self._deeds[event].guess is None:
+            self._rehashes.add(met)
+        else:  # No mark on the comparison outlives its release, so a decryption is the source.
+            aside = (e for e in met.draws if not self._deeds.written(e[0]) & APDU_BUFFER)
+            self._take_sources(met.drawing(e for e in aside if decrypts(e[0])), setter, lasts=False)
         for last, found_by, hashed in self._pasts.passwords(met):
             self._rehashes.add(hashed)
             if self._imported.counts(event):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ifverifier.program import ir
 from ifverifier.program.flags import Is
 from ifverifier.program.names import CONSTRUCTOR
+from ifverifier.prover.link.body import Body
 from ifverifier.prover.ranges.callees import Field
 from ifverifier.prover.ranges.closure import closure
 from ifverifier.prover.ranges.model import Block, Event
@@ -27,7 +28,11 @@ def _is_installed(numbers: Numbers, field: Field) -> bool:
     stores = list(numbers.stores_of(field))
     if not all(each.operands[-1].reference in each.before.not_null for each in stores):
         return False
-    sure = {each.method.body for each in stores if _is_always_made(each)}
+
+    def always(events: Iterable[Event]) -> Iterator[Body]:
+        return (each.method.body for each in events if _is_always_made(each))
+
+    sure = set(closure(always(stores), lambda body: always(numbers.calls_of(body))))
     own = [each for each in numbers.methods if each.method.owner is field.cls]
     firsts = ({e for e in own if e.method.name == name} for name in (CONSTRUCTOR, "install"))
     return bool(field.cls.flags & Is.APPLET) and any(each and each <= sure for each in firsts)

@@ -151,7 +151,10 @@ class Pasts:
 
     def _labelled_seeds(self, met: Met) -> Iterator[Met]:
         """A label on a store does not cover the buffers that its contents have come through."""
-        stores = self.labelled_stores | self._labelled & ~self._scratch
+        stores, passing = self.labelled_stores, self._labelled & ~self._scratch
+        secrets = (each.places for each in met.unfound if each.places & self._labelled)
+        if not met.getters and all(each & passing & self._places.transient for each in secrets):
+            stores |= passing  # Beside another secret, it may hold a nonce.
         yield met.drawing(e for e in met.draws if self._written(e) & stores)
         yield from self.earlier(
             Met(unfound={e: None for e in met.unfound if not e.places & ~stores})
