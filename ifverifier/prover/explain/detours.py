@@ -15,6 +15,12 @@ from ifverifier.prover.explain.telling import findings_of
 from ifverifier.prover.findings import Finding, Place, Remedy
 from ifverifier.prover.infer.inference import Attempt
 
+_ADVICE = (
+    "The policy releases {} only through {}, and this goes round that. Make every way out pass "
+    "it, with all of the bytes."
+)
+_LAST = " It may only follow from another leak, so settle those first."
+
 
 class Detour(NamedTuple):
     rules: Rules
@@ -45,12 +51,7 @@ def findings_of_detour(
     """Those that are not `known` already."""
     names = " and ".join(dict.fromkeys(each.calls for each in detour.withheld))
     ways = " or ".join(dict.fromkeys(each.calls for each in detour.rules.exits))
-    remedy = Remedy(
-        f"The policy releases {names} only through {ways}, and this goes "
-        "round that. Make every way out pass it, with all of the bytes."
-        + " It may only follow from another leak, so settle those first."
-        * bool(known)
-    )
+    remedy = Remedy(_ADVICE.format(names, ways) + _LAST * bool(known))
     told = {part for each in known for part in _parts(each)}
     return [each for each in findings_of(attempt, remedy=remedy) if not _parts(each) <= told]
 
