@@ -18,7 +18,7 @@ def guesses(deeds: Deeds, origins: Origins, secret: int) -> Iterator[tuple[Event
     search = Backwards(deeds, origins)
 
     def is_stored(event: Event, cells: Sought) -> bool:
-        """For some caller, if the array is a parameter."""
+        """For some caller, if the array is a parameter. Once the steps are spent, all may be."""
         calls = deeds.calls.get(event.method, ()) if cells.parameter is not None else ()
         ways: list[Callers] = [{event.method: [each]} for each in calls] or [{}]
         for callers in ways:
@@ -38,7 +38,6 @@ def guesses(deeds: Deeds, origins: Origins, secret: int) -> Iterator[tuple[Event
             if is_secret and is_stored(event, cells):
                 yield event, others[0]
                 break
-        search.renew()
 
 
 def _is_public(deeds: Deeds, cells: Sought) -> bool:
