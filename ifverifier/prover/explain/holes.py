@@ -160,11 +160,7 @@ class Holes:
 
     def held_by(self, key: FieldKey) -> int:
         """The places of the arrays or digests that a field may hold."""
-        if self.marking is None:
-            return 0
-        places = self.marking.colours.places
-        fields = (each for each in places.numbers.scope.stores if (each.cls.name, *each.key) == key)
-        return next(map(places.in_field, fields), 0)
+        return self.marking.colours.places.held_by({key}) if self.marking else 0
 
     def is_split_by(self, key: FieldKey) -> bool:
         """Whether a label would undo a mark: an operand that is only maybe labelled has none."""

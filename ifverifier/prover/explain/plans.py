@@ -103,12 +103,8 @@ def _is_in_array(lead: Lead) -> bool:
     return any(field_type(key[2]).dimensions for key, _ in lead.places[:1])
 
 
-def _spot(cause: Cause) -> _Spot:
-    return cause.stop.trace.body, cause.stop.offset
-
-
 def _causes(leaks: Iterable[Explained]) -> dict[_Spot, Cause]:
-    return {_spot(cause): cause for each in leaks for cause in each.causes}
+    return {cause.stop.spot: cause for each in leaks for cause in each.causes}
 
 
 class _Draft:
@@ -126,7 +122,7 @@ class _Draft:
     def move_on(self, cause: Cause, choices: list[Candidate]) -> None:
         """To the first choice for a cause, or to the next if it has outlived one."""
         start = cause.lead.way[0]
-        key = _spot(cause), Opening(start.trace.body, start.offset)
+        key = cause.stop.spot, Opening(start.trace.body, start.offset)
         self._choices[key] = self._choices[key][1:] if key in self._choices else choices
 
     @property

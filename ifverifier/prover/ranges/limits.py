@@ -15,7 +15,6 @@ from ifverifier.analyses.ranges.terms import APDU, ZERO, Term
 from ifverifier.policy import Release
 from ifverifier.policy.rules import Slice
 from ifverifier.policy.statements import MAX_CELLS
-from ifverifier.program import ir
 from ifverifier.prover.link.body import Body
 from ifverifier.prover.link.sites import limited_calls
 from ifverifier.prover.ranges.buffers import Buffers, ColoursOf
@@ -95,14 +94,13 @@ class _Judge:
         if not call.is_markable:
             return unknown
         first, reads = int(body.calls[offset].has_receiver), list(self._reads(call))
-        for slot, cells, readers in reads:
-            read = _slice_of(call, cells)
+        for one in reads:
+            slot, read = one.slot, _slice_of(call, one.cells)
             if read and any(each.holds(read) for each in release.of):
                 continue
             is_named = read and any(each[:2] == read[:2] for each in release.of)
-            is_given = slot is not None or cells.subject == APDU
-            is_public = self._is_public(body, call, _Read(slot, cells, readers))
-            if (is_given or is_named) and not is_public:
+            is_given = slot is not None or one.cells.subject == APDU
+            if (is_given or is_named) and not self._is_public(body, call, one):
                 argument = None if slot is None else slot - first + 1
                 return Stray(release, body, offset, Fault.OTHER, read, argument)
         for slot in range(first, len(call.operands)):
@@ -200,10 +198,8 @@ def _slice_of(call: Event, cells: Cells) -> Slice | None:
     """What the cells lie within, if their array comes straight from a field."""
     if cells.array is None:
         return None
-    gets = (each for each in call.method.events.values() if type(each.at) is ir.Get)
-    field = next((e.field for e in gets if e.result and e.result.reference == cells.array), None)
-    if held := call.method.held.get(cells.array):
-        field = held.field
+    held = call.method.held.get(cells.array)
+    field = held.field if held else call.method.read_from(cells.array)
     if field is None:
         return None
     first = max(call.started.least(cells.low or ZERO), 0)

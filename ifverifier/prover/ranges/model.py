@@ -279,5 +279,10 @@ class Method:
         is_current = self.is_current(named, stamps)
         return is_current and self.is_defined(self.held[named].holder, defined, stamps)
 
+    def read_from(self, reference: int) -> Field | None:
+        """The field that an instruction here gets it from."""
+        gets = (e for e in self.events.values() if type(e.at) is ir.Get)
+        return next((e.field for e in gets if e.result and e.result.reference == reference), None)
+
     def returns(self) -> list[Event]:
         return [each for each in self.events.values() if type(each.at) is ir.Return]

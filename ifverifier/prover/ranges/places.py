@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Container, Hashable, Iterator
 from functools import cached_property, reduce
 from itertools import cycle
 from operator import or_
 
 from ifverifier.analyses.ranges.format import Colour, Flag, Says
 from ifverifier.analyses.ranges.terms import APDU, is_reference
+from ifverifier.policy import FieldKey
 from ifverifier.program import ir
 from ifverifier.program.actions import Operator
 from ifverifier.prover.ranges.callees import Field
@@ -59,6 +60,11 @@ class Places:
 
     def in_field(self, field: Field) -> int:
         return self._sets.get(field, 0)
+
+    def held_by(self, keys: Container[FieldKey]) -> int:
+        """By any of these fields."""
+        fields = (e for e in self.numbers.scope.stores if (e.cls.name, *e.key) in keys)
+        return reduce(or_, map(self.in_field, fields), 0)
 
     @cached_property
     def fallbacks(self) -> int:

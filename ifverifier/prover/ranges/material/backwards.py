@@ -11,7 +11,7 @@ from ifverifier.analyses.ranges.format import Says
 from ifverifier.prover.ranges.material.contexts import Context
 from ifverifier.prover.ranges.material.copiers import Copiers
 from ifverifier.prover.ranges.material.deeds import Deeds
-from ifverifier.prover.ranges.material.met import Met, Start
+from ifverifier.prover.ranges.material.met import Copy, Met, Start
 from ifverifier.prover.ranges.material.origins import Origins
 from ifverifier.prover.ranges.material.passing import Pass, Passes
 from ifverifier.prover.ranges.material.sought import Sought
@@ -83,6 +83,10 @@ class Backwards:
     def run(self, starts: Iterable[Start], callers: Callers | None = None) -> Met:
         """Back to the beginning of the command. From some methods, only to the `callers` named."""
         return self._upwards(Met(elsewhere=dict.fromkeys(starts)), callers or {})
+
+    def copies(self, events: Iterable[Event]) -> list[Copy]:
+        """All that begin at these instructions."""
+        return [each for event in events for each in self.passes.copies(event, self.anywhere)]
 
     def within(self, start: Start) -> Met:
         """Back to the beginning of the method."""

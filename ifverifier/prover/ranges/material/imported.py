@@ -103,10 +103,7 @@ class Imported:
 
     @cached_property
     def _all_copies(self) -> list[Copy]:
-        search = Backwards(self._deeds, self._origins)
-        return [
-            each for event in self._deeds for each in search.passes.copies(event, search.anywhere)
-        ]
+        return Backwards(self._deeds, self._origins).copies(self._deeds)
 
     def _is_with(self, tap: Copy, setter: Event) -> bool:
         """A number may be read for every command, and stored by one that sets no key."""
@@ -209,8 +206,7 @@ class Imported:
     def _later(self, search: Backwards) -> Iterator[Copy]:
         """The copies that may follow a taker, and take some of the command's data elsewhere."""
         later = after(self._deeds, self._takers)
-        events = filter(later.__contains__, self._deeds)
-        copies = [each for e in events for each in search.passes.copies(e, search.anywhere)]
+        copies = search.copies(filter(later.__contains__, self._deeds))
         for copy in copies:
             if copy.ends in self._relays or not (copy.event in later and copy.cells.has_arrived):
                 continue

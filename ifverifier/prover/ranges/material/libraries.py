@@ -7,8 +7,6 @@ gets no marks, so what is found there is marked at the calls that lead into it.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import reduce
-from operator import or_
 
 from ifverifier.analyses.flow.nodes import R
 from ifverifier.analyses.ranges.format import Index, Says
@@ -93,11 +91,7 @@ class Libraries:
             use = writer.method.body.fields[writer.offset]
             is_labelled = use.key in self._labels
         else:
-            fields = self._places.numbers.scope.stores
-            held = (
-                self._places.in_field(e) for e in fields if (e.cls.name, *e.key) in self._labels
-            )
-            is_labelled = not copy.into & ~reduce(or_, held, 0)
+            is_labelled = not copy.into & ~self._places.held_by(self._labels)
         if is_labelled:
             return []
         reader, slot, _ = copy.use

@@ -16,10 +16,9 @@ from ifverifier.prover.ranges.numbers import Numbers
 
 def may_fail_on_null(numbers: Numbers, setter: Event, slot: int) -> bool:
     """On any operand but the array in `slot`, which then holds no key."""
-    events = setter.method.events.values()
-    fields = {e.result.reference: e.field for e in events if type(e.at) is ir.Get and e.result}
     doubtful = (each for each in setter.nulls[1] if each != setter.operands[slot].reference)
-    return not all((own := fields.get(each)) and _is_installed(numbers, own) for each in doubtful)
+    fields = (None if each is None else setter.method.read_from(each) for each in doubtful)
+    return not all(each and _is_installed(numbers, each) for each in fields)
 
 
 def _is_installed(numbers: Numbers, field: Field) -> bool:

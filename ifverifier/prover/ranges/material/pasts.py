@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
@@ -39,10 +39,8 @@ class Pasts:
         self.labelled_stores = self._labelled & self._places.lasting & ~self._places.fallbacks
         self.stores = self._places.lasting & ~self._held_by(rules.public)
 
-    def _held_by(self, keys: Iterable[FieldKey]) -> int:
-        named, fields = set(keys), self._places.numbers.scope.stores
-        held = (self._places.in_field(e) for e in fields if (e.cls.name, *e.key) in named)
-        return reduce(or_, held, 0) & ~(APDU_BUFFER | UNFOLLOWED)
+    def _held_by(self, keys: Container[FieldKey]) -> int:
+        return self._places.held_by(keys) & ~(APDU_BUFFER | UNFOLLOWED)
 
     def earlier(self, met: Met) -> Iterator[Met]:
         """What this command has not put in an array, an earlier one has left there."""

@@ -25,8 +25,7 @@ class _Roughly(Backwards):
 def stored_for(deeds: Deeds, origins: Origins, starts: Iterable[Start], stores: int) -> list[Copy]:
     """`stores` are the places that may hold a seed."""
     search = _Roughly(deeds, origins)
-    copies = (each for event in deeds for each in search.passes.copies(event, search.anywhere))
-    outermost = search.copiers.outermost(copies, search.anywhere)
+    outermost = search.copiers.outermost(search.copies(deeds), search.anywhere)
     storing = [each for each in outermost if _stores(deeds, each, stores)]
     hashes = [each for each in deeds if deeds[each].hashes]
     seen = dict.fromkeys(starts)
